@@ -1,0 +1,69 @@
+// Command dqstudio is the data-quality studio: a web app, an API and a command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit statuses.
+const (
+	exitFine  = 0
+	exitNo    = 1
+	exitUsage = 2
+)
+
+// errAnswerIsNo ends a command that worked and has printed its negative answer.
+var errAnswerIsNo = errors.New("the answer is no")
+
+// console is where a command writes: results to out, everything else to err.
+type console struct{ out, err io.Writer }
+
+// commands lists the subcommands. Each has a method Run(context.Context, console) error.
+type commands struct {
+	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], console{os.Stdout, os.Stderr})
+	stop()
+	os.Exit(status)
+}
+
+func run(ctx context.Context, args []string, terminal console) int {
+	helped := false
+	parser := kong.Must(&commands{},
+		kong.Name("dqstudio"),
+		kong.Description("Write, try, review and export data-quality rules."),
+		kong.Writers(terminal.out, terminal.err),
+		kong.Exit(func(int) { helped = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(terminal),
+	)
+	command, err := parser.Parse(args)
+	if helped {
+		return exitFine
+	}
+	if err != nil {
+		err = fmt.Errorf("%w (see dqstudio --help)", err)
+	} else {
+		err = command.Run()
+	}
+	switch {
+	case err == nil:
+		return exitFine
+	case errors.Is(err, errAnswerIsNo):
+		return exitNo
+	default:
+		fmt.Fprintln(terminal.err, "dqstudio:", err)
+		return exitUsage
+	}
+}

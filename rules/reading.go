@@ -1,0 +1,56 @@
+package rules
+
+// ReadOptions overrides how a text file or a sheet is read. A zero field means "work it out".
+type ReadOptions struct {
+	Separator string `json:"separator,omitempty"`
+	// HeaderRow counts the file's lines from 1. NoHeader says that there is none.
+	HeaderRow int       `json:"header_row,omitempty"`
+	Encoding  string    `json:"encoding,omitempty"`
+	DateOrder DateOrder `json:"date_order,omitempty"`
+	// DecimalMark is "." or ",".
+	DecimalMark string `json:"decimal_mark,omitempty"`
+	// MissingWords stand for NULL in columns of numbers, dates and booleans.
+	MissingWords []string `json:"missing_words,omitempty"`
+	Sheet        string   `json:"sheet,omitempty"`
+	// Types fixes the types of columns, by name.
+	Types map[string]TypeKind `json:"types,omitempty"`
+}
+
+// NoHeader is the HeaderRow of a file whose first line is data.
+const NoHeader = -1
+
+// DateOrder says what 01/02/2024 means.
+type DateOrder string
+
+// The orders of a date's parts.
+const (
+	DayFirst   DateOrder = "dmy"
+	MonthFirst DateOrder = "mdy"
+)
+
+// Reading is how a file was read.
+type Reading struct {
+	// Used holds the choice made for every option that applies to this file.
+	Used ReadOptions
+	// Sheets lists a workbook's sheets.
+	Sheets []string
+	// Questions are what the file leaves ambiguous. Each names the column, a line, the value and the
+	// option that settles it; its Field is that option's JSON name. Such a column stays text.
+	Questions []Question
+	// RejectedRows counts the lines that could not be read as rows; Rejected holds the first of them.
+	RejectedRows int64
+	Rejected     []RejectedRow
+}
+
+// Question is an ambiguity in one column of a file.
+type Question struct {
+	Problem
+	Column string
+}
+
+// RejectedRow is a line of a file that is in no row of its table.
+type RejectedRow struct {
+	Line   int64
+	Reason string
+	Text   string
+}

@@ -1,0 +1,93 @@
+package rules
+
+// Result is what checking a table gives, from the command line, a dry run or a run.
+type Result struct {
+	InputRows   int64         `json:"input_row_count"`
+	ErrorRows   int64         `json:"error_row_count"`
+	WarningRows int64         `json:"warning_row_count"`
+	ValidRows   int64         `json:"valid_row_count"`
+	Checks      []CheckResult `json:"checks"`
+	// Sample is set when only some rows were judged.
+	Sample *Sample `json:"sample,omitempty"`
+	// RejectedRows counts the lines of a text file that could not be read, and so were not judged.
+	RejectedRows int64 `json:"rejected_row_count,omitempty"`
+}
+
+// Sample says which rows a sampled result covers.
+type Sample struct {
+	Rows int64 `json:"rows"`
+	// TableRows is the whole table's count, or UnknownCount.
+	TableRows int64 `json:"table_rows"`
+	// Method completes "The rows were …", as in "picked at random".
+	Method string `json:"method"`
+}
+
+// CheckStatus is one check's verdict.
+type CheckStatus string
+
+// The verdicts.
+const (
+	Passed       CheckStatus = "passed"
+	Failed       CheckStatus = "failed"
+	NoRows       CheckStatus = "no_rows"
+	NotEvaluated CheckStatus = "not_evaluated"
+)
+
+// CheckResult is the verdict on one check, after for_each_column is expanded.
+type CheckResult struct {
+	Name        string      `json:"name"`
+	Function    string      `json:"function"`
+	Criticality Criticality `json:"criticality"`
+	Status      CheckStatus `json:"status" enum:"passed,failed,no_rows,not_evaluated"`
+	CheckedRows int64       `json:"checked_rows"`
+	FailedRows  int64       `json:"failed_rows"`
+	// Reason says why the check was not evaluated, or explains a verdict that the counts do not.
+	Reason string `json:"reason,omitempty"`
+	// Rule is the index, from 0, of the rule that the check came from.
+	Rule int `json:"rule_index"`
+	// PipelineOnly marks a check that was not evaluated and is not expected to be.
+	PipelineOnly bool `json:"pipeline_only,omitempty"`
+	// Tolerated marks a check that passed because its failing rows are within its tolerance.
+	Tolerated bool `json:"tolerated,omitempty"`
+	// Differences lists, for a schema check, each column that is not as expected.
+	Differences []SchemaDifference `json:"differences,omitempty"`
+}
+
+// SchemaDifference is one column on which a table and its expected schema disagree.
+type SchemaDifference struct {
+	Column string `json:"column"`
+	// Expected and Actual are types in DDL, or "" where that side lacks the column.
+	Expected string `json:"expected"`
+	Actual   string `json:"actual"`
+	Problem  string `json:"problem"`
+}
+
+// Passed reports whether every row was read, no error check failed, and every check that the
+// studio is expected to evaluate was evaluated.
+func (r Result) Passed() bool {
+	for _, check := range r.Checks {
+		if check.Status == Failed && check.Criticality == CriticalityError || check.Status == NotEvaluated && !check.PipelineOnly {
+			return false
+		}
+	}
+	return r.RejectedRows == 0
+}
+
+// Failure is one reason for which a row fails.
+type Failure struct {
+	// Check indexes Result.Checks.
+	Check       int
+	Name        string
+	Criticality Criticality
+	Message     string
+	// Columns names the table's columns that the check read, for marking cells.
+	Columns []string
+}
+
+// Impact is what replacing one version of a rule with another would change, on the same rows.
+type Impact struct {
+	Before, After Result
+	// NewlyFailing and NewlyPassing count rows; the two lists hold the first of them.
+	NewlyFailing, NewlyPassing         int64
+	NewlyFailingRows, NewlyPassingRows Rows
+}
