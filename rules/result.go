@@ -42,7 +42,11 @@ type CheckResult struct {
 	CheckedRows int64       `json:"checked_rows"`
 	FailedRows  int64       `json:"failed_rows"`
 	// Reason says why the check was not evaluated, or explains a verdict that the counts do not.
+	// It never quotes the table's values.
 	Reason string `json:"reason,omitempty"`
+	// Detail adds to Reason what may quote a value, such as the engine's own error. It is only for
+	// those who can read the table.
+	Detail string `json:"detail,omitempty"`
 	// Rule is the index, from 0, of the rule that the check came from.
 	Rule int `json:"rule_index"`
 	// PipelineOnly marks a check that was not evaluated and is not expected to be.
