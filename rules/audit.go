@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"slices"
+	"time"
+)
+
+// NewID returns 16 random hex digits. Callers make every id, so a repeated write changes nothing.
+func NewID() string {
+	var id [8]byte
+	rand.Read(id[:])
+	return hex.EncodeToString(id[:])
+}
+
+// Head is the part of every changeable record that makes a change atomic and audited.
+type Head struct {
+	ID string
+	// Revision is the one that was read; 0 for a new record. A commit succeeds only if it still holds.
+	Revision int64
+	// Changes are the audit entries of what has been done to the record since it was read.
+	Changes []AuditEntry
+}
+
+// Record notes a change, to be committed with the record.
+func (h *Head) Record(entry AuditEntry) {
+	entry.ID, entry.SubjectID = NewID(), h.ID
+	h.Changes = append(slices.Clip(h.Changes), entry)
+}
+
+// Action is what an audit entry records.
+type Action string
+
+// The actions. The first six are the lifecycle's.
+const (
+	ActionSave    Action = "save"
+	ActionSubmit  Action = "submit"
+	ActionApprove Action = "approve"
+	ActionReject  Action = "reject"
+	ActionRevoke  Action = "revoke"
+	ActionDiscard Action = "discard"
+	ActionCreate  Action = "create"
+	ActionUpdate  Action = "update"
+	ActionDelete  Action = "delete"
+	ActionSignIn  Action = "sign_in"
+	ActionSignOut Action = "sign_out"
+)
+
+// Subject is the sort of thing that an audit entry is about. Each Kind of document is one too.
+type Subject string
+
+// The subjects other than documents.
+const (
+	SubjectComment    Subject = "comment"
+	SubjectTable      Subject = "table"
+	SubjectMapping    Subject = "role_mapping"
+	SubjectPerson     Subject = "person"
+	SubjectCredential Subject = "credential"
+	SubjectSettings   Subject = "settings"
+)
+
+// Subjects lists everything that the audit log can be narrowed to.
+var Subjects = []Subject{Subject(KindRule), SubjectComment, SubjectTable, SubjectMapping, SubjectPerson, SubjectCredential, SubjectSettings}
+
+// AuditEntry is one change. Entries are never altered or deleted.
+type AuditEntry struct {
+	ID        string    `json:"id"`
+	At        time.Time `json:"at"`
+	Actor     string    `json:"actor"`
+	Action    Action    `json:"action"`
+	Subject   Subject   `json:"subject"`
+	SubjectID string    `json:"subject_id"`
+	// Summary says what was done, in a line.
+	Summary string `json:"summary"`
+	Comment string `json:"comment,omitempty"`
+	// Version and VersionID are set for a document.
+	Version   int    `json:"version,omitempty"`
+	VersionID string `json:"version_id,omitempty"`
+}
+
+// AuditFilter narrows the audit log. Zero fields match everything.
+type AuditFilter struct {
+	Text     string
+	Subject  Subject
+	From, To time.Time
+	Paging
+}
+
+// Paging asks for one page of a list.
+type Paging struct {
+	// Limit is the most items wanted; 0 asks for all.
+	Limit int
+	// Cursor is the Next of the page before.
+	Cursor string
+}
+
+// Page is part of a list.
+type Page[T any] struct {
+	Items []T
+	// Next is "" on the last page.
+	Next string
+}

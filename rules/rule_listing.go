@@ -1,0 +1,57 @@
+package rules
+
+// RuleSummary is a rule's document together with what lists show of its current version.
+type RuleSummary struct {
+	Document
+	Rule      Rule
+	Sentence  Sentence
+	Dimension Dimension
+	// Unknown marks a function that the studio cannot evaluate.
+	Unknown bool
+	// Gone lists what the rule names that no longer exists.
+	Gone []Gone
+}
+
+// Gone is a table that no longer exists or, when Column is set, one of its columns.
+type Gone struct {
+	Table  TableName
+	Column string
+}
+
+func (g Gone) String() string {
+	if g.Column == "" {
+		return "The table " + g.Table.String() + " is gone"
+	}
+	return "The column " + g.Column + " is gone from " + g.Table.String()
+}
+
+// Breakage is a table that has gone or lost columns, and the rules that still name them.
+type Breakage struct {
+	Table TableName
+	// TableGone is set when the table itself is missing.
+	TableGone bool
+	// Target is the table that the rules would be pointed at; zero until one is chosen.
+	Target Table
+	// Columns lists what the rules read and Target lacks.
+	Columns []string
+	Rules   []RuleSummary
+}
+
+// ImportEntry is one rule of a file that is being imported.
+type ImportEntry struct {
+	Rule     Rule
+	Name     string
+	Sentence Sentence
+	Problems Problems
+	// Known marks a rule that the table already has, or that the file has given before.
+	Known bool
+}
+
+// IsNew reports whether importing would save the entry.
+func (e ImportEntry) IsNew() bool { return !e.Known && len(e.Problems.Blocking()) == 0 }
+
+// Inbox is what needs one person's attention.
+type Inbox struct {
+	ToReview, Rejected, Discussed, Drafts []RuleSummary
+	Failing                               []Run
+}

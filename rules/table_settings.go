@@ -1,0 +1,47 @@
+package rules
+
+// TableSettings is what the studio keeps about a table or, when Name.Table is "", a schema.
+type TableSettings struct {
+	Head
+	Name TableName
+	Ownership
+	Reading ReadOptions
+}
+
+// Ownership says who answers for a table, a person or a group, and the business area that it is in.
+type Ownership struct{ Owner, Domain string }
+
+// TableSummary is a table as lists show it.
+type TableSummary struct {
+	TableEntry
+	// Own is set on the table itself, and Inherited on its schema.
+	Own, Inherited Ownership
+	Rules          Tally
+}
+
+// Ownership is the table's own owner and domain, each falling back on its schema's.
+func (t TableSummary) Ownership() Ownership {
+	effective := t.Own
+	if effective.Owner == "" {
+		effective.Owner = t.Inherited.Owner
+	}
+	if effective.Domain == "" {
+		effective.Domain = t.Inherited.Domain
+	}
+	return effective
+}
+
+// SchemaSummary is a schema as the browser shows it.
+type SchemaSummary struct {
+	Scope
+	Ownership
+	Tables int
+}
+
+// TableListing is one page of the table browser.
+type TableListing struct {
+	Page[TableSummary]
+	Schemas []SchemaSummary
+	// Matches counts the tables on all pages.
+	Matches int
+}

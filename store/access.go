@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"dqstudio/rules"
+)
+
+var mappings = headTable[rules.RoleMapping]{
+	head: func(m *rules.RoleMapping) *rules.Head { return &m.Head },
+	table: table[rules.RoleMapping]{
+		name:    "dq_role_mappings",
+		columns: []string{"id", "revision", "role", "group_name", "catalog_name", "schema_name", "deleted"},
+		fields: func(m *rules.RoleMapping) []any {
+			return []any{&m.ID, &m.Revision, &m.Role, &m.Group, &m.Scope.Catalog, &m.Scope.Schema, &m.Deleted}
+		},
+	},
+}
+
+// Mappings returns the role mappings in force.
+func (s *State) Mappings(ctx context.Context) ([]rules.RoleMapping, error) {
+	return mappings.read(ctx, s.db, "WHERE NOT deleted ORDER BY group_name, role, catalog_name, schema_name")
+}
+
+// Mapping returns one mapping, deleted or not.
+func (s *State) Mapping(ctx context.Context, id string) (rules.RoleMapping, error) {
+	return mappings.get(ctx, s.db, "role mapping", id)
+}
+
+// SaveMapping stores a mapping. A deleted one stays as a row, which carries its last audit entry.
+func (s *State) SaveMapping(ctx context.Context, mapping rules.RoleMapping) error {
+	return mappings.save(ctx, s.db, mapping)
+}
+
+var people = headTable[rules.Person]{
+	head: func(p *rules.Person) *rules.Head { return &p.Head },
+	table: table[rules.Person]{
+		name:    "dq_people",
+		columns: []string{"id", "revision", "email", "name", "group_names", "managed", "removed"},
+		fields: func(p *rules.Person) []any {
+			return []any{&p.ID, &p.Revision, &p.Email, &p.Name, jsonOf(&p.Groups), &p.Managed, &p.Removed}
+		},
+	},
+}
+
+// People returns everyone who has not been removed.
+func (s *State) People(ctx context.Context) ([]rules.Person, error) {
+	return people.read(ctx, s.db, "WHERE NOT removed ORDER BY email")
+}
+
+// Person returns one person, removed or not. Their id is their address.
+func (s *State) Person(ctx context.Context, email string) (rules.Person, error) {
+	return people.get(ctx, s.db, "person", email)
+}
+
+// SavePerson stores a new or changed person.
+func (s *State) SavePerson(ctx context.Context, person rules.Person) error {
+	return people.save(ctx, s.db, person)
+}
+
+var credentials = headTable[rules.Credential]{
+	head: func(c *rules.Credential) *rules.Head { return &c.Head },
+	table: table[rules.Credential]{
+		name:    "dq_credentials",
+		columns: []string{"id", "revision", "kind", "email", "label", "group_names", "own_groups", "created_at", "expires_at", "revoked"},
+		fields: func(c *rules.Credential) []any {
+			return []any{&c.ID, &c.Revision, &c.Kind, &c.Email, &c.Label, jsonOf(&c.Groups), &c.OwnGroups, micros{&c.CreatedAt}, micros{&c.ExpiresAt}, &c.Revoked}
+		},
+	},
+}
+
+// Credential returns the credential whose secret has the given hash.
+func (s *State) Credential(ctx context.Context, hash string) (rules.Credential, error) {
+	return credentials.get(ctx, s.db, "token", hash)
+}
+
+// Credentials returns those that are valid now, newest first. An empty kind or email matches all.
+func (s *State) Credentials(ctx context.Context, kind rules.CredentialKind, email string, now time.Time) ([]rules.Credential, error) {
+	var w where
+	w.and("NOT revoked AND (expires_at = 0 OR expires_at > ?)", micros{&now})
+	if kind != "" {
+		w.and("kind = ?", kind)
+	}
+	if email != "" {
+		w.and("email = ?", email)
+	}
+	return credentials.read(ctx, s.db, w.String()+" ORDER BY created_at DESC", w.args...)
+}
+
+// SaveCredentials stores new or changed credentials.
+func (s *State) SaveCredentials(ctx context.Context, changed ...rules.Credential) error {
+	return credentials.save(ctx, s.db, changed...)
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strconv"
+
+	"dqstudio/rules"
+)
+
+// position is a row's place in a list's order. A cursor is the position of a page's last row, so a
+// late page costs what the first does, and rows added meanwhile shift nothing.
+type position struct {
+	Group string `json:"g,omitempty"`
+	At    int64  `json:"t"`
+	ID    string `json:"i"`
+}
+
+func parseCursor(cursor string) (position, error) {
+	var last position
+	data, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(data, &last) != nil {
+		return last, rules.InvalidField("cursor", "This is not a cursor that the studio gave out.")
+	}
+	return last, nil
+}
+
+// before continues a list that is ordered newest first by a time column.
+func (w *where) before(column, cursor string) error {
+	if cursor == "" {
+		return nil
+	}
+	last, err := parseCursor(cursor)
+	w.and(column+" <= ? AND ("+column+" < ? OR id < ?)", last.At, last.At, last.ID)
+	return err
+}
+
+// limit asks for one row more than the page, to learn whether another follows.
+func limit(paging rules.Paging) string {
+	if paging.Limit == 0 {
+		return ""
+	}
+	return " LIMIT " + strconv.Itoa(paging.Limit+1)
+}
+
+func pageOf[T any](items []T, paging rules.Paging, positionOf func(T) position) rules.Page[T] {
+	if paging.Limit == 0 || len(items) <= paging.Limit {
+		return rules.Page[T]{Items: items}
+	}
+	items = items[:paging.Limit]
+	last, _ := json.Marshal(positionOf(items[len(items)-1])) // strings and numbers cannot fail
+	return rules.Page[T]{Items: items, Next: base64.RawURLEncoding.EncodeToString(last)}
+}

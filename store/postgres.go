@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+const (
+	defaultSchema = "dq_studio"
+	poolSize      = 10
+)
+
+var postgresDialect = dialect{
+	placeholders: numberPlaceholders,
+	insertNew:    insertOnConflict,
+	replaceHeads: replaceOnConflict,
+	transactions: true,
+}
+
+// IsPostgres reports whether a state location is a Postgres URL rather than a folder.
+func IsPostgres(location string) bool {
+	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
+}
+
+// openPostgres keeps the state in the schema dq_studio, or in the one that the URL's search_path names.
+func openPostgres(ctx context.Context, url string) (database, error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil {
+		// The parser's own message may quote the password.
+		return database{}, errors.New("the state's URL cannot be read: write postgres://user:password@host:port/database")
+	}
+	schema := config.RuntimeParams["search_path"]
+	if schema == "" {
+		schema = defaultSchema
+	}
+	config.RuntimeParams["search_path"] = pgx.Identifier{schema}.Sanitize()
+	pool := stdlib.OpenDB(*config)
+	pool.SetMaxOpenConns(poolSize)
+	pool.SetMaxIdleConns(poolSize)
+	if err := preparePostgres(ctx, pool, schema); err != nil {
+		pool.Close()
+		return database{}, err
+	}
+	return database{postgresDialect, pool, pool}, nil
+}
+
+// preparePostgres makes the schema and migrates it, one process at a time.
+func preparePostgres(ctx context.Context, pool *sql.DB, schema string) error {
+	lock, err := pool.BeginTx(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("connect to the state: %w", err)
+	}
+	defer func() { _ = lock.Rollback() }()
+	if _, err := lock.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtext($1))", schema); err != nil {
+		return err
+	}
+	// IF NOT EXISTS would need the right to create schemas even when an admin has made this one.
+	var exists bool
+	err = pool.QueryRowContext(ctx, "SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = $1)", schema).Scan(&exists)
+	if err == nil && !exists {
+		_, err = pool.ExecContext(ctx, "CREATE SCHEMA "+pgx.Identifier{schema}.Sanitize())
+	}
+	if err != nil {
+		return fmt.Errorf("make the schema %s: %w", schema, err)
+	}
+	return migrate(ctx, pool, goose.DialectPostgres)
+}
+
+func numberPlaceholders(statement string) string {
+	var numbered strings.Builder
+	for i, part := range strings.Split(statement, "?") {
+		if i > 0 {
+			numbered.WriteString("$" + strconv.Itoa(i))
+		}
+		numbered.WriteString(part)
+	}
+	return numbered.String()
+}

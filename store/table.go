@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+)
+
+// rowsPerStatement keeps a statement below every database's limit on bound values.
+const rowsPerStatement = 500
+
+// table maps records of T to rows. The first column is the id.
+type table[T any] struct {
+	name    string
+	columns []string
+	fields  func(*T) []any
+	// keys are columns that are written only to be filtered on; keyValues derives them.
+	keys      []string
+	keyValues func(*T) []any
+}
+
+func (t table[T]) writtenColumns() []string { return slices.Concat(t.columns, t.keys) }
+
+func (t table[T]) values(record *T) []any {
+	if t.keyValues == nil {
+		return t.fields(record)
+	}
+	return append(t.fields(record), t.keyValues(record)...)
+}
+
+// read returns the records that match the end of a statement, from WHERE on.
+func (t table[T]) read(ctx context.Context, db database, tail string, args ...any) ([]T, error) {
+	return query(ctx, db, t.fields, "SELECT "+strings.Join(t.columns, ", ")+" FROM "+t.name+" "+tail, args...)
+}
+
+func (t table[T]) byIDs(ctx context.Context, db database, ids []string) ([]T, error) {
+	return inChunks(ids, func(chunk []string) ([]T, error) {
+		return t.read(ctx, db, "WHERE id IN ("+marks(len(chunk))+")", anys(chunk)...)
+	})
+}
+
+// get returns one record, or an ErrNotFound that calls it by the given noun.
+func (t table[T]) get(ctx context.Context, db database, noun, id string) (record T, err error) {
+	records, err := t.read(ctx, db, "WHERE id = ?", id)
+	if err != nil {
+		return record, err
+	} else if len(records) == 0 {
+		return record, rules.Errorf(rules.ErrNotFound, "There is no such %s.", noun)
+	}
+	return records[0], nil
+}
+
+// insert adds the records that are not there yet, so it may be repeated.
+func (t table[T]) insert(ctx context.Context, db database, records ...T) error {
+	for chunk := range slices.Chunk(records, rowsPerStatement) {
+		var args []any
+		for i := range chunk {
+			args = append(args, t.values(&chunk[i])...)
+		}
+		if err := db.exec(ctx, db.insertNew(t.name, t.writtenColumns(), len(chunk)), args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func inChunks[K, T any](keys []K, read func([]K) ([]T, error)) ([]T, error) {
+	var all []T
+	for chunk := range slices.Chunk(keys, rowsPerStatement) {
+		items, err := read(chunk)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, items...)
+	}
+	return all, nil
+}
