@@ -36,6 +36,8 @@ type Type struct {
 	Kind TypeKind
 	// Precision and Scale belong to a decimal.
 	Precision, Scale int
+	// Units belong to an interval: "day", "day to second", "year to month". It is "" if unknown or mixed.
+	Units string
 	// Key is a map's key type. Element is an array's element type or a map's value type.
 	Key, Element *Type
 	// Fields belong to a struct.
@@ -78,6 +80,8 @@ func (t Type) String() string {
 	switch t.Kind {
 	case TypeDecimal:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
+	case TypeInterval:
+		return strings.TrimSpace("interval " + t.Units)
 	case TypeArray:
 		return fmt.Sprintf("array<%s>", t.Element)
 	case TypeMap:

@@ -1,0 +1,78 @@
+package sqlexpr
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const timestampLayout = "2006-01-02 15:04:05.999999"
+
+// What Spark's casts take as a date and as a timestamp. The patterns are also run by the engines.
+const (
+	datePattern      = `^\+?([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T].*)?)?)?$`
+	timestampPattern = `^\+?([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T]([0-9]{1,2})(?::([0-9]{1,2})(?::([0-9]{1,2})(?:\.([0-9]*))? *([^0-9 .:].*)?)?)?)?)?)?$`
+	offsetPattern    = `^(?:Z|UTC|GMT|UT|(?:UTC|GMT|UT)?([+-])([0-9]{1,2})(?::?([0-9]{2})(?::?([0-9]{2}))?)?)$`
+)
+
+var (
+	dateText      = regexp.MustCompile(datePattern)
+	timestampText = regexp.MustCompile(timestampPattern)
+	offsetText    = regexp.MustCompile(offsetPattern)
+)
+
+func trimBlanks(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
+}
+
+// readDate reads text as Spark's cast to DATE does.
+func readDate(text string) (time.Time, bool) {
+	parts := dateText.FindStringSubmatch(trimBlanks(text))
+	if parts == nil {
+		return time.Time{}, false
+	}
+	return civilTime(append(parts[1:], "", "", "", ""), time.UTC)
+}
+
+// readTimestamp reads text as Spark's cast to TIMESTAMP does, keeping the zone that it names.
+func readTimestamp(text string) (time.Time, bool) {
+	parts := timestampText.FindStringSubmatch(trimBlanks(text))
+	if parts == nil {
+		return time.Time{}, false
+	}
+	zone, ok := readZone(cmp.Or(parts[8], "Z"))
+	if !ok {
+		return time.Time{}, false
+	}
+	return civilTime(parts[1:8], zone)
+}
+
+func readZone(name string) (*time.Location, bool) {
+	if parts := offsetText.FindStringSubmatch(name); parts != nil {
+		seconds := atoi(parts[2])*3600 + atoi(parts[3])*60 + atoi(parts[4])
+		valid := seconds <= 18*3600 && atoi(parts[3]) < 60 && atoi(parts[4]) < 60
+		if parts[1] == "-" {
+			seconds = -seconds
+		}
+		return time.FixedZone("", seconds), valid
+	}
+	zone, err := time.LoadLocation(name)
+	return zone, err == nil && name != "Local" && name != ""
+}
+
+// civilTime takes the digits of the year, month, day, hour, minute, second and fraction.
+func civilTime(fields []string, zone *time.Location) (time.Time, bool) {
+	month, day := atoi(cmp.Or(fields[1], "1")), atoi(cmp.Or(fields[2], "1"))
+	hour, minute, second := atoi(fields[3]), atoi(fields[4]), atoi(fields[5])
+	micros := atoi((fields[6] + "000000")[:6])
+	t := time.Date(atoi(fields[0]), time.Month(month), day, hour, minute, second, micros*1000, zone)
+	return t, int(t.Month()) == month && t.Day() == day && hour < 24 && minute < 60 && second < 60
+}
+
+// atoi reads digits that a pattern has matched. None are 0.
+func atoi(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
