@@ -1,0 +1,71 @@
+// Package pgtest gives tests a real Postgres.
+package pgtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+)
+
+var (
+	sharedServer = sync.OnceValues(start)
+	databases    atomic.Int64
+)
+
+// URL returns the address of an empty database, which is dropped when the test ends. One server
+// serves the whole test binary and stops with it. Without Postgres the test is skipped, or fails if
+// DQ_REQUIRE_RIGS is 1.
+func URL(t testing.TB) string {
+	t.Helper()
+	server, err := sharedServer()
+	if errors.Is(err, errNotInstalled) && os.Getenv("DQ_REQUIRE_RIGS") != "1" {
+		t.Skip("skipped:", err)
+	}
+	if err != nil {
+		t.Fatal("starting Postgres:", err)
+	}
+	name := fmt.Sprintf("test_%d", databases.Add(1))
+	if err := server.execute("CREATE DATABASE " + name + " STRATEGY file_copy"); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := server.execute("DROP DATABASE " + name + " WITH (FORCE)"); err != nil {
+			t.Error(err)
+		}
+	})
+	return server.URL(name)
+}
+
+func start() (*Server, error) {
+	return Start("max_connections=200", "shared_buffers=32MB")
+}
+
+// URL is the address of one of the server's databases, as its superuser.
+func (s *Server) URL(database string) string {
+	address := url.URL{
+		Scheme:   "postgres",
+		User:     url.UserPassword(superuser, s.password),
+		Host:     fmt.Sprintf("127.0.0.1:%d", s.port),
+		Path:     database,
+		RawQuery: "sslmode=disable",
+	}
+	return address.String()
+}
+
+func (s *Server) execute(statement string) error {
+	ctx := context.Background()
+	conn, err := pgx.Connect(ctx, s.URL("postgres"))
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	_, err = conn.Exec(ctx, statement)
+	return err
+}

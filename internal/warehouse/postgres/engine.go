@@ -1,0 +1,132 @@
+// Package postgres is the engine for tables in a Postgres database, which are checked in place.
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"dqstudio/rules"
+)
+
+const (
+	connectTimeout = 10 * time.Second
+	// cancelGrace is how long the server has to obey a cancel before its connection is cut.
+	cancelGrace = 2 * time.Second
+)
+
+// sessionSettings are those that compiled SQL relies on. They override the address's and the role's.
+var sessionSettings = map[string]string{
+	"default_transaction_read_only": "on",
+	"standard_conforming_strings":   "on",
+	"TimeZone":                      "UTC",
+	"DateStyle":                     "ISO, MDY",
+	"IntervalStyle":                 "postgres",
+	"extra_float_digits":            "1",
+	"client_encoding":               "UTF8",
+}
+
+// Engine is a warehouse.Engine on one Postgres database.
+type Engine struct {
+	catalog      string
+	pool         *pgxpool.Pool
+	queryTimeout time.Duration
+}
+
+// New connects to the database at url and serves its tables as catalog. A queryTimeout of zero is
+// no limit. No error repeats the address, which may hold a password.
+func New(ctx context.Context, catalog, url string, queryTimeout time.Duration) (*Engine, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, rules.Errorf(rules.ErrInvalid, "the source's address cannot be read: write postgres://user:password@host:5432/database, with special characters percent-encoded")
+	}
+	configure(config.ConnConfig, queryTimeout)
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to Postgres: %w", err)
+	}
+	e := &Engine{catalog: catalog, pool: pool, queryTimeout: queryTimeout}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, explain(ctx, err)
+	}
+	return e, nil
+}
+
+func configure(config *pgx.ConnConfig, queryTimeout time.Duration) {
+	maps.Copy(config.RuntimeParams, sessionSettings)
+	if config.RuntimeParams["application_name"] == "" {
+		config.RuntimeParams["application_name"] = "dqstudio"
+	}
+	if queryTimeout > 0 {
+		// Our own timer fires first. This one stops the statement if the process has died.
+		config.RuntimeParams["statement_timeout"] = strconv.FormatInt((queryTimeout + cancelGrace).Milliseconds(), 10)
+	}
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = connectTimeout
+	}
+	// The extended protocol takes one statement only, and an unnamed one is planned afresh.
+	config.DefaultQueryExecMode = pgx.QueryExecModeDescribeExec
+	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelGrace}
+	}
+}
+
+// Dialect implements warehouse.Engine.
+func (e *Engine) Dialect() rules.Dialect { return rules.Postgres }
+
+// Close implements warehouse.Engine.
+func (e *Engine) Close() error {
+	e.pool.Close()
+	return nil
+}
+
+// explain words an error from Postgres for a user. Other errors pass.
+func explain(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	refused, fromServer := errors.AsType[*pgconn.PgError](err)
+	if failed, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		if fromServer {
+			return rules.Errorf(rules.ErrBusy, "Postgres refused the connection: %s", refused.Message)
+		}
+		return rules.Errorf(rules.ErrBusy, "Postgres cannot be reached: %v", connectionFault(failed))
+	}
+	if !fromServer {
+		return err
+	}
+	switch refused.Code[:2] {
+	case "08", "40", "53", "57", "58": // The server's condition is at fault, not the statement.
+		return rules.Errorf(rules.ErrBusy, "Postgres could not finish: %s", refused.Message)
+	default:
+		return rules.Errorf(rules.ErrInvalid, "%s", refused.Message)
+	}
+}
+
+// connectionFault leaves out the user, host and database: a badly escaped password ends up in them.
+func connectionFault(err error) string {
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return "its host name is unknown"
+	}
+	if failed, ok := errors.AsType[*os.SyscallError](err); ok {
+		return failed.Err.Error()
+	}
+	if pgconn.Timeout(err) {
+		return "it did not answer in time"
+	}
+	return "no connection could be made; check the address and its sslmode"
+}
