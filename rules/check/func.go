@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
 )
 
 // Func declares a check function.
@@ -19,7 +20,39 @@ type Func struct {
 	Params                []Param
 	// Families lists the column types that it suits; nil means any.
 	Families []rules.Family
+
+	wording
+	// negated replaces the wording when the argument negate is true.
+	negated wording
+	// name derives the default name where a template cannot.
+	name func(arguments) string
+	// validate returns what is wrong between arguments that are each well formed.
+	validate func(arguments) rules.Problems
+	// fails returns the condition on which a row fails. NULL is a pass.
+	fails func(*binder) sqlexpr.Expr
 }
+
+// wording holds templates. {x} is the argument x as written, and {=x} its value in the failing row.
+type wording struct {
+	// named is DQX's default name, in which {x} is normalised.
+	named string
+	// says is the rule as a sentence, and message what a failing row is told.
+	says, message string
+}
+
+var catalogue = slices.Concat(
+	missingChecks, listChecks, comparisonChecks, textChecks, timeChecks, keyChecks, identifierChecks,
+	codeChecks, jsonChecks, aggregateChecks, trendChecks, schemaChecks, sqlChecks,
+)
+
+var (
+	numbers        = []rules.Family{rules.FamilyNumber}
+	texts          = []rules.Family{rules.FamilyText}
+	times          = []rules.Family{rules.FamilyTime}
+	textsOrNumbers = []rules.Family{rules.FamilyText, rules.FamilyNumber}
+	ordered        = []rules.Family{rules.FamilyNumber, rules.FamilyTime, rules.FamilyText}
+	scalars        = []rules.Family{rules.FamilyNumber, rules.FamilyTime, rules.FamilyText, rules.FamilyBoolean}
+)
 
 // All returns the catalogue in the picker's order, with each group's functions together.
 func All() []*Func { return catalogue }

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
+)
+
+// Normalize returns the rule as DQX needs it to give our verdict on a table. Text that exactly
+// names an odd column gets backticks; plain words that are compared with text, and name no column,
+// become a quoted value; and the words that DQX refuses in SQL are put out of its sight. It is
+// idempotent, and changes neither unknown functions nor cross-table rules.
+func Normalize(r rules.Rule, t rules.Table) rules.Rule {
+	f, known := Lookup(r.Function())
+	if !known || IsCrossTable(r) || t.Name.IsCrossTable() || len(t.Columns) == 0 {
+		return r
+	}
+	r = rewrite(r, func(p Param, text string) string {
+		column, isColumn := t.Column(text)
+		switch {
+		case p.OfReference && p.Kind == KindColumn && isPhrase(text) && !parses(text):
+			return sqlexpr.QuoteName(text)
+		case p.OfReference || !p.Kind.isExpression() && p.Kind != KindQuery:
+			return text
+		case isColumn && p.Kind != KindQuery && !readsAs(p.Kind, text, column):
+			text = sqlexpr.Identifier(rules.Spark, text)
+		}
+		if p.Name == "filter" || p.Name == "row_filter" || p.Kind == KindQuery {
+			return withoutRefusedWords(text)
+		}
+		return text
+	})
+	if !comparesText(r, t) {
+		return r
+	}
+	for _, p := range f.Params {
+		if written := r.Argument(p.Name); p.Kind.itemKind() == KindLimit && written.IsSet() && p.Name != "base_timestamp" {
+			r = r.WithArgument(p.Name, quoteValues(p, written, t))
+		}
+	}
+	return r
+}
+
+func parses(text string) bool {
+	_, err := sqlexpr.Parse(text)
+	return err == nil
+}
+
+// readsAs reports whether DQX needs no help with text that is also a column's name. In a limit, a
+// number or a date stays what it is, even if a column is named so.
+func readsAs(kind ParamKind, text string, column rules.Column) bool {
+	switch e, _ := parseItem(kind, rules.Text(text)); e := e.(type) {
+	case *sqlexpr.ColumnRef:
+		return len(e.Parts) == 1 && strings.EqualFold(e.Parts[0], column.Name) && (kind == KindColumnName || asciiName.MatchString(text))
+	case *sqlexpr.Literal:
+		return kind == KindLimit
+	}
+	return false
+}
+
+var asciiName = regexp.MustCompile(`^\w+$`)
+
+// comparesText reports whether what the rule compares with its limits is text, for every column.
+func comparesText(r rules.Rule, t rules.Table) bool {
+	scope := sqlexpr.Scope{Dialect: rules.DuckDB, Columns: t.Columns}
+	found := false
+	for _, c := range Expand(r) {
+		subject, err := parseItem(KindColumn, c.Rule.Argument("column"))
+		if err != nil {
+			continue
+		}
+		if compiled, err := scope.Compile(subject); err == nil && compiled.Type.Kind != rules.TypeString {
+			return false
+		} else if err == nil {
+			found = true
+		}
+	}
+	measure := Expand(r)[0]
+	_, measured := measure.Func.Param("aggr_type")
+	return found && (!measured || slices.Contains([]string{"min", "max", "mode"}, arguments(measure).text("aggr_type")))
+}
+
+// quoteValues quotes the plain words among limits. In a list that holds text, numbers and dates
+// are text as well: [A, B, 1].
+func quoteValues(p Param, v rules.Value, t rules.Table) rules.Value {
+	items, holdsText := slices.Clone(p.items(v)), false
+	quote := func(i int) {
+		items[i] = rules.Value{Kind: rules.TextValue, Text: sqlexpr.QuoteString(items[i].Text), Line: items[i].Line}
+	}
+	var constants []int
+	for i, item := range items {
+		e, err := parseItem(KindLimit, item)
+		literal, _ := e.(*sqlexpr.Literal)
+		switch {
+		case literal != nil && literal.Type.Kind == rules.TypeString:
+			holdsText = true
+		case !item.IsScalar() || item.Kind == rules.BoolValue || !isPhrase(item.Text):
+		case err != nil || namesOnlyUnknown(e, t):
+			quote(i)
+			holdsText = true
+		case len(sqlexpr.Columns(e)) == 0 && (literal == nil || literal.Type.Kind != rules.TypeVoid):
+			constants = append(constants, i)
+		}
+	}
+	for _, i := range constants {
+		if holdsText {
+			quote(i)
+		}
+	}
+	if p.Kind == KindLimit {
+		return items[0]
+	}
+	v.Items = items
+	return v
+}
+
+// namesOnlyUnknown reports whether e has names, none of which is a column of the table.
+func namesOnlyUnknown(e sqlexpr.Expr, t rules.Table) bool {
+	names := sqlexpr.Columns(e)
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name *sqlexpr.ColumnRef) bool {
+		_, exists := t.Column(name.Parts[0])
+		return exists
+	})
+}
+
+// quotedOrRefused finds quoted text, to pass over it, and the words that make DQX refuse a filter
+// or a query wherever else they stand.
+var quotedOrRefused = regexp.MustCompile(`(?is)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`" + `|\{\{.*?\}\}` +
+	`|\b(?:alter|analyze|create|delete|drop|grant|insert|merge|optimize|refresh|replace|revoke|truncate|update|use|zorder)\b`)
+
+// withoutRefusedWords puts backticks around each refused word, if that leaves the meaning as it is.
+func withoutRefusedWords(sql string) string {
+	hidden := quotedOrRefused.ReplaceAllStringFunc(sql, func(match string) string {
+		if asciiName.MatchString(match) {
+			return "`" + match + "`"
+		}
+		return match
+	})
+	if hidden != sql && canonicalSQL(hidden) != canonicalSQL(sql) {
+		return sql
+	}
+	return hidden
+}
