@@ -4,11 +4,11 @@ package runner
 
 import (
 	"context"
-	"errors"
+	"time"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
-	"dqstudio/rules/check"
+	"dqstudio/rules/plan"
 )
 
 // Request says what to check.
@@ -16,7 +16,7 @@ type Request struct {
 	// Table is zero for cross-table rules, whose returned rows are the violations.
 	Table warehouse.Table
 	Rules []rules.Rule
-	// Open finds the other tables that the rules name.
+	// Open finds the other tables that the rules name. If it is nil, there are none.
 	Open warehouse.Opener
 	// Sample is how many rows to judge; 0 means every row.
 	Sample int64
@@ -26,42 +26,51 @@ type Request struct {
 	Progress func(fraction float64)
 }
 
-// Runner is safe for concurrent use.
-type Runner struct{}
+// Runner is safe for concurrent use. It reuses the results of rules and data that have not changed.
+type Runner struct {
+	cache *cache
+	now   func() time.Time
+	// plain turns off every shortcut, for the tests that compare with it.
+	plain bool
+}
 
 // New returns a runner with an empty cache.
-func New() *Runner { return &Runner{} }
+func New() *Runner { return &Runner{cache: newCache(), now: time.Now} }
 
-// Run judges the rows.
+// Run judges the rows, and returns the first few that fail with all of the table's columns. A rule
+// that cannot be evaluated is reported so in the result. An error means that the run as a whole
+// failed: the table could not be read, time or memory ran out, or the context ended.
 func (r *Runner) Run(ctx context.Context, request Request) (rules.Result, rules.Rows, error) {
-	return rules.Result{}, rules.Rows{}, errors.ErrUnsupported
-}
-
-// Validate returns each rule's problems without reading rows.
-func (r *Runner) Validate(ctx context.Context, request Request) []rules.Problems {
-	problems := make([]rules.Problems, len(request.Rules))
-	for i, rule := range request.Rules {
-		problems[i] = check.Validate(rule)
+	examples := &collector{}
+	j, err := r.start(ctx, request)
+	if err != nil {
+		return rules.Result{}, rules.Rows{}, err
 	}
-	return problems
+	result, err := j.run(examples, func(p *part) (plan.Counts, error) {
+		counts, err := j.count(p)
+		if wanted := request.Examples - len(examples.Rows.Rows); err == nil && wanted > 0 && counts.FailingRows > 0 {
+			err = j.fetch(p, plan.Selection{Failing: p.failing(counts)}, plan.ForPeople, wanted, examples.add)
+		}
+		return counts, err
+	})
+	return result, examples.Rows, err
 }
 
-// Compare runs two versions of some rules on the same rows.
-func (r *Runner) Compare(ctx context.Context, before Request, after []rules.Rule) (rules.Impact, error) {
-	return rules.Impact{}, errors.ErrUnsupported
+// Validate returns each rule's problems without reading any row: those of check.Validate, and those
+// of its names and types. What is valid but cannot be evaluated here is a warning.
+func (r *Runner) Validate(ctx context.Context, request Request) []rules.Problems {
+	return r.prepare(ctx, request).problems
 }
 
-// Head returns a table's first n rows.
-func (r *Runner) Head(ctx context.Context, t warehouse.Table, n int) (rules.Rows, error) {
-	return rules.Rows{}, errors.ErrUnsupported
-}
-
-// TopValues returns a column's n commonest values that hold the given text.
-func (r *Runner) TopValues(ctx context.Context, t warehouse.Table, column, containing string, n int) ([]rules.ValueCount, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Statements returns the SQL of a run without running it.
+// Statements returns, without running anything, SQL that gives the counts of the rules that can be
+// evaluated on every row. A run reaches the same counts, and takes shortcuts on a large table.
 func (r *Runner) Statements(ctx context.Context, request Request) ([]string, error) {
-	return nil, errors.ErrUnsupported
+	j := r.prepare(ctx, request)
+	var statements []string
+	for _, p := range j.parts {
+		if len(p.steps) > 0 {
+			statements = append(statements, p.Scan(p.steps).SQL)
+		}
+	}
+	return statements, j.err
 }

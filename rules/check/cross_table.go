@@ -52,13 +52,7 @@ func Exported(table rules.TableName, r rules.Rule) rules.Rule {
 	if !IsCrossTable(r) && (!table.IsCrossTable() || r.Function() != "sql_query") {
 		return r
 	}
-	query, name := violationsQuery(r), Name(r)
-	if parsed, err := sqlexpr.ParseQuery(query); err == nil && strings.Contains(query, ";") {
-		query = sqlexpr.FormatQuery(parsed) // a final semicolon cannot stand in brackets
-	}
-	if r.Filter() != "" {
-		query = "SELECT * FROM (\n" + query + "\n) AS returned WHERE (\n" + r.Filter() + "\n)"
-	}
+	query, name := filteredQuery(r), Name(r)
 	// These would be read against the pipeline's table, which has other columns.
 	r = r.WithKey("filter", rules.Value{}).WithKey("message_expr", rules.Value{})
 	for _, unused := range []string{violationsArgument, "merge_columns", "condition_column", "negate", "row_filter"} {
@@ -69,4 +63,22 @@ func Exported(table rules.TableName, r rules.Rule) rules.Rule {
 		r = r.WithKey("name", rules.Text(name))
 	}
 	return r
+}
+
+// filteredQuery returns a query for a cross-table rule's violations that can stand in brackets.
+func filteredQuery(r rules.Rule) string {
+	query := violationsQuery(r)
+	if parsed, err := sqlexpr.ParseQuery(query); err == nil && strings.Contains(query, ";") {
+		query = sqlexpr.FormatQuery(parsed) // drops a final semicolon
+	}
+	if r.Filter() == "" {
+		return query
+	}
+	return "SELECT * FROM (\n" + query + "\n) AS returned WHERE (\n" + r.Filter() + "\n)"
+}
+
+// Difference returns a cross-table rule whose violations are those of r that other does not have.
+func Difference(r, other rules.Rule) rules.Rule {
+	query := "SELECT * FROM (\n" + filteredQuery(r) + "\n) AS one EXCEPT ALL SELECT * FROM (\n" + filteredQuery(other) + "\n) AS other"
+	return r.WithKey("filter", rules.Value{}).WithArgument("query", rules.Value{}).WithArgument(violationsArgument, rules.Text(query))
 }

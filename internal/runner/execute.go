@@ -1,0 +1,154 @@
+package runner
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/plan"
+)
+
+// run scans every part and gives the verdicts. If a scan fails through a check's fault, that check
+// is not evaluated and the sink is filled again without it.
+func (j *job) run(rows sink, scan func(*part) (plan.Counts, error)) (rules.Result, error) {
+	counts := make([]plan.Counts, len(j.parts))
+	if err := rows.start(j.columns()); err != nil {
+		return rules.Result{}, err
+	}
+	for i, p := range j.parts {
+		j.report(probesDone + (scansDone-probesDone)*float64(i)/float64(len(j.parts)))
+		if p.returned && len(p.steps) == 0 {
+			continue
+		}
+		var err error
+		if counts[i], err = scan(p); err != nil {
+			if err := j.blame(p, err); err != nil {
+				return rules.Result{}, err
+			}
+			return j.run(rows, scan)
+		}
+	}
+	j.report(scansDone)
+	result := rules.Result{Checks: j.verdicts, Sample: j.sample}
+	for i, p := range j.parts {
+		if err := j.judge(p, counts[i]); err != nil {
+			return rules.Result{}, err
+		}
+		// Beside a table, the rows that a query returns are not rows of the input.
+		if !p.returned || j.parts[0].returned {
+			result.InputRows += counts[i].Rows
+			result.ErrorRows += counts[i].ErrorRows
+			result.WarningRows += counts[i].WarningRows
+			result.ValidRows += counts[i].Rows - counts[i].FailingRows
+		}
+	}
+	if j.Table.Reading != nil {
+		result.RejectedRows = j.Table.Reading.RejectedRows
+	}
+	j.report(1)
+	return result, nil
+}
+
+// count scans a part, leaving out the work of checks that are known to fail no row.
+func (j *job) count(p *part) (plan.Counts, error) {
+	scan := p.Scan(p.steps)
+	if rows, known := j.cache.get(j.keyOf(p, scan.SQL)); known {
+		return scan.Counts(rows[0]), nil
+	}
+	steps, keys := slices.Clone(p.steps), make([]cacheKey, len(p.steps))
+	if !p.reshaped() {
+		for i, step := range steps {
+			keys[i] = j.keyOf(p, "gives 0: "+p.Count(plan.Selection{Failing: []*plan.Step{step}}).SQL)
+			if _, clean := j.cache.get(keys[i]); clean {
+				steps[i] = step.Cleared()
+			}
+		}
+	}
+	counts, err := j.scan(p, p.Plan, steps)
+	for i, failed := range counts.Failed {
+		if failed == 0 {
+			j.cache.put(keys[i], nil)
+		}
+	}
+	return counts, err
+}
+
+func (j *job) scan(p *part, over plan.Plan, steps []*plan.Step) (plan.Counts, error) {
+	scan := over.Scan(steps)
+	rows, err := j.query(p, scan.Statement)
+	if err != nil {
+		return plan.Counts{}, err
+	}
+	return scan.Counts(rows[0]), nil
+}
+
+func isStatementFault(err error) bool { return errors.Is(err, rules.ErrInvalid) }
+
+// blame finds the checks that make a part's statement fail, by halving, and takes them out. It
+// returns an error if the fault is not theirs.
+func (j *job) blame(p *part, cause error) error {
+	if !isStatementFault(cause) || len(p.steps) == 0 {
+		return cause
+	}
+	if !p.returned {
+		if _, err := j.scan(p, p.Plan, nil); err != nil {
+			return err
+		}
+	}
+	// A fault may also lie in a message, which only the failing rows need.
+	for _, attempt := range []func([]*plan.Step) error{
+		func(steps []*plan.Step) error { _, err := j.scan(p, p.Plan, steps); return err },
+		func(steps []*plan.Step) error { _, err := j.query(p, p.Rehearse(steps)); return err },
+	} {
+		if err := j.halve(p, p.steps, attempt); err != nil {
+			return err
+		}
+		sound := slices.DeleteFunc(slices.Clone(p.steps), func(step *plan.Step) bool { return j.verdicts[p.position[step]].Status == rules.NotEvaluated })
+		if len(sound) < len(p.steps) {
+			p.steps = sound
+			return nil
+		}
+	}
+	return cause
+}
+
+func (j *job) halve(p *part, steps []*plan.Step, attempt func([]*plan.Step) error) error {
+	err := attempt(steps)
+	switch {
+	case !isStatementFault(err):
+		return err
+	case len(steps) == 1:
+		j.broke(p, steps[0], err)
+		return nil
+	}
+	if err := j.halve(p, steps[:len(steps)/2], attempt); err != nil {
+		return err
+	}
+	return j.halve(p, steps[len(steps)/2:], attempt)
+}
+
+// engineFaults words the engines' commonest errors without the values that they quote.
+var engineFaults = []struct {
+	signs  []string
+	reason string
+}{
+	{[]string{"more than one row"}, "a query that must give one row gave several; a sql_query that judges rows one by one needs merge_columns"},
+	{[]string{"by zero"}, "the rule divides by zero on some row; try_divide gives a missing value instead"},
+	{[]string{"convert", "conversion", "cast", "invalid input syntax", "parse"}, "some value could not be converted to the type that the rule needs; try_cast gives a missing value instead"},
+	{[]string{"overflow", "out of range", "out of bounds"}, "some value is out of range for what the rule does with it"},
+}
+
+// broke records that the engine could not run a check.
+func (j *job) broke(p *part, step *plan.Step, err error) {
+	verdict := &j.verdicts[p.position[step]]
+	verdict.Status, verdict.CheckedRows, verdict.FailedRows, verdict.Tolerated = rules.NotEvaluated, 0, 0, false
+	verdict.Reason, verdict.Detail = "the database could not run the rule", err.Error()
+	message := strings.ToLower(err.Error())
+	for _, fault := range engineFaults {
+		if slices.ContainsFunc(fault.signs, func(sign string) bool { return strings.Contains(message, sign) }) {
+			verdict.Reason = fault.reason
+			return
+		}
+	}
+}

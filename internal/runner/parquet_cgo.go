@@ -1,0 +1,7 @@
+//go:build cgo
+
+package runner
+
+import "dqstudio/internal/warehouse/duckdb"
+
+var writeParquet = duckdb.WriteParquet

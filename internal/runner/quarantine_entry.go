@@ -1,0 +1,67 @@
+package runner
+
+import (
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/sqlexpr"
+)
+
+// failuresType is the type that DQX gives _errors and _warnings.
+var failuresType, _ = sqlexpr.ParseType(`ARRAY<STRUCT<name: STRING, message: STRING, columns: ARRAY<STRING>, filter: STRING,
+	function: STRING, run_time: TIMESTAMP, run_id: STRING, user_metadata: MAP<STRING, STRING>,
+	rule_fingerprint: STRING, rule_set_fingerprint: STRING, skipped: BOOLEAN>>`)
+
+// entry is a check's item in those columns, as the JSON before and after its message.
+type entry struct{ before, after string }
+
+func (j *job) entries() []entry {
+	runID, runTime, setFingerprint := newUUID(), j.now().UTC().Format(time.RFC3339), check.SetFingerprint(j.Rules)
+	entries := make([]entry, len(j.checks))
+	for i, c := range j.checks {
+		columns, filter, metadata := c.Rule.Argument("columns"), rules.Null(), rules.Map()
+		if column := c.Rule.Argument("column"); column.IsSet() {
+			columns = rules.List(column)
+		} else if !columns.IsSet() {
+			columns = rules.Null()
+		}
+		if c.Rule.Filter() != "" {
+			filter = rules.Text(c.Rule.Filter())
+		}
+		for _, field := range c.Rule.Get("user_metadata").Fields {
+			metadata = metadata.With(field.Key, rules.Text(field.Value.String()))
+		}
+		rest := rules.Map().With("columns", columns).With("filter", filter).With("function", rules.Text(c.Rule.Function())).
+			With("run_time", rules.Text(runTime)).With("run_id", rules.Text(runID)).With("user_metadata", metadata).
+			With("rule_fingerprint", rules.Text(c.Fingerprint())).With("rule_set_fingerprint", rules.Text(setFingerprint)).
+			With("skipped", rules.Null())
+		entries[i] = entry{`{"name":` + string(appendString(nil, j.verdicts[i].Name)) + `,"message":`, "," + rest.String()[1:]}
+	}
+	return entries
+}
+
+func newUUID() string {
+	var id [16]byte
+	rand.Read(id[:])
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}
+
+// failuresCell lists the failures of one criticality as JSON. It is NULL, never empty.
+func failuresCell(entries []entry, failures []rules.Failure, criticality rules.Criticality) rules.Cell {
+	var list []byte
+	for _, failure := range failures {
+		if failure.Criticality == criticality {
+			e := entries[failure.Check]
+			list = append(appendString(append(append(list, ','), e.before...), failure.Message), e.after...)
+		}
+	}
+	if list == nil {
+		return rules.Cell{Null: true}
+	}
+	list[0] = '['
+	return rules.Cell{Text: string(append(list, ']'))}
+}

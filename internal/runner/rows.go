@@ -1,0 +1,163 @@
+package runner
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/plan"
+)
+
+// sink takes failing rows.
+type sink interface {
+	// start comes before any row. If it comes again, the rows so far are void.
+	start(columns []rules.Column) error
+	add(rules.Row) error
+}
+
+// collector is the sink that keeps rows.
+type collector struct{ rules.Rows }
+
+func (c *collector) start(columns []rules.Column) error {
+	c.Rows = rules.Rows{Columns: columns}
+	return nil
+}
+
+func (c *collector) add(row rules.Row) error {
+	c.Rows.Rows = append(c.Rows.Rows, row)
+	return nil
+}
+
+// stream gives each row of a statement as text. The cells are reused for the next row.
+func stream(ctx context.Context, engine warehouse.Engine, statement plan.Statement, each func([]rules.Cell) error) error {
+	texts, cells := make([]sql.NullString, statement.Width), make([]rules.Cell, statement.Width)
+	destinations := make([]any, statement.Width)
+	for i := range texts {
+		destinations[i] = &texts[i]
+	}
+	return engine.Query(ctx, statement.SQL, func(row warehouse.Scanner) error {
+		if err := row.Scan(destinations...); err != nil {
+			return err
+		}
+		for i, text := range texts {
+			cells[i] = rules.Cell{Text: text.String, Null: !text.Valid}
+		}
+		return each(cells)
+	})
+}
+
+func collect(ctx context.Context, engine warehouse.Engine, statement plan.Statement) (rows [][]rules.Cell, err error) {
+	err = stream(ctx, engine, statement, func(cells []rules.Cell) error {
+		rows = append(rows, slices.Clone(cells))
+		return nil
+	})
+	return rows, err
+}
+
+// columns is those of the table, then any others that cross-table queries return. A column that
+// has different types in different parts is text.
+func (j *job) columns() (columns []rules.Column) {
+	for i, p := range j.parts {
+		for _, column := range p.Table.Columns {
+			if at := placeOf(columns, column.Name); i == 0 || at < 0 {
+				columns = append(columns, column)
+			} else if columns[at].Type.String() != column.Type.String() {
+				columns[at].Type = rules.Type{Kind: rules.TypeString}
+			}
+		}
+	}
+	return columns
+}
+
+func placeOf(columns []rules.Column, name string) int {
+	found, _ := rules.Table{Columns: columns}.Column(name)
+	return slices.IndexFunc(columns, func(c rules.Column) bool { return c.Name == found.Name })
+}
+
+// fetch gives the selected rows, each with the job's columns and its failures.
+func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, limit int, each func(rules.Row) error) error {
+	columns := j.columns()
+	blank := slices.Repeat([]rules.Cell{{Null: true}}, len(columns))
+	places := make([]int, len(p.Table.Columns))
+	for i, column := range p.Table.Columns {
+		places[i] = placeOf(columns, column.Name)
+	}
+	failures := make([]rules.Failure, len(selection.Failing))
+	for i, step := range selection.Failing {
+		failures[i] = j.failureOf(p, step)
+	}
+	return stream(j.ctx, p.engine, p.Fetch(selection, spelling, limit), func(cells []rules.Cell) error {
+		row := rules.Row{Cells: slices.Clone(blank)}
+		for i, place := range places {
+			row.Cells[place] = cells[i]
+		}
+		var messages []*string
+		if err := json.Unmarshal([]byte(cells[len(places)].Text), &messages); err != nil {
+			return fmt.Errorf("reading a row's failures: %w", err)
+		}
+		for i, message := range messages {
+			if message != nil {
+				failures[i].Message = *message
+				row.Failures = append(row.Failures, failures[i])
+			}
+		}
+		return each(row)
+	})
+}
+
+func (j *job) failureOf(p *part, step *plan.Step) rules.Failure {
+	verdict := j.verdicts[p.position[step]]
+	failure := rules.Failure{Check: p.position[step], Name: verdict.Name, Criticality: verdict.Criticality}
+	// The filter's and the message's columns are not what is wrong with the row.
+	subject := step.Check.Rule.WithKey("filter", rules.Value{}).WithKey("message_expr", rules.Value{}).WithArgument("row_filter", rules.Value{})
+	for _, name := range check.Columns(subject) {
+		if column, ok := p.Table.Column(name); ok {
+			failure.Columns = append(failure.Columns, column.Name)
+		}
+	}
+	return failure
+}
+
+func (r *Runner) browse(ctx context.Context, t warehouse.Table) (*job, *part) {
+	j := r.prepare(ctx, Request{Table: t})
+	return j, j.parts[0]
+}
+
+// Head returns a table's first n rows.
+func (r *Runner) Head(ctx context.Context, t warehouse.Table, n int) (rules.Rows, error) {
+	j, p := r.browse(ctx, t)
+	found, err := j.query(p, p.Head(n))
+	rows := rules.Rows{Columns: t.Columns}
+	for _, cells := range found {
+		rows.Rows = append(rows.Rows, rules.Row{Cells: slices.Clone(cells)})
+	}
+	return rows, err
+}
+
+// TopValues returns a column's n commonest values that hold some text, in any case. It leaves out
+// NULL, and reads all of the table that it is given.
+func (r *Runner) TopValues(ctx context.Context, t warehouse.Table, column, containing string, n int) (values []rules.ValueCount, err error) {
+	j, p := r.browse(ctx, t)
+	statement, err := p.TopValues(column, strings.ToValidUTF8(containing, ""), n)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := j.query(p, statement)
+	for _, row := range rows {
+		values = append(values, rules.ValueCount{Text: row[0].Text, Rows: number(row[1])})
+	}
+	return values, err
+}
+
+// number reads a cell that holds a count.
+func number(cell rules.Cell) int64 {
+	n, _ := strconv.ParseInt(cell.Text, 10, 64)
+	return n
+}

@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"fmt"
+
+	"dqstudio/rules"
+)
+
+// dialect is what the planner's own SQL needs to know of an engine. Rules' expressions are package
+// sqlexpr's business. The strings are formats.
+type dialect struct {
+	title string
+	// countIf counts the rows that meet a condition, as a BIGINT or NULL.
+	countIf string
+	// fence ends a subquery whose columns must be computed once, however often they are used.
+	fence string
+	// sameValue is equality in which NULL equals NULL, in a form that can drive a hash join.
+	sameValue string
+	base64    string
+	// hasJSONShapes says whether the engine offers jsonshape.Function.
+	hasJSONShapes bool
+
+	// bit is a 64-bit word with one bit set, given its place; bitCount counts a word's bits.
+	bit, bitCount string
+	// amongNumbers tests a BIGINT against a long list of constants, given with commas between them.
+	amongNumbers string
+	// hash gives a BIGINT that is equal for equal keys, or is "" where sorting hashes does not pay.
+	hash string
+	// columnar says that reading one column costs little, however wide the table.
+	columnar bool
+}
+
+var dialects = map[rules.Dialect]dialect{
+	rules.DuckDB: {
+		title:         "DuckDB",
+		countIf:       "CAST(count_if(%s) AS BIGINT)",
+		sameValue:     "%s IS NOT DISTINCT FROM %s",
+		base64:        "to_base64(%s)",
+		hasJSONShapes: true,
+		bit:           "(CAST(1 AS UBIGINT) << CAST(%s AS UBIGINT))",
+		bitCount:      "bit_count(%s)",
+		amongNumbers:  "(%s IN (SELECT unnest(CAST('[%s]' AS BIGINT[]))))",
+		hash:          "CAST(hash(%s) >> 1 AS BIGINT)",
+		columnar:      true,
+	},
+	rules.Postgres: {
+		title:   "Postgres",
+		countIf: "count(*) FILTER (WHERE %s)",
+		fence:   " OFFSET 0",
+		// IS NOT DISTINCT FROM would compare every pair of rows. An array treats NULL as a value.
+		sameValue:    "ARRAY[%[1]s] = ARRAY[%[2]s] AND (%[1]s IS NULL) = (%[2]s IS NULL)",
+		base64:       "translate(encode(%s, 'base64'), chr(10), '')",
+		bit:          "(CAST(1 AS BIGINT) << CAST(%s AS INTEGER))",
+		bitCount:     "bit_count(CAST(%s AS BIT(64)))",
+		amongNumbers: "(%s = ANY(CAST('{%s}' AS BIGINT[])))",
+	},
+}
+
+func (p Plan) dialect() dialect { return dialects[p.Dialect] }
+
+func (d dialect) same(a, b string) string { return fmt.Sprintf(d.sameValue, a, b) }

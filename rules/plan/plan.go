@@ -1,0 +1,217 @@
+// Package plan turns a table's checks into SQL: one scan that judges every row, after any probes
+// that make it faster. It does no I/O. What differs between engines is in dialect.go.
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/sqlexpr"
+)
+
+// Table is a table and the engine's SQL for it.
+type Table struct {
+	rules.Table
+	// Relation is fit to follow FROM and to take an alias.
+	Relation string
+}
+
+// Plan makes the statements for one table.
+type Plan struct {
+	Dialect rules.Dialect
+	Table   Table
+	// Sample, if set, holds the rows to judge. Measures still read all of Table.
+	Sample *Table
+	// Open finds another table on the same engine.
+	Open func(name string) (Table, error)
+	Now  time.Time
+}
+
+// Step is one check, compiled. Steps are independent: a statement can be made of any of them.
+type Step struct {
+	Check check.Check
+	// OfSchema marks a verdict that the columns settle, and Differences says why it is a failure.
+	OfSchema    bool
+	Differences []rules.SchemaDifference
+	// TableWide marks a check in which a row's verdict depends on the table's other rows.
+	TableWide bool
+	// Reshapes marks a check that may add or repeat rows, which other checks then judge as well.
+	Reshapes bool
+
+	// scope is "" if every row is judged. fails is never true outside the scope.
+	scope, fails, message string
+	// verdict is set for a measure: its condition, which needs no row.
+	verdict string
+	// tunable says that probes may find a faster way.
+	tunable bool
+	needs
+}
+
+// needs is what a step's SQL refers to, beyond the table's own columns.
+type needs struct {
+	summaries []summary
+	joins     []join
+	windows   []window
+	additions []addition
+}
+
+// Step compiles a valid check of a known function, without reading any data.
+func (p Plan) Step(c check.Check) (*Step, rules.Problems) { return p.compile(c, nil) }
+
+// Statement is a SELECT and the number of its columns.
+type Statement struct {
+	SQL   string
+	Width int
+}
+
+// Probe runs a statement and returns its few rows as text.
+type Probe func(Statement) ([][]rules.Cell, error)
+
+// Tuned returns a step that fails the same rows sooner, from what probes tell of the data. If they
+// find no way, or fail, it returns the step itself. It is not for a scan in which any step Reshapes.
+func (p Plan) Tuned(step *Step, probe Probe) *Step {
+	// Below this, a probe costs more than it can save.
+	const fewRows = 50_000
+	if !step.tunable || p.Table.Rows != rules.UnknownCount && p.Table.Rows < fewRows {
+		return step
+	}
+	if tuned, problems := p.compile(step.Check, probe); len(problems) == 0 {
+		return tuned
+	}
+	return step
+}
+
+// Whole is the plan without its sample. Of its tuned steps, only the TableWide ones still apply.
+func (p Plan) Whole() Plan {
+	p.Sample = nil
+	return p
+}
+
+// NeverFails reports whether it is already certain that no row fails.
+func (s *Step) NeverFails() bool { return s.fails == never }
+
+// Cleared returns the step for data in which it is known to fail no row.
+func (s *Step) Cleared() *Step {
+	cleared := *s
+	cleared.fails, cleared.summaries, cleared.joins = never, nil, nil
+	return &cleared
+}
+
+const never = "false"
+
+func (p Plan) compile(c check.Check, probe Probe) (*Step, rules.Problems) {
+	b := &builder{Plan: p, table: p.Table, step: &Step{Check: c}, probe: probe}
+	test, problems := c.Test(b)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	step := b.step
+	step.OfSchema, step.Differences = test.OfSchema, test.Differences
+	fails := b.shortened(test.Fails)
+	step.fails, step.message = b.sql(fails), b.sql(test.Message)
+	if len(sqlexpr.Columns(fails)) == 0 && !b.readsRow && (step.TableWide || len(step.joins) > 0) {
+		step.verdict = step.fails
+	}
+	if test.Scope != nil {
+		step.scope = b.sql(test.Scope)
+		// CASE keeps a row outside the scope from raising an error.
+		step.fails = "CASE WHEN " + step.scope + " THEN " + step.fails + " END"
+	}
+	if literal, ok := fails.(*sqlexpr.Literal); ok && literal.Value == "false" {
+		step.fails = never
+	}
+	if b.err != nil {
+		return nil, rules.Problems{check.Problem(test.Field, b.err)}
+	}
+	return step, nil
+}
+
+// Returned plans for the rows that a cross-table rule's query returns. In the query,
+// {{ input_view }} is the plan's own table, if it has one.
+func (p Plan) Returned(query *sqlexpr.Query) (Plan, error) {
+	placeholders := map[string]sqlexpr.Source{}
+	if p.Table.Relation != "" {
+		placeholders["input_view"] = sqlexpr.Source{Columns: p.Table.Columns, Relation: p.Table.Relation}
+	}
+	compiled, err := p.scope(nil, placeholders).CompileQuery(query)
+	p.Table = Table{rules.Table{Columns: compiled.Columns, Rows: rules.UnknownCount}, "(" + compiled.SQL + ")"}
+	return p.Whole(), err
+}
+
+// rowAlias is the alias of whatever rows an expression is about.
+const rowAlias = "dq_row"
+
+func (p Plan) scope(columns []rules.Column, placeholders map[string]sqlexpr.Source) sqlexpr.Scope {
+	return sqlexpr.Scope{Dialect: p.Dialect, Columns: columns, Alias: rowAlias, Now: p.Now,
+		Table: func(ref *sqlexpr.TableRef) (sqlexpr.Source, error) {
+			if source, ok := placeholders[ref.Name()]; ok && ref.Placeholder {
+				return source, nil
+			}
+			table, err := p.Open(ref.Name())
+			return sqlexpr.Source{Columns: table.Columns, Relation: table.Relation}, err
+		}}
+}
+
+// judged is the table whose rows get verdicts.
+func (p Plan) judged() Table {
+	if p.Sample != nil {
+		return *p.Sample
+	}
+	return p.Table
+}
+
+// needsOf gathers what several steps need, each thing once.
+func needsOf(steps []*Step) (all needs) {
+	for _, step := range steps {
+		for _, s := range step.summaries {
+			all.summaries = merge(all.summaries, s, func(s *summary) (string, *[]value) { return s.name, &s.values })
+		}
+		for _, j := range step.joins {
+			all.joins = merge(all.joins, j, func(j *join) (string, *[]value) { return j.alias, &j.values })
+		}
+		for _, w := range step.windows {
+			all.windows = withWindow(all.windows, w)
+		}
+		all.additions = union(all.additions, step.additions)
+	}
+	return all
+}
+
+func withWindow(windows []window, w window) []window {
+	if slices.ContainsFunc(windows, func(other window) bool { return other.name == w.name }) {
+		return windows
+	}
+	return append(windows, w)
+}
+
+// merge adds an item to a list, or else its values to the item of the same name.
+func merge[T any](list []T, item T, parts func(*T) (name string, values *[]value)) []T {
+	name, values := parts(&item)
+	for i := range list {
+		if other, its := parts(&list[i]); other == name {
+			*its = union(*its, *values)
+			return list
+		}
+	}
+	return append(list, item)
+}
+
+func union[T comparable](list, more []T) []T {
+	list = slices.Clip(list)
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

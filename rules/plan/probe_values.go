@@ -1,0 +1,119 @@
+package plan
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
+)
+
+// A text column counts as having few values if its first rows hold no more than this many.
+const (
+	firstRows     = 10_000
+	fewValues     = 500
+	maxListedText = 2000
+)
+
+// shortened returns a condition that is true for the same rows as fails, and cheaper if possible.
+func (b *builder) shortened(fails sqlexpr.Expr) sqlexpr.Expr {
+	columns := b.columnsOf(fails)
+	byValue := !b.readsRow && !b.step.TableWide && len(columns) == 1 && columns[0].Type.Kind == rules.TypeString && b.isCostly(fails)
+	b.step.tunable = b.step.tunable || byValue || holds(fails, isLength)
+	if b.probe == nil {
+		return fails
+	}
+	if byValue {
+		if listed, ok := b.probeValues(sqlexpr.Column(columns[0].Name), fails); ok {
+			return listed
+		}
+	}
+	return b.bytesFirst(fails)
+}
+
+var cheapFunctions = []string{"length", "octet_length", "trim", "coalesce", "isnull", "isnotnull"}
+
+func (b *builder) isCostly(e sqlexpr.Expr) bool {
+	// Parquet keeps such a column as a dictionary, whose values cost next to nothing to list.
+	listsAreCostly := b.table.Format == "parquet"
+	unrepeatable := holds(e, func(*sqlexpr.Query) bool { return true }) ||
+		holds(e, func(call *sqlexpr.FuncCall) bool { return strings.HasPrefix(call.Name, "rand") || call.Name == "uuid" })
+	return !unrepeatable && holds(e, func(n sqlexpr.Node) bool {
+		switch n := n.(type) {
+		case *sqlexpr.Like:
+			return n.Op != sqlexpr.OpLike
+		case *sqlexpr.InList:
+			return listsAreCostly || len(n.Items) > fewValues
+		case *sqlexpr.FuncCall:
+			return !slices.Contains(cheapFunctions, n.Name)
+		case *sqlexpr.Cast:
+			return true
+		}
+		return false
+	})
+}
+
+// probeValues runs a test of one column once for each of its values, if it has few.
+func (b *builder) probeValues(column, fails sqlexpr.Expr) (sqlexpr.Expr, bool) {
+	if rows := b.judged().Rows; rows != rules.UnknownCount && rows <= firstRows {
+		return nil, false
+	}
+	name, test := b.sql(column), b.sql(fails)
+	const values = "SELECT %[1]s FROM (SELECT DISTINCT %[1]s FROM %[2]s %[3]s%[4]s) %[3]s WHERE %[5]s"
+	head := "(SELECT " + name + " FROM " + b.judged().Relation + " " + rowAlias + " LIMIT " + strconv.Itoa(firstRows) + ")"
+	if _, few := b.ask(1, fewValues, values, name, head, rowAlias, "", "true"); !few {
+		return nil, false
+	}
+	if !b.dialect().columnar {
+		// Another pass over the table would cost too much, so only the values seen so far are spared.
+		passing, ok := b.ask(1, fewValues, values, name, head, rowAlias, b.dialect().fence, test+" IS NOT TRUE")
+		return sqlexpr.Build("CASE WHEN $1 THEN false ELSE $2 END", oneOf(column, passing), fails), ok
+	}
+	// OFFSET keeps the engine from moving the test back to before DISTINCT.
+	failing, ok := b.ask(1, maxListedText, values, name, b.judged().Relation, rowAlias, " OFFSET 0", test)
+	return oneOf(column, failing), ok
+}
+
+func oneOf(column sqlexpr.Expr, rows [][]rules.Cell) sqlexpr.Expr {
+	var isNull sqlexpr.Expr
+	var texts []string
+	for _, row := range rows {
+		if row[0].Null {
+			isNull = sqlexpr.Build("$1 IS NULL", column)
+		} else {
+			texts = append(texts, row[0].Text)
+		}
+	}
+	slices.Sort(texts)
+	return sqlexpr.Or(sqlexpr.In(column, mapped(texts, sqlexpr.String)...), isNull)
+}
+
+func isLength(call *sqlexpr.FuncCall) bool {
+	return slices.Contains([]string{"length", "char_length", "character_length", "len"}, call.Name) && len(call.Args) == 1
+}
+
+// bytesFirst spares counting the characters of text whose bytes are already within a limit.
+func (b *builder) bytesFirst(e sqlexpr.Expr) sqlexpr.Expr {
+	switch e := e.(type) {
+	case *sqlexpr.Unary:
+		return &sqlexpr.Unary{Op: e.Op, X: b.bytesFirst(e.X)}
+	case *sqlexpr.Binary:
+		call, isCall := e.Left.(*sqlexpr.FuncCall)
+		limit, isConstant := e.Right.(*sqlexpr.Literal)
+		switch {
+		case e.Op == sqlexpr.OpAnd || e.Op == sqlexpr.OpOr:
+			return &sqlexpr.Binary{Op: e.Op, Left: b.bytesFirst(e.Left), Right: b.bytesFirst(e.Right)}
+		case !isCall || !isLength(call) || !isConstant || b.compiled(b.table.Columns, call.Args[0]).Type.Kind != rules.TypeString:
+		case e.Op == sqlexpr.OpGreater || e.Op == sqlexpr.OpGreaterEqual:
+			return sqlexpr.Build("CASE WHEN NOT $1 THEN false ELSE $2 END", inBytes(e.Op, call, limit), e)
+		case e.Op == sqlexpr.OpLess || e.Op == sqlexpr.OpLessEqual:
+			return sqlexpr.Build("CASE WHEN $1 THEN true ELSE $2 END", inBytes(e.Op, call, limit), e)
+		}
+	}
+	return e
+}
+
+func inBytes(op sqlexpr.Operator, length *sqlexpr.FuncCall, limit sqlexpr.Expr) sqlexpr.Expr {
+	return &sqlexpr.Binary{Op: op, Left: sqlexpr.Call("octet_length", length.Args[0]), Right: limit}
+}
