@@ -4,7 +4,11 @@ package rules
 type ReadOptions struct {
 	Separator string `json:"separator,omitempty"`
 	// HeaderRow counts the file's lines from 1. NoHeader says that there is none.
-	HeaderRow int       `json:"header_row,omitempty"`
+	HeaderRow int `json:"header_row,omitempty"`
+	// FirstRow and LastRow are the lines on which the data starts and ends, to leave out a row of
+	// units or of totals.
+	FirstRow  int       `json:"first_row,omitempty"`
+	LastRow   int       `json:"last_row,omitempty"`
 	Encoding  string    `json:"encoding,omitempty"`
 	DateOrder DateOrder `json:"date_order,omitempty"`
 	// DecimalMark is "." or ",".
@@ -37,12 +41,14 @@ type Reading struct {
 	// Questions are what the file leaves ambiguous. Each names the column, a line, the value and the
 	// option that settles it; its Field is that option's JSON name. Such a column stays text.
 	Questions []Question
+	// Notes say what was skipped or renamed, each in a sentence.
+	Notes []string
 	// RejectedRows counts the lines that could not be read as rows; Rejected holds the first of them.
 	RejectedRows int64
 	Rejected     []RejectedRow
 }
 
-// Question is an ambiguity in one column of a file.
+// Question is an ambiguity in one column of a file or, if Column is empty, in its layout.
 type Question struct {
 	Problem
 	Column string
@@ -53,4 +59,9 @@ type RejectedRow struct {
 	Line   int64
 	Reason string
 	Text   string
+}
+
+// FixableTypes are the types that ReadOptions.Types can give a column.
+var FixableTypes = []TypeKind{
+	TypeString, TypeInt, TypeBigInt, TypeDouble, TypeDecimal, TypeBoolean, TypeDate, TypeTimestamp, TypeTimestampNTZ,
 }

@@ -17,12 +17,14 @@ type readFlags struct {
 	Separator    string                    `placeholder:"CHAR" help:"What separates cells: one character, or tab."`
 	HeaderRow    int                       `placeholder:"LINE" xor:"header" help:"The line that holds the columns' names."`
 	NoHeader     bool                      `xor:"header" help:"The first line is data."`
+	FirstRow     int                       `placeholder:"LINE" help:"The line on which the data starts, to skip a row of units."`
+	LastRow      int                       `placeholder:"LINE" help:"The line on which the data ends, to skip a row of totals."`
 	Encoding     string                    `placeholder:"NAME" help:"The text's encoding, such as windows-1252 (default UTF-8)."`
 	DateOrder    rules.DateOrder           `placeholder:"dmy|mdy" help:"Whether 01/02/2024 has the day or the month first."`
 	DecimalMark  string                    `placeholder:".|," help:"What stands before the fraction of a number."`
 	MissingWords []string                  `placeholder:"WORD,…" help:"What stands for NULL among numbers, dates and booleans."`
 	Sheet        string                    `placeholder:"NAME" help:"The sheet of a workbook (default the first)."`
-	Types        map[string]rules.TypeKind `placeholder:"COLUMN=TYPE" mapsep:"none" help:"Fix a column's type: string, bigint, double, decimal, boolean, date or timestamp."`
+	Types        map[string]rules.TypeKind `placeholder:"COLUMN=TYPE" mapsep:"none" help:"Fix a column's type: string, int, bigint, double, decimal, boolean, date or timestamp."`
 }
 
 func (f readFlags) options() rules.ReadOptions {
@@ -30,8 +32,8 @@ func (f readFlags) options() rules.ReadOptions {
 		f.HeaderRow = rules.NoHeader
 	}
 	return rules.ReadOptions{
-		Separator: f.Separator, HeaderRow: f.HeaderRow, Encoding: f.Encoding, DateOrder: f.DateOrder,
-		DecimalMark: f.DecimalMark, MissingWords: f.MissingWords, Sheet: f.Sheet, Types: f.Types,
+		Separator: f.Separator, HeaderRow: f.HeaderRow, FirstRow: f.FirstRow, LastRow: f.LastRow, Encoding: f.Encoding,
+		DateOrder: f.DateOrder, DecimalMark: f.DecimalMark, MissingWords: f.MissingWords, Sheet: f.Sheet, Types: f.Types,
 	}
 }
 
@@ -64,15 +66,18 @@ func printReading(w io.Writer, table rules.Table, isFirst bool) {
 		return
 	}
 	name := table.Name.Table
+	for _, note := range table.Reading.Notes {
+		fmt.Fprintf(w, "note: %s: %s\n", name, note)
+	}
 	for _, question := range table.Reading.Questions {
 		flag := "--" + flagFor(question.Field)
 		if !isFirst {
 			flag = fmt.Sprintf("--read %s:%s=…", name, flagFor(question.Field))
 		}
-		fmt.Fprintf(w, "warning: %s, line %d: %s (%s)\n", name, question.Line, question.Message, flag)
+		fmt.Fprintf(w, "warning: %s: %s (%s)\n", name, rules.Problem{Line: question.Line, Message: question.Message}, flag)
 	}
 	for _, row := range table.Reading.Rejected {
-		fmt.Fprintf(w, "warning: %s, line %d was not read: %s: %q\n", name, row.Line, row.Reason, row.Text)
+		fmt.Fprintf(w, "warning: %s: line %d was not read: %s: %q\n", name, row.Line, row.Reason, row.Text)
 	}
 	if more := table.Reading.RejectedRows - int64(len(table.Reading.Rejected)); more > 0 {
 		fmt.Fprintf(w, "warning: %s: %d more lines were not read\n", name, more)

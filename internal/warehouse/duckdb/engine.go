@@ -101,7 +101,7 @@ func (e *Engine) lockDown() error {
 	_, err = conn.ExecContext(ctx, `
 		SET GLOBAL TimeZone = 'UTC';
 		SET GLOBAL Calendar = 'gregorian';
-		SET allowed_directories = `+textList(append(folders, e.scratch))+`;
+		SET allowed_directories = `+textList(append(folders, e.scratch, literalPattern(e.scratch)))+`;
 		SET allowed_paths = `+textList(files)+`;
 		SET enable_external_access = false;
 		SET lock_configuration = true`)

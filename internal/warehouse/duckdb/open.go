@@ -40,6 +40,7 @@ func (e *Engine) Open(ctx context.Context, name rules.TableName, options rules.R
 		return warehouse.Table{}, err
 	}
 	want.name = relationPrefix + version
+	want.copyPath = filepath.Join(e.scratch, version+".parquet")
 	table, err := e.relations.ensure(ctx, want, func(ctx context.Context) (rules.Table, error) {
 		table, err := e.load(ctx, want, options)
 		if source.Changed() {
@@ -55,12 +56,10 @@ func (e *Engine) Open(ctx context.Context, name rules.TableName, options rules.R
 }
 
 func (e *Engine) load(ctx context.Context, r *relation, options rules.ReadOptions) (rules.Table, error) {
-	switch r.source.Format {
-	case warehouse.Parquet:
+	if r.inPlace {
 		return e.loadParquet(ctx, r)
-	default:
-		return rules.Table{}, rules.Errorf(rules.ErrInvalid, "only Parquet can be read")
 	}
+	return e.loadText(ctx, r, options)
 }
 
 func versionOf(source folder.Source, options rules.ReadOptions) (string, error) {

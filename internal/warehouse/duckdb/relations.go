@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -28,8 +29,9 @@ type relation struct {
 	source folder.Source
 	// inPlace marks a view that reads the source's files at every query.
 	inPlace bool
-	// bytes estimates the size of a stored copy.
-	bytes int64
+	// copyPath is where a text file's typed copy is kept, and bytes estimates the size of any copy.
+	copyPath string
+	bytes    int64
 
 	ready chan struct{} // Closed once table or err is set.
 	table rules.Table
@@ -88,7 +90,11 @@ func (rs *relations) create(r *relation, create func(context.Context) (rules.Tab
 	defer rs.release([]*relation{r})
 	rs.evict()
 	r.table, r.err = survivePanic(rs.lifetime, create)
-	if r.err == nil || errors.Is(r.err, errMalformed) {
+	if r.err == nil {
+		return
+	}
+	if errors.Is(r.err, errMalformed) {
+		os.Remove(r.copyPath)
 		return // The same bytes would be refused again, so the refusal is kept too.
 	}
 	rs.mu.Lock()
@@ -156,6 +162,7 @@ func (rs *relations) evict() {
 func (rs *relations) drop(r *relation) {
 	delete(rs.byName, r.name)
 	_, _ = rs.db.ExecContext(rs.lifetime, "DROP VIEW IF EXISTS "+r.name+"; DROP TABLE IF EXISTS "+storageOf(r.name))
+	os.Remove(r.copyPath)
 }
 
 // storageOf names the table behind a relation's view, if it has one. Statements cannot name it.

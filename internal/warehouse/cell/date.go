@@ -1,0 +1,187 @@
+package cell
+
+import "time"
+
+const microsPerDay = int64(24 * time.Hour / time.Microsecond)
+
+// Days returns a date as days since 1970. It reports false if the date cannot be read in that order.
+func (v *Value) Days(monthFirst bool) (int32, bool) {
+	if monthFirst {
+		return v.monthFirst, !v.Traits.Has(DayFirstProven)
+	}
+	return v.dayFirst, !v.Traits.Has(MonthFirstProven)
+}
+
+// Micros returns a date and time as microseconds since 1970, in UTC.
+func (v *Value) Micros(monthFirst bool) (int64, bool) {
+	days, ok := v.Days(monthFirst)
+	return int64(days)*microsPerDay + v.micros, ok
+}
+
+// IsMidnight reports whether a date has no time of day, in UTC.
+func (v *Value) IsMidnight() bool { return v.micros == 0 }
+
+// parseISODate is the quick way for 2024-01-31, with or without a time.
+func (v *Value) parseISODate(text []byte) bool {
+	if len(text) < len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return false
+	}
+	y0, y1, y2, y3, m0, m1, d0, d1 := text[0]-'0', text[1]-'0', text[2]-'0', text[3]-'0', text[5]-'0', text[6]-'0', text[8]-'0', text[9]-'0'
+	if y0 > 9 || y1 > 9 || y2 > 9 || y3 > 9 || m0 > 9 || m1 > 9 || d0 > 9 || d1 > 9 {
+		return false
+	}
+	v.micros = 0
+	return v.setDate(ISO, int(y0*10+y1)*100+int(y2*10+y3), int(m0*10+m1), int(d0*10+d1)) &&
+		(len(text) == len(time.DateOnly) || v.parseClock(text[len(time.DateOnly):]))
+}
+
+func (v *Value) parseDate(text []byte) bool {
+	if v.parseISODate(text) {
+		return true
+	}
+	s := scanner(text)
+	v.micros = 0
+	return v.parseDay(&s) && (len(s) == 0 || v.parseClock(s))
+}
+
+func (v *Value) parseDay(s *scanner) bool {
+	if month := s.month(); month != 0 { // Jan 31, 2024
+		gap := s.oneOf(" -")
+		day, length := s.number()
+		s.oneOf(",")
+		return gap != 0 && s.oneOf(" -") == gap && length <= 2 && v.parseYear(s, MonthNamed, month, day)
+	}
+	first, firstLength := s.number()
+	gap := s.oneOf("-/. ")
+	if gap == 0 || firstLength != 4 && firstLength > 2 {
+		return false
+	}
+	if month := s.month(); month != 0 { // 31 Jan 2024
+		return s.oneOf("-/ ") == gap && firstLength <= 2 && v.parseYear(s, MonthNamed, month, first)
+	}
+	second, secondLength := s.number()
+	if gap == ' ' || secondLength > 2 || s.oneOf("-/.") != gap {
+		return false
+	}
+	// With dots, unpadded parts and no full year at the end, it is a version number.
+	couldBeVersion := gap == '.' && (firstLength == 1 || secondLength == 1)
+	if firstLength == 4 {
+		day, length := s.number()
+		return length <= 2 && !couldBeVersion && v.setDate(YearFirst, first, second, day)
+	}
+	return v.parseYearLast(s, first, second) && (!couldBeVersion || !v.Traits.Has(ShortYear))
+}
+
+// parseYearLast tries the two numbers before a year in both orders.
+func (v *Value) parseYearLast(s *scanner, first, second int) bool {
+	again := *s
+	asMonthFirst := v.parseYear(&again, YearLast, first, second)
+	monthFirst, traits := v.monthFirst, v.Traits
+	asDayFirst := v.parseYear(s, YearLast, second, first)
+	v.monthFirst = monthFirst
+	switch {
+	case !asDayFirst:
+		v.Traits = traits | MonthFirstProven
+	case !asMonthFirst:
+		v.Traits |= DayFirstProven
+	case first != second:
+		v.Traits |= OrderInDoubt
+	}
+	return asDayFirst || asMonthFirst
+}
+
+func (v *Value) parseYear(s *scanner, spelling Traits, month, day int) bool {
+	year, length := s.number()
+	if length == 2 {
+		const firstYear = 1969
+		return v.setDate(spelling|ShortYear, firstYear+(year+100-firstYear%100)%100, month, day)
+	}
+	return length == 4 && v.setDate(spelling, year, month, day)
+}
+
+// daysBefore counts the days before each month of a year that is not a leap year.
+var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+
+// setDate does its own arithmetic, since time.Date would double the time that a date takes.
+func (v *Value) setDate(traits Traits, year, month, day int) bool {
+	if year < 1 || month < 1 || month > 12 || day < 1 {
+		return false
+	}
+	if day > daysBefore[month]-daysBefore[month-1] && (month != 2 || day != 29 || leapDays(year) == leapDays(year-1)) {
+		return false
+	}
+	lastLeapYear := year
+	if month <= 2 {
+		lastLeapYear--
+	}
+	days := int32((year-1970)*365 + leapDays(lastLeapYear) - leapDays(1969) + daysBefore[month-1] + day - 1)
+	v.Traits, v.dayFirst, v.monthFirst = Date|traits, days, days
+	return true
+}
+
+// leapDays counts the leap years from year 1 to year.
+func leapDays(year int) int { return int(uint(year)/4 - uint(year)/100 + uint(year)/400) }
+
+// parseClock reads what follows a date: T14:05:09.25+01:00, or " 2:05 PM".
+func (v *Value) parseClock(s scanner) bool {
+	s.oneOf(",")
+	if s.oneOf("T ") == 0 {
+		return false
+	}
+	hour, hourLength := s.number()
+	if hourLength == 0 || hourLength > 2 || s.oneOf(":") == 0 {
+		return false
+	}
+	minute, length := s.number()
+	if length != 2 || minute > 59 {
+		return false
+	}
+	seconds, ok := parseSeconds(&s)
+	s.oneOf(" ")
+	if afternoon := s.word("PM"); afternoon || s.word("AM") {
+		ok = ok && hour >= 1 && hour <= 12
+		if hour %= 12; afternoon {
+			hour += 12
+		}
+		s.oneOf(" ")
+	}
+	offset, zoneOK := parseZone(s)
+	v.micros = (time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + seconds - offset).Microseconds()
+	v.Traits |= Clock
+	return ok && zoneOK && hour <= 23
+}
+
+func parseSeconds(s *scanner) (time.Duration, bool) {
+	if s.oneOf(":") == 0 {
+		return 0, true
+	}
+	seconds, length := s.number()
+	ok, nanos := length == 2 && seconds <= 59, 0
+	if s.oneOf(".,") != 0 {
+		nanos, length = s.number()
+		for ok = ok && length > 0; length < 9; length++ {
+			nanos *= 10
+		}
+	}
+	return time.Duration(seconds)*time.Second + time.Duration(nanos).Truncate(time.Microsecond), ok
+}
+
+// parseZone reads the end of a time. Without a zone it is in UTC.
+func parseZone(s scanner) (time.Duration, bool) {
+	if len(s) == 0 || s.word("Z") || s.word("UTC") || s.word("GMT") {
+		return 0, len(s) == 0
+	}
+	sign := s.oneOf("+-")
+	hours, length := s.number()
+	minutes := 0
+	if length == 4 {
+		hours, minutes, length = hours/100, hours%100, 2
+	} else if length == 2 && s.oneOf(":") != 0 {
+		minutes, length = s.number()
+	}
+	offset := time.Duration(hours)*time.Hour + time.Duration(minutes)*time.Minute
+	if sign == '-' {
+		offset = -offset
+	}
+	return offset, sign != 0 && length == 2 && hours <= 18 && minutes <= 59 && len(s) == 0
+}

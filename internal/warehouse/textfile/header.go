@@ -1,0 +1,149 @@
+package textfile
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+
+	"dqstudio/internal/warehouse/cell"
+)
+
+// maxTitles is how many lines of text may stand above a header.
+const maxTitles = 30
+
+var year = regexp.MustCompile(`^\s*(1[89]|2[01])\d\d\s*$`)
+
+// countTitles counts the records above the header: comments, titles, and a row of group names. Each
+// has fewer values than the header, and something must show that the table starts below them.
+func countTitles(records []record) int {
+	width := usualWidth(records)
+	first := 0
+	for first < len(records)-1 && isComment(records[first], width) {
+		first++
+	}
+	titles, widest := first, filled(records[first])
+	for i := first + 1; i < min(len(records), first+maxTitles); i++ {
+		candidate, above := records[i], records[i-1]
+		if filled(candidate) > widest && countTyped(candidate.cells) == countYears(candidate) && filled(candidate) > countYears(candidate) {
+			isSetApart := candidate.line > above.line+1 && (len(above.cells) != len(candidate.cells) || 2*widest <= filled(candidate))
+			isLoneTitle := widest == 1 && isFilled(above.cells[0]) && filled(candidate) >= 3
+			if (isSetApart || isLoneTitle || isAboveTypes(candidate, records[i+1:])) && len(candidate.cells) >= width-1 {
+				titles = i
+			}
+		}
+		if widest = max(widest, filled(candidate)); widest >= width {
+			break
+		}
+	}
+	if titles == first && first+2 < len(records) && filled(records[first]) == 1 && len(records[first].cells) < width && isData(records[first+1], records[first+2:]) && records[first+1].line > records[first].line+1 {
+		return first + 1 // A title above a table that has no header.
+	}
+	return titles
+}
+
+func isComment(r record, width int) bool {
+	return bytes.HasPrefix(r.cells[0], []byte("```")) ||
+		bytes.HasPrefix(r.cells[0], []byte("#")) && (len(r.cells) != width || filled(r) == 1 && bytes.HasPrefix(r.cells[0], []byte("# ")))
+}
+
+// isAboveTypes reports whether a record has text over a column of numbers, dates or booleans.
+func isAboveTypes(r record, below []record) bool {
+	for i, text := range r.cells {
+		if kindOf(text) == cell.Text && isTyped(columnKind(below, i)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isData reports whether a record, though first, holds the same types as those below it.
+func isData(r record, below []record) bool {
+	for i, text := range r.cells {
+		if kind, column := kindOf(text), columnKind(below, i); kind != cell.Blank && isTyped(column) && kind != column {
+			return false
+		}
+	}
+	return countTyped(r.cells) > countYears(r) || countYears(r) > 0 && slices.ContainsFunc(below, func(r record) bool { return countYears(r) > 0 })
+}
+
+// isUnits reports whether a record has only text, and only over numbers.
+func isUnits(r record, below []record) bool {
+	for i, text := range r.cells {
+		if isFilled(text) && (kindOf(text) != cell.Text || columnKind(below, i) != cell.Number) {
+			return false
+		}
+	}
+	return true
+}
+
+// columnKind returns the kind that most values of a column have, or 0.
+func columnKind(records []record, column int) cell.Traits {
+	counts, total := map[cell.Traits]int{}, 0
+	for _, r := range records[:min(len(records), maxTitles)] {
+		if column < len(r.cells) {
+			if kind := kindOf(r.cells[column]); kind != cell.Blank {
+				counts[kind]++
+				total++
+			}
+		}
+	}
+	for kind, count := range counts {
+		if 2*count > total {
+			return kind
+		}
+	}
+	return 0
+}
+
+func kindOf(text []byte) cell.Traits {
+	var value cell.Value
+	if value.Parse(text); value.Traits == cell.Text && isOneOf(bytes.TrimSpace(text), usualMissingWords) {
+		return cell.Blank
+	}
+	if value.Traits.Has(cell.NotFinite) {
+		return cell.Text // A column may well be named inf.
+	}
+	return value.Traits & (cell.Kinds | cell.Blank)
+}
+
+func isTyped(kind cell.Traits) bool { return kind.Has(cell.Number | cell.Date | cell.Boolean) }
+
+func countTyped(cells [][]byte) int {
+	return countCells(cells, func(text []byte) bool { return isTyped(kindOf(text)) })
+}
+
+// countYears counts the numbers that could well name columns.
+func countYears(r record) int { return countCells(r.cells, year.Match) }
+
+func filled(r record) int { return countCells(r.cells, isFilled) }
+
+func isFilled(text []byte) bool { return len(bytes.TrimSpace(text)) > 0 }
+
+func countCells(cells [][]byte, counts func([]byte) bool) int {
+	n := 0
+	for _, text := range cells {
+		if counts(text) {
+			n++
+		}
+	}
+	return n
+}
+
+func lastFilled(r record) int {
+	last := len(r.cells) - 1
+	for last >= 0 && !isFilled(r.cells[last]) {
+		last--
+	}
+	return last
+}
+
+// usualWidth is the commonest number of cells; of two as common, the one that comes to it last.
+func usualWidth(records []record) int {
+	counts, usual := map[int]int{}, 0
+	for _, r := range records {
+		if counts[len(r.cells)]++; counts[len(r.cells)] >= counts[usual] {
+			usual = len(r.cells)
+		}
+	}
+	return usual
+}

@@ -1,0 +1,70 @@
+package textfile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqstudio/internal/warehouse/cell"
+	"dqstudio/rules"
+)
+
+var totalsLabel = regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\s*:?\s*$`)
+
+func (c *conversion) report(found *findings, v verdict) Result {
+	result := Result{Reading: c.reading, Nested: map[string]rules.Type{}}
+	reading := &result.Reading
+	reading.RejectedRows, reading.Rejected = found.rejected, found.rejects
+	reading.Questions = slices.Concat(reading.Questions, c.layoutQuestions(found), v.questions)
+	if found.blankLines > 0 {
+		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s.", counted(found.blankLines, "empty line")))
+	}
+	if found.emptyRows > 0 {
+		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s at the end.", counted(found.emptyRows, "row of bare separators")))
+	}
+	used := &reading.Used
+	used.MissingWords, used.Types = c.missingWords, map[string]rules.TypeKind{}
+	used.DecimalMark, used.DateOrder = c.options.DecimalMark, c.options.DateOrder
+	for i, column := range c.columns[:c.keptColumns(found)] {
+		chosen, traits := v.plans[i], found.columns[i].traits
+		if column.nested != nil && c.fixed[i] == "" {
+			result.Nested[column.name] = *column.nested
+			continue
+		}
+		used.Types[column.name] = chosen.kind
+		if chosen.mark != 0 && traits.Has(bothMarks|marksInDoubt) {
+			used.DecimalMark = cmp.Or(used.DecimalMark, string(chosen.mark))
+		}
+		if chosen.typ().Family() == rules.FamilyTime && traits.Has(cell.YearLast) {
+			used.DateOrder = cmp.Or(used.DateOrder, map[bool]rules.DateOrder{false: rules.DayFirst, true: rules.MonthFirst}[chosen.monthFirst])
+		}
+	}
+	return result
+}
+
+func (c *conversion) layoutQuestions(found *findings) []rules.Question {
+	var questions []rules.Question
+	if last := found.lastRow; c.options.LastRow == 0 && found.rows > 1 && totalsLabel.MatchString(last.text) {
+		questions = append(questions, ask(optionLastRow, "", last.line, "the last row starts with %q and is read as data: if it holds totals, set the last row to %d", last.text, last.line-1))
+	}
+	if found.rejected > found.rows && c.reading.Used.Separator != "" && c.options.Separator == "" && c.options.HeaderRow == 0 {
+		questions = append(questions, ask(optionSeparator, "", found.rejects[0].Line, "most lines could not be read as rows: check the separator and the header row"))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.options.Types)) {
+		if !slices.ContainsFunc(c.columns, func(column sourceColumn) bool { return strings.EqualFold(column.name, name) }) {
+			questions = append(questions, ask(optionTypes, name, 0, "a type is set for %s, but there is no such column", name))
+		}
+	}
+	return questions
+}
+
+// counted writes a count and a phrase whose noun is "line", "row" or "cell".
+func counted[N int | int64](n N, phrase string) string {
+	if n != 1 {
+		phrase = strings.NewReplacer("line", "lines", "row", "rows", "cell", "cells").Replace(phrase)
+	}
+	return fmt.Sprint(n, " ", phrase)
+}

@@ -1,0 +1,99 @@
+package textfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"dqstudio/rules"
+)
+
+// A sheet is held in memory, so its size is limited.
+const (
+	maxUnzippedBytes = 512 << 20
+	maxSheetCells    = 20_000_000
+	bytesPerCell     = 8
+)
+
+func openSheet(ctx context.Context, path string, options rules.ReadOptions) (*source, error) {
+	file, err := excelize.OpenFile(path, excelize.Options{UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: maxUnzippedBytes})
+	if err != nil {
+		return nil, unreadableWorkbook(err)
+	}
+	defer file.Close()
+	book, err := newWorkbook(file, options.DecimalMark)
+	if err != nil {
+		return nil, unreadableWorkbook(err)
+	}
+	sheet, records, err := book.choose(ctx, options.Sheet)
+	if err != nil {
+		return nil, err
+	}
+	head := records[max(0, slices.IndexFunc(records, func(r record) bool { return r.line >= int64(options.HeaderRow) })):]
+	l, err := findLayout(head[:min(len(head), headRecords)], options)
+	if err != nil {
+		return nil, err
+	}
+	src, err := l.source(options)
+	if err != nil {
+		return nil, err
+	}
+	records = slices.DeleteFunc(records, func(r record) bool { return !l.covers(r.line) })
+	src.blocks = func(_ context.Context, size int, each func(block) error) error {
+		return sheetBlocks(records, max(1, size/bytesPerCell/len(l.names)), each)
+	}
+	src.reading.Used.Sheet, src.reading.Sheets = sheet, file.GetSheetList()
+	if others := len(src.reading.Sheets) - 1; others > 0 && options.Sheet == "" {
+		src.reading.Notes = append(src.reading.Notes, fmt.Sprintf("Read the sheet %s, of %s.", sheet, strings.Join(src.reading.Sheets, ", ")))
+	}
+	return src, nil
+}
+
+func unreadableWorkbook(err error) error {
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return err
+	}
+	if strings.Contains(err.Error(), "unzip size") { // excelize has no value for this error.
+		return refuse("", 0, "it unzips to more than %d MB: save the sheet as CSV", maxUnzippedBytes>>20)
+	}
+	return refuse("", 0, "it is damaged, protected by a password or not an .xlsx workbook (%v)", err)
+}
+
+// choose reads the named sheet, or else the first that is visible and not empty.
+func (b *workbook) choose(ctx context.Context, name string) (string, []record, error) {
+	sheets := b.file.GetSheetList()
+	for _, sheet := range sheets {
+		if visible, _ := b.file.GetSheetVisible(sheet); name == "" && !visible || name != "" && !strings.EqualFold(name, sheet) {
+			continue
+		}
+		if records, err := b.read(ctx, sheet); err != nil || len(records) > 0 || name != "" {
+			return sheet, records, err
+		}
+	}
+	if name != "" {
+		return "", nil, refuse(optionSheet, 0, "there is no sheet %s: the sheets are %s", name, strings.Join(sheets, ", "))
+	}
+	return "", nil, refuse("", 0, "it is empty")
+}
+
+func sheetBlocks(records []record, rowsPerBlock int, each func(block) error) error {
+	for part := range slices.Chunk(records, rowsPerBlock) {
+		err := each(func(s *sink) error {
+			for _, r := range part {
+				s.row(r.line, r.cells)
+			}
+			last := part[len(part)-1]
+			s.lastRow = example{last.line, excerpt(firstValue(last.cells))}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
