@@ -21,18 +21,12 @@ func (v *Value) Micros(monthFirst bool) (int64, bool) {
 // IsMidnight reports whether a date has no time of day, in UTC.
 func (v *Value) IsMidnight() bool { return v.micros == 0 }
 
-// parseISODate is the quick way for 2024-01-31, with or without a time.
+// parseISODate reads 2024-01-31, with or without a time.
 func (v *Value) parseISODate(text []byte) bool {
-	if len(text) < len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
-		return false
-	}
-	y0, y1, y2, y3, m0, m1, d0, d1 := text[0]-'0', text[1]-'0', text[2]-'0', text[3]-'0', text[5]-'0', text[6]-'0', text[8]-'0', text[9]-'0'
-	if y0 > 9 || y1 > 9 || y2 > 9 || y3 > 9 || m0 > 9 || m1 > 9 || d0 > 9 || d1 > 9 {
-		return false
-	}
-	v.micros = 0
-	return v.setDate(ISO, int(y0*10+y1)*100+int(y2*10+y3), int(m0*10+m1), int(d0*10+d1)) &&
-		(len(text) == len(time.DateOnly) || v.parseClock(text[len(time.DateOnly):]))
+	length := min(len(text), len(time.DateOnly))
+	days, ok := PlainDate(text[:length])
+	v.Traits, v.dayFirst, v.monthFirst, v.micros = Date|ISO, days, days, 0
+	return ok && (length == len(text) || v.parseClock(text[length:]))
 }
 
 func (v *Value) parseDate(text []byte) bool {
@@ -99,28 +93,13 @@ func (v *Value) parseYear(s *scanner, spelling Traits, month, day int) bool {
 	return length == 4 && v.setDate(spelling, year, month, day)
 }
 
-// daysBefore counts the days before each month of a year that is not a leap year.
-var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
-
-// setDate does its own arithmetic, since time.Date would double the time that a date takes.
 func (v *Value) setDate(traits Traits, year, month, day int) bool {
-	if year < 1 || month < 1 || month > 12 || day < 1 {
-		return false
+	days, ok := daysSince1970(year, month, day)
+	if ok {
+		v.Traits, v.dayFirst, v.monthFirst = Date|traits, days, days
 	}
-	if day > daysBefore[month]-daysBefore[month-1] && (month != 2 || day != 29 || leapDays(year) == leapDays(year-1)) {
-		return false
-	}
-	lastLeapYear := year
-	if month <= 2 {
-		lastLeapYear--
-	}
-	days := int32((year-1970)*365 + leapDays(lastLeapYear) - leapDays(1969) + daysBefore[month-1] + day - 1)
-	v.Traits, v.dayFirst, v.monthFirst = Date|traits, days, days
-	return true
+	return ok
 }
-
-// leapDays counts the leap years from year 1 to year.
-func leapDays(year int) int { return int(uint(year)/4 - uint(year)/100 + uint(year)/400) }
 
 // parseClock reads what follows a date: T14:05:09.25+01:00, or " 2:05 PM".
 func (v *Value) parseClock(s scanner) bool {

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// fastDigits always fit an int64.
-	fastDigits = 18
+	// smallDigits always fit an int64.
+	smallDigits = 18
 	// A plus before this many digits starts a telephone number.
 	telephoneDigits = 7
 )
@@ -20,36 +20,14 @@ var (
 	groupers = []string{"\u00a0", "\u202f", "\u2009", "'", "’", " "}
 )
 
-// parsePlainNumber is the quick way for what most files hold: -123, 123.45 and 123,45.
-func (v *Value) parsePlainNumber(text []byte) bool {
-	negative := len(text) > 0 && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	if len(text) == 0 || len(text) > fastDigits {
+func (v *Value) parsePlainNumber(text []byte, mark byte) bool {
+	digits, whole, scale, negative, ok := PlainNumber(text, mark)
+	if !ok {
 		return false
 	}
-	var digits uint64
-	mark := len(text)
-	for i, c := range text {
-		if isDigit(c) {
-			digits = digits*10 + uint64(c-'0')
-		} else if (c == '.' || c == ',') && mark == len(text) && i > 0 && i < len(text)-1 {
-			mark = i
-		} else {
-			return false
-		}
-	}
-	v.Traits, v.negative, v.small, v.long, v.exponent, v.Whole, v.Scale = Number, negative, digits, v.long[:0], 0, mark, 0
-	if text[0] == '0' {
-		if mark > 1 {
-			return false
-		}
-		v.Whole = 0
-	}
-	if mark < len(text) {
-		v.Scale = len(text) - mark - 1
-		v.Traits |= markTraits(text[mark], v.Whole, v.Scale)
+	v.Traits, v.negative, v.small, v.long, v.exponent, v.Whole, v.Scale = Number, negative, uint64(digits), v.long[:0], 0, whole, scale
+	if scale > 0 {
+		v.Traits |= markTraits(mark, whole, scale)
 	}
 	return true
 }
@@ -63,11 +41,12 @@ func markTraits(mark byte, whole, scale int) Traits {
 	case couldGroup:
 		return CommaInDoubt
 	default:
-		return Fraction | provenMark(mark)
+		return Fraction | ProofOf(mark)
 	}
 }
 
-func provenMark(mark byte) Traits {
+// ProofOf returns the trait of numbers that can only be read with the given decimal mark.
+func ProofOf(mark byte) Traits {
 	if mark == '.' {
 		return PointProven
 	}
@@ -75,7 +54,7 @@ func provenMark(mark byte) Traits {
 }
 
 func (v *Value) parseNumber(text []byte) bool {
-	if bytes.IndexAny(text, "0123456789") < 0 {
+	if first := text[0] | 0x20; 'a' <= first && first <= 'z' { // Most text leaves here.
 		return false
 	}
 	v.Traits, v.negative, v.exponent = Number, false, 0
@@ -93,7 +72,7 @@ func (v *Value) parseNumber(text []byte) bool {
 	if plus && v.Scale == 0 && v.Whole >= telephoneDigits {
 		v.Traits |= Code
 	}
-	if _, fits := v.Int64(); !fits && v.Scale == 0 && v.Whole > fastDigits {
+	if _, fits := v.Int64(); !fits && v.Scale == 0 && v.Whole > smallDigits {
 		v.Traits |= Huge
 	}
 	return !math.IsInf(v.Double(), 0)
@@ -154,15 +133,18 @@ func (v *Value) parseDigits(text []byte) bool {
 		}
 	}
 	v.Whole, v.Scale, v.long = len(v.long), len(fraction), append(v.long, fraction...)
-	if len(v.long) <= fastDigits {
-		v.small, _ = strconv.ParseUint("0"+string(v.long), 10, 64)
+	if len(v.long) <= smallDigits {
+		v.small = 0
+		for _, c := range v.long {
+			v.small = v.small*10 + uint64(c-'0')
+		}
 		v.long = v.long[:0]
 	}
 	switch {
 	case mark != 0 && grouper == "" && !v.Traits.Has(Inexact):
 		v.Traits |= markTraits(mark, v.Whole, v.Scale)
 	case mark != 0:
-		v.Traits |= Fraction | provenMark(mark)
+		v.Traits |= Fraction | ProofOf(mark)
 	case grouper == ",":
 		v.Traits |= PointProven
 	case grouper == ".":

@@ -55,11 +55,11 @@ const (
 	Missing
 )
 
-// Kinds holds the traits of which a value has exactly one.
+// Kinds holds the traits of which a cell that is not blank has exactly one.
 const Kinds = Text | Number | Date | Boolean
 
 // Has reports whether any of the given traits is set.
-func (t Traits) Has(any Traits) bool { return t&any != 0 }
+func (t Traits) Has(others Traits) bool { return t&others != 0 }
 
 // Value is a parsed cell. It is reused from cell to cell.
 type Value struct {
@@ -70,7 +70,7 @@ type Value struct {
 	// True is a boolean's value.
 	True bool
 
-	// A number is digits × 10^(exponent − Scale). Up to fastDigits digits are held in small, and more
+	// A number is digits × 10^(exponent − Scale). Up to smallDigits digits are held in small, and more
 	// in long. special is NaN or an infinity.
 	negative bool
 	small    uint64
@@ -85,7 +85,7 @@ type Value struct {
 
 // Parse reads text, less the spaces around it.
 func (v *Value) Parse(text []byte) {
-	if v.parseISODate(text) || v.parsePlainNumber(text) {
+	if v.parseISODate(text) || v.parsePlainNumber(text, '.') || v.parsePlainNumber(text, ',') {
 		return
 	}
 	text = bytes.TrimSpace(text)
@@ -104,8 +104,8 @@ func (v *Value) Parse(text []byte) {
 const longestValue = 400
 
 func (v *Value) parseWord(text []byte) bool {
-	unsigned := bytes.TrimLeft(text[:1], "+-")
-	unsigned = text[1-len(unsigned):]
+	unsigned := scanner(text)
+	sign := unsigned.oneOf("+-")
 	switch {
 	case isWord(text, "true"), isWord(text, "false"):
 		v.Traits, v.True = Boolean, len(text) == len("true")
@@ -114,7 +114,7 @@ func (v *Value) parseWord(text []byte) bool {
 		v.special = math.NaN()
 	case isWord(unsigned, "inf"), isWord(unsigned, "infinity"):
 		v.special = math.Inf(1)
-		if text[0] == '-' {
+		if sign == '-' {
 			v.special = math.Inf(-1)
 		}
 	default:

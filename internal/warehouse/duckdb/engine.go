@@ -9,8 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -23,14 +23,16 @@ import (
 // defaultMemoryLimit keeps the whole process under 2 GiB.
 const defaultMemoryLimit = "1536MiB"
 
+var memorySize = regexp.MustCompile(`(?i)^\d+(\.\d+)? ?[MGT]i?B$`)
+
 // Config says which files an Engine may read, and within what limits.
 type Config struct {
 	// Catalogs maps a catalog's name to the folder that holds its tables.
 	Catalogs map[string]string
 	// Files maps a table's name to its file, or to its folder of Parquet parts.
 	Files map[string]string
-	// CacheDir is where the engine keeps what does not fit in memory, in a folder that Close removes.
-	// The default is the system's temporary folder.
+	// CacheDir is where the engine keeps typed copies and what does not fit in memory, in a folder
+	// that Close removes. The default is the system's temporary folder.
 	CacheDir string
 	// QueryTimeout stops a statement; zero is no limit.
 	QueryTimeout time.Duration
@@ -40,20 +42,25 @@ type Config struct {
 
 // Engine is a warehouse.Engine on an embedded DuckDB.
 type Engine struct {
-	db           *sql.DB
-	files        *fileSet
-	relations    *relations
-	scratch      string
-	queryTimeout time.Duration
+	db             *sql.DB
+	files          *fileSet
+	relations      *relations
+	scratch        string
+	releaseScratch func() error
+	queryTimeout   time.Duration
 }
 
 // New starts an engine that can reach the configured files and nothing else.
 func New(config Config) (*Engine, error) {
+	memoryLimit := cmp.Or(config.MemoryLimit, defaultMemoryLimit)
+	if !memorySize.MatchString(memoryLimit) {
+		return nil, rules.Errorf(rules.ErrInvalid, "the memory limit is a size, not %q: write it as 4GiB or 800MB", memoryLimit)
+	}
 	files, err := newFileSet(config)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := makeScratch(config.CacheDir)
+	scratch, releaseScratch, err := makeScratch(config.CacheDir)
 	if err != nil {
 		return nil, fmt.Errorf("making the cache folder: %w", err)
 	}
@@ -63,27 +70,19 @@ func New(config Config) (*Engine, error) {
 		"allow_community_extensions":   {"false"},
 		"allow_persistent_secrets":     {"false"},
 		"enable_external_file_cache":   {"false"},
-		"memory_limit":                 {cmp.Or(config.MemoryLimit, defaultMemoryLimit)},
+		"memory_limit":                 {memoryLimit},
 		"temp_directory":               {filepath.Join(scratch, "spill")},
 	}
 	db, err := sql.Open("duckdb", "?"+options.Encode())
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("starting DuckDB: %w", err), os.RemoveAll(scratch))
+		return nil, errors.Join(fmt.Errorf("starting DuckDB: %w", err), releaseScratch())
 	}
 	db.SetMaxIdleConns(8)
-	e := &Engine{db: db, files: files, relations: newRelations(db), scratch: scratch, queryTimeout: config.QueryTimeout}
+	e := &Engine{db: db, files: files, relations: newRelations(db), scratch: scratch, releaseScratch: releaseScratch, queryTimeout: config.QueryTimeout}
 	if err := e.lockDown(); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting DuckDB: %w", err), e.Close())
 	}
 	return e, nil
-}
-
-func makeScratch(cacheDir string) (string, error) {
-	cacheDir = cmp.Or(cacheDir, os.TempDir())
-	if err := os.MkdirAll(cacheDir, 0o700); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(realPath(cacheDir), "dqstudio-tables-")
 }
 
 // lockDown is the first of two defences; checkStatement is the second.
@@ -114,7 +113,7 @@ func (e *Engine) Dialect() rules.Dialect { return rules.DuckDB }
 // Close stops any reading in progress and removes the engine's cache.
 func (e *Engine) Close() error {
 	e.relations.close()
-	return errors.Join(e.db.Close(), os.RemoveAll(e.scratch))
+	return errors.Join(e.db.Close(), e.releaseScratch())
 }
 
 func textList(texts []string) string {

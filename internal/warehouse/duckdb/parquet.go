@@ -5,7 +5,7 @@ package duckdb
 import (
 	"context"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"dqstudio/internal/warehouse"
@@ -22,7 +22,11 @@ func (e *Engine) loadParquet(ctx context.Context, r *relation) (rules.Table, err
 	if err != nil {
 		return rules.Table{}, err
 	}
-	from := fmt.Sprintf("read_parquet(%s, union_by_name = %t, hive_partitioning = %t)", textList(patterns), len(patterns) > 1, isPartitioned(r.source))
+	// DuckDB's own partitioning would also take columns from the folders above the table's.
+	from := fmt.Sprintf("read_parquet(%s, union_by_name = %t, hive_partitioning = false)", textList(patterns), len(patterns) > 1)
+	if from, err = e.withPartitions(ctx, from, r.source.Partitions()); err != nil {
+		return rules.Table{}, err
+	}
 	return e.publish(ctx, r.name, from, func(column nativeColumn) string {
 		if column.typ == "TIMESTAMP" && instants[column.name] {
 			return timestampWithZone
@@ -43,6 +47,19 @@ func (e *Engine) int96Columns(ctx context.Context, pattern string) (map[string]b
 	})
 }
 
-func isPartitioned(source folder.Source) bool {
-	return strings.Contains(filepath.Dir(strings.TrimPrefix(source.Files[0], source.Path)), "=")
+// withPartitions adds the columns that the parts' folders name, unless the parts hold them.
+func (e *Engine) withPartitions(ctx context.Context, from string, partitions []folder.Partition) (string, error) {
+	if len(partitions) == 0 {
+		return from, nil
+	}
+	stored, err := e.describe(ctx, from)
+	selected := "*"
+	for _, partition := range partitions {
+		if slices.ContainsFunc(stored, func(column nativeColumn) bool { return strings.EqualFold(column.name, partition.Name) }) {
+			continue
+		}
+		values := fmt.Sprintf("list_transform(%s, lambda value: nullif(value, '')::%s)", textList(partition.Values), partition.Kind)
+		selected += fmt.Sprintf(", %s[file_index::BIGINT + 1] AS %s", values, warehouse.QuoteName(partition.Name))
+	}
+	return fmt.Sprintf("(SELECT %s FROM %s)", selected, from), err
 }

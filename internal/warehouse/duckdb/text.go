@@ -23,7 +23,7 @@ func (e *Engine) loadText(ctx context.Context, r *relation, options rules.ReadOp
 	if len(converted.Nested) > 0 {
 		var parsed []string
 		for name, typ := range converted.Nested {
-			parsed = append(parsed, fmt.Sprintf("json_transform_strict(%s, %s) AS %[1]s", warehouse.QuoteName(name), warehouse.QuoteText(jsonStructure(typ))))
+			parsed = append(parsed, fmt.Sprintf("json_transform(%s, %s) AS %[1]s", warehouse.QuoteName(name), warehouse.QuoteText(jsonStructure(typ))))
 		}
 		store := fmt.Sprintf("CREATE OR REPLACE TABLE %s AS SELECT * REPLACE (%s) FROM %s", storageOf(r.name), strings.Join(parsed, ", "), from)
 		if _, err := e.db.ExecContext(ctx, store); err != nil {

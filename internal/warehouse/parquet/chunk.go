@@ -26,9 +26,8 @@ type chunk struct {
 func (c *Column) chunk() chunk {
 	k := chunk{column: c, encoding: encodingPlain}
 	prefix := c.presence()
-	if c.dictionary.active && len(c.values) > 0 {
-		entries := c.dictionary.plain()
-		header := pageHeader(dictionaryPage, len(entries)).nested(7, record{}.i32(1, len(c.dictionary.entries)).i32(2, encodingPlain))
+	if entries, count := c.encodeDictionary(); count > 0 {
+		header := pageHeader(dictionaryPage, len(entries)).nested(7, record{}.i32(1, count).i32(2, encodingPlain))
 		k.dictionary, k.encoding = append(header.end(), entries...), encodingDictionary
 		const bitsPerCode = 8
 		prefix = slices.Concat(prefix, []byte{bitsPerCode}, packedRunHeader(len(c.values)))
@@ -38,6 +37,19 @@ func (c *Column) chunk() chunk {
 		nested(5, record{}.i32(1, c.rows).i32(2, k.encoding).i32(3, encodingRLE).i32(4, encodingRLE))
 	k.head = append(header.end(), prefix...)
 	return k
+}
+
+// encodeDictionary leaves codes in values if the column has few distinct ones, and returns those.
+func (c *Column) encodeDictionary() (entries []byte, count int) {
+	switch physical := physicalTypes[c.kind]; {
+	case c.dictionary.active:
+		return c.dictionary.plain(), len(c.dictionary.entries)
+	case physical == physicalInt64 || physical == physicalDouble:
+		if c.dictionary.spare, entries = encodeWords(c.dictionary.spare[:0], c.values); entries != nil {
+			c.values = append(c.values[:0], c.dictionary.spare...)
+		}
+	}
+	return entries, len(entries) / wordBytes
 }
 
 func pageHeader(kind, size int) record { return record{}.i32(1, kind).i32(2, size).i32(3, size) }
@@ -67,7 +79,7 @@ func (c *Column) statistics() record {
 	if c.low > c.high {
 		return statistics
 	}
-	width := 8
+	width := wordBytes
 	if physicalTypes[c.kind] == physicalInt32 {
 		width = 4
 	}

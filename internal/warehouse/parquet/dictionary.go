@@ -2,13 +2,16 @@ package parquet
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/maphash"
 )
 
 // A dictionary's codes are single bytes, which spares packing bits.
 const (
 	dictionarySize  = 256
-	dictionarySlots = 4 * dictionarySize
+	slotBits        = 10
+	dictionarySlots = 1 << slotBits
+	wordBytes       = 8
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -28,7 +31,12 @@ func (d *dictionary) reset(active bool) {
 
 // code reports false once the dictionary is full.
 func (d *dictionary) code(value []byte) (byte, bool) {
-	slot := maphash.Bytes(hashSeed, value) % dictionarySlots
+	var slot uint64
+	if len(value) == 1 { // Flags are common, and need no hash.
+		slot = uint64(value[0])
+	} else {
+		slot = maphash.Bytes(hashSeed, value) % dictionarySlots
+	}
 	for ; d.slots[slot] != 0; slot = (slot + 1) % dictionarySlots {
 		if code := d.slots[slot] - 1; bytes.Equal(d.entries[code], value) {
 			return byte(code), true
@@ -58,4 +66,28 @@ func (d *dictionary) plain() []byte {
 		values = appendPlainText(values, entry)
 	}
 	return values
+}
+
+// encodeWords appends to codes one for each eight-byte value, and returns the dictionary, or nil if
+// the values are too many for one.
+func encodeWords(codes, values []byte) (_, entries []byte) {
+	const fibonacci = 0x9e3779b97f4a7c15
+	var slots [dictionarySlots]uint16
+	var words [dictionarySlots]uint64
+	for ; len(values) >= wordBytes; values = values[wordBytes:] {
+		word := binary.LittleEndian.Uint64(values)
+		slot := word * fibonacci >> (64 - slotBits)
+		for slots[slot] != 0 && words[slot] != word {
+			slot = (slot + 1) % dictionarySlots
+		}
+		if slots[slot] == 0 {
+			if len(entries) == dictionarySize*wordBytes {
+				return codes, nil
+			}
+			entries = append(entries, values[:wordBytes]...)
+			slots[slot], words[slot] = uint16(len(entries)/wordBytes), word
+		}
+		codes = append(codes, byte(slots[slot]-1))
+	}
+	return codes, entries
 }

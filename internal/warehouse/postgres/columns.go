@@ -29,9 +29,9 @@ const selectColumns = `
 // nativeType is a column's type in Postgres.
 type nativeType struct {
 	// name is "" for a type that is not built in.
-	name                           string
-	modifier                       int
-	isArray, isDomain, hasCollator bool
+	name                            string
+	modifier                        int
+	isArray, isDomain, hasCollation bool
 }
 
 // column is a column with Spark's type, and the SQL that reads it as that.
@@ -51,7 +51,7 @@ func (e *Engine) describe(ctx context.Context, oid uint32) ([]column, error) {
 	err := e.forEachRow(ctx, selectColumns, []any{oid}, func(row warehouse.Scanner) error {
 		var described rules.Column
 		var native nativeType
-		if err := row.Scan(&described.Name, &described.NotNull, &native.name, &native.modifier, &native.isArray, &native.isDomain, &native.hasCollator); err != nil {
+		if err := row.Scan(&described.Name, &described.NotNull, &native.name, &native.modifier, &native.isArray, &native.isDomain, &native.hasCollation); err != nil {
 			return err
 		}
 		columns = append(columns, mapColumn(described, native))
@@ -71,7 +71,7 @@ func mapColumn(described rules.Column, native nativeType) column {
 	if needsCast {
 		sql += "::" + target
 	}
-	if native.hasCollator {
+	if native.hasCollation {
 		sql += ` COLLATE "default"` // The column's own may hold "a" and "A" to be equal.
 	}
 	return column{described, sql}

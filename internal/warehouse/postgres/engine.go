@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"math"
 	"net"
 	"os"
-	"strconv"
+	"regexp"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -25,22 +25,21 @@ const (
 	cancelGrace = 2 * time.Second
 )
 
-// sessionSettings are those that compiled SQL relies on. They override the address's and the role's.
-var sessionSettings = map[string]string{
-	"default_transaction_read_only": "on",
-	"standard_conforming_strings":   "on",
-	"TimeZone":                      "UTC",
-	"DateStyle":                     "ISO, MDY",
-	"IntervalStyle":                 "postgres",
-	"extra_float_digits":            "1",
-	"client_encoding":               "UTF8",
-}
+// begin starts every transaction, with the settings that compiled SQL relies on. They are local, so
+// that they hold behind a connection pooler too.
+const begin = `BEGIN READ ONLY;
+	SET LOCAL standard_conforming_strings = on;
+	SET LOCAL TimeZone = 'UTC';
+	SET LOCAL DateStyle = 'ISO, MDY';
+	SET LOCAL IntervalStyle = postgres;
+	SET LOCAL extra_float_digits = 1;`
 
 // Engine is a warehouse.Engine on one Postgres database.
 type Engine struct {
 	catalog      string
 	pool         *pgxpool.Pool
 	queryTimeout time.Duration
+	begin        string
 }
 
 // New connects to the database at url and serves its tables as catalog. A queryTimeout of zero is
@@ -50,12 +49,16 @@ func New(ctx context.Context, catalog, url string, queryTimeout time.Duration) (
 	if err != nil {
 		return nil, rules.Errorf(rules.ErrInvalid, "the source's address cannot be read: write postgres://user:password@host:5432/database, with special characters percent-encoded")
 	}
-	configure(config.ConnConfig, queryTimeout)
+	configure(config.ConnConfig)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to Postgres: %w", err)
 	}
-	e := &Engine{catalog: catalog, pool: pool, queryTimeout: queryTimeout}
+	e := &Engine{catalog: catalog, pool: pool, queryTimeout: queryTimeout, begin: begin}
+	if queryTimeout > 0 {
+		// Our own timer fires first. This one stops the statement if the process has died.
+		e.begin += fmt.Sprint("SET LOCAL statement_timeout = ", min((queryTimeout+cancelGrace).Milliseconds(), math.MaxInt32))
+	}
 	if err := pool.Ping(ctx); err != nil {
 		pool.Close()
 		return nil, explain(ctx, err)
@@ -63,14 +66,10 @@ func New(ctx context.Context, catalog, url string, queryTimeout time.Duration) (
 	return e, nil
 }
 
-func configure(config *pgx.ConnConfig, queryTimeout time.Duration) {
-	maps.Copy(config.RuntimeParams, sessionSettings)
+func configure(config *pgx.ConnConfig) {
+	config.RuntimeParams["client_encoding"] = "UTF8"
 	if config.RuntimeParams["application_name"] == "" {
 		config.RuntimeParams["application_name"] = "dqstudio"
-	}
-	if queryTimeout > 0 {
-		// Our own timer fires first. This one stops the statement if the process has died.
-		config.RuntimeParams["statement_timeout"] = strconv.FormatInt((queryTimeout + cancelGrace).Milliseconds(), 10)
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
@@ -102,7 +101,7 @@ func explain(ctx context.Context, err error) error {
 	refused, fromServer := errors.AsType[*pgconn.PgError](err)
 	if failed, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		if fromServer {
-			return rules.Errorf(rules.ErrBusy, "Postgres refused the connection: %s", refused.Message)
+			return rules.Errorf(rules.ErrBusy, "Postgres refused the connection: %s", quotedName.ReplaceAllString(refused.Message, ""))
 		}
 		return rules.Errorf(rules.ErrBusy, "Postgres cannot be reached: %v", connectionFault(failed))
 	}
@@ -117,7 +116,10 @@ func explain(ctx context.Context, err error) error {
 	}
 }
 
-// connectionFault leaves out the user, host and database: a badly escaped password ends up in them.
+// A failed connection is told without its user, host and database, since a password that is not
+// percent-encoded ends up in them.
+var quotedName = regexp.MustCompile(`(?s) ".*"`)
+
 func connectionFault(err error) string {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "its host name is unknown"

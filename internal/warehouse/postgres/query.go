@@ -20,7 +20,7 @@ func (e *Engine) Query(ctx context.Context, statement string, each func(warehous
 func (e *Engine) forEachRow(ctx context.Context, statement string, args []any, each func(warehouse.Scanner) error) error {
 	ctx, cancel := warehouse.WithTimeLimit(ctx, e.queryTimeout)
 	defer cancel()
-	tx, err := e.pool.BeginTx(ctx, pgx.TxOptions{AccessMode: pgx.ReadOnly})
+	tx, err := e.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: e.begin})
 	if err != nil {
 		return explain(ctx, err)
 	}

@@ -48,21 +48,13 @@ func (s *splitter) next(r *record) bool {
 	r.line, r.broken = s.line, false
 	cells := r.cells[:0]
 	for {
-		end, isQuoted := at, false
-		if at < len(data) && (data[at] == quote || data[at] == ' ') {
+		var end int
+		if cells, at, end = s.plainCells(cells, at); end == at && at < len(data) && isSpecial(data[at], s.separator) {
 			var content []byte
-			if content, end, isQuoted = s.quotedCell(at, r); isQuoted {
-				cells = append(cells, content)
-			}
-		}
-		if !isQuoted {
-			end = cellEnd(data, at, s.separator)
-			if s.padded && at < end && data[at] == ' ' && len(cells) > 0 {
-				at++
-			}
-			if cells = append(cells, nil); at < end {
-				cells[len(cells)-1] = data[at:end]
-			}
+			content, end = s.specialCell(at, len(cells) == 0, r)
+			cells = append(cells, content)
+		} else {
+			cells = append(cells, nilIfEmpty(data[at:end]))
 		}
 		if end == len(data) || data[end] != s.separator {
 			r.cells, r.text = cells, data[s.at:end]
@@ -71,6 +63,47 @@ func (s *splitter) next(r *record) bool {
 		}
 		at = end + 1
 	}
+}
+
+// plainCells adds the cells from at on that need no care. It stops at the last cell of the line, and
+// returns its bounds, or at the start of a special one.
+func (s *splitter) plainCells(cells [][]byte, at int) (_ [][]byte, start, end int) {
+	data, separator := s.data, s.separator
+	if at < len(data) && isSpecial(data[at], separator) {
+		return cells, at, at
+	}
+	for word := at; word+8 < len(data); word += 8 {
+		for stops := stopsIn(binary.LittleEndian.Uint64(data[word:]), separator); stops != 0; stops &= stops - 1 {
+			if end = word + bits.TrailingZeros64(stops)/8; data[end] != separator {
+				return cells, at, end
+			}
+			if cells, at = append(cells, nilIfEmpty(data[at:end])), end+1; isSpecial(data[at], separator) {
+				return cells, at, at
+			}
+		}
+	}
+	return cells, at, cellEnd(data, at, separator)
+}
+
+// isSpecial reports whether a cell that starts with c may be quoted or padded.
+func isSpecial(c, separator byte) bool { return c == quote || c == ' ' && separator != ' ' }
+
+func nilIfEmpty(text []byte) []byte {
+	if len(text) == 0 {
+		return nil
+	}
+	return text
+}
+
+func (s *splitter) specialCell(at int, isFirst bool, r *record) (content []byte, end int) {
+	if content, end, ok := s.quotedCell(at, r); ok {
+		return content, end
+	}
+	if s.padded && s.data[at] == ' ' && !isFirst {
+		at++
+	}
+	end = cellEnd(s.data, at, s.separator)
+	return nilIfEmpty(s.data[at:end]), end
 }
 
 // quotedCell reads the cell at at if it is in quotes, and returns where it ends.
@@ -140,14 +173,18 @@ func (d dialect) skipSpaces(data []byte, at int) int {
 	return at
 }
 
-// cellEnd finds the next separator or line end, eight bytes at a time.
+// stopsIn sets the high bit of each of eight bytes that is the separator or a line end.
+func stopsIn(word uint64, separator byte) uint64 {
+	const ones, lows = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	ascii := word & lows
+	return ^((ascii^ones*uint64(separator)+lows)&(ascii^ones*'\n'+lows)&(ascii^ones*'\r'+lows) | word | lows)
+}
+
+// cellEnd finds the next separator or line end.
 func cellEnd(data []byte, at int, separator byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; at+8 <= len(data); at += 8 {
-		word := binary.LittleEndian.Uint64(data[at:])
-		a, b, c := word^(ones*uint64(separator)), word^(ones*'\n'), word^(ones*'\r')
-		if zeros := ((a-ones)&^a | (b-ones)&^b | (c-ones)&^c) & highs; zeros != 0 {
-			return at + bits.TrailingZeros64(zeros)/8
+		if stops := stopsIn(binary.LittleEndian.Uint64(data[at:]), separator); stops != 0 {
+			return at + bits.TrailingZeros64(stops)/8
 		}
 	}
 	for at < len(data) && data[at] != separator && !isLineEnd(data[at]) {

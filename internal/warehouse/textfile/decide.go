@@ -66,6 +66,9 @@ func (j *judge) plan() plan {
 	}
 	kinds := j.traits & cell.Kinds
 	switch {
+	case j.column.holds == textOrDates && kinds == cell.Number && j.traits.Has(cell.Fraction) && !j.traits.Has(cell.Code):
+		quoted := j.first(cell.Fraction)
+		return j.stayText(optionTypes, quoted, "its numbers are in quotes, as %q is: set the column's type to double to read them as numbers", quoted.text)
 	case j.column.holds == onlyText, j.column.holds == textOrDates && !kinds.Has(cell.Date):
 		return textPlan
 	case kinds == cell.Boolean:

@@ -64,7 +64,7 @@ func (j *judge) decimalMark() (mark byte, settled bool) {
 	}
 	if j.options.DecimalMark != "" {
 		mark = j.options.DecimalMark[0]
-		if odd := j.first(bothMarks &^ proofOf(mark)); odd.line > 0 && !isFixed {
+		if odd := j.first(bothMarks &^ cell.ProofOf(mark)); odd.line > 0 && !isFixed {
 			j.stayText(optionDecimalMark, odd, "%q is not written with the decimal mark %q", odd.text, j.options.DecimalMark)
 			return mark, false
 		}
@@ -91,11 +91,4 @@ func (j *judge) decimalMark() (mark byte, settled bool) {
 	doubt := j.first(marksInDoubt | cell.CommaProven)
 	j.stayText(optionDecimalMark, doubt, "what %q means depends on whether the decimal mark is a point or a comma: set the decimal mark", doubt.text)
 	return 0, false
-}
-
-func proofOf(mark byte) cell.Traits {
-	if mark == ',' {
-		return cell.CommaProven
-	}
-	return cell.PointProven
 }

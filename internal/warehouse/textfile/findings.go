@@ -67,10 +67,11 @@ type evidence struct {
 	examples [32]example
 	// counts counts the values of each kind, by the kind's bit.
 	counts [8]int64
-	// The most digits that a number has before its mark, after it, and from the first that is not 0.
-	whole, scale, digits int
-	// longest is the number with the most digits.
+	// The most digits that a number has before its mark, and after it.
+	whole, scale int
+	// longest is the number with the most digits, if a double may not keep them all.
 	longest example
+	digits  int
 }
 
 func bitOf(trait cell.Traits) int { return bits.TrailingZeros32(uint32(trait)) }
@@ -82,7 +83,7 @@ func (e *evidence) add(value *cell.Value, line int64, text []byte) {
 	e.counts[bitOf(value.Traits)%len(e.counts)]++
 	if value.Traits.Has(cell.Number) {
 		e.whole, e.scale = max(e.whole, value.Whole), max(e.scale, value.Scale)
-		if digits := value.Digits(); digits > e.digits {
+		if digits := value.Digits(); digits > max(e.digits, keptDigits) {
 			e.digits, e.longest = digits, example{line, excerpt(text)}
 		}
 	}

@@ -22,23 +22,35 @@ func countTitles(records []record) int {
 		first++
 	}
 	titles, widest := first, filled(records[first])
-	for i := first + 1; i < min(len(records), first+maxTitles); i++ {
-		candidate, above := records[i], records[i-1]
-		if filled(candidate) > widest && countTyped(candidate.cells) == countYears(candidate) && filled(candidate) > countYears(candidate) {
-			isSetApart := candidate.line > above.line+1 && (len(above.cells) != len(candidate.cells) || 2*widest <= filled(candidate))
-			isLoneTitle := widest == 1 && isFilled(above.cells[0]) && filled(candidate) >= 3
-			if (isSetApart || isLoneTitle || isAboveTypes(candidate, records[i+1:])) && len(candidate.cells) >= width-1 {
-				titles = i
-			}
+	for i := first + 1; i < min(len(records), first+maxTitles) && widest < width; i++ {
+		if candidate := records[i]; filled(candidate) > widest && couldBeHeader(candidate, width) && startsTable(records[i-1:], widest) {
+			titles = i
 		}
-		if widest = max(widest, filled(candidate)); widest >= width {
-			break
-		}
+		widest = max(widest, filled(records[i]))
 	}
-	if titles == first && first+2 < len(records) && filled(records[first]) == 1 && len(records[first].cells) < width && isData(records[first+1], records[first+2:]) && records[first+1].line > records[first].line+1 {
-		return first + 1 // A title above a table that has no header.
+	if titles == first && isTitleOfBareData(records[first:], width) {
+		return first + 1
 	}
 	return titles
+}
+
+func couldBeHeader(r record, width int) bool {
+	years := countYears(r)
+	return countTyped(r.cells) == years && filled(r) > years && len(r.cells) >= width-1 && lastFilled(r) < width
+}
+
+// startsTable reports whether the second of the records is set off from what is above it, which has
+// at most widest values to a line.
+func startsTable(records []record, widest int) bool {
+	above, r := records[0], records[1]
+	isSetApart := r.line > above.line+1 && (len(above.cells) != len(r.cells) || 2*widest <= filled(r))
+	isUnderTitle := widest == 1 && isFilled(above.cells[0]) && filled(r) >= 3
+	return isSetApart || isUnderTitle || isAboveTypes(r, records[2:])
+}
+
+// isTitleOfBareData recognises a title and an empty line above a table that has no header.
+func isTitleOfBareData(records []record, width int) bool {
+	return len(records) > 2 && len(records[0].cells) == 1 && width > 1 && records[1].line > records[0].line+1 && isData(records[1], records[2:])
 }
 
 func isComment(r record, width int) bool {

@@ -20,6 +20,9 @@ const (
 	bytesPerCell     = 8
 )
 
+// coverRows is the most that a sheet of one column has if it only holds notes.
+const coverRows = 10
+
 func openSheet(ctx context.Context, path string, options rules.ReadOptions) (*source, error) {
 	file, err := excelize.OpenFile(path, excelize.Options{UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: maxUnzippedBytes})
 	if err != nil {
@@ -48,8 +51,8 @@ func openSheet(ctx context.Context, path string, options rules.ReadOptions) (*so
 		return sheetBlocks(records, max(1, size/bytesPerCell/len(l.names)), each)
 	}
 	src.reading.Used.Sheet, src.reading.Sheets = sheet, file.GetSheetList()
-	if others := len(src.reading.Sheets) - 1; others > 0 && options.Sheet == "" {
-		src.reading.Notes = append(src.reading.Notes, fmt.Sprintf("Read the sheet %s, of %s.", sheet, strings.Join(src.reading.Sheets, ", ")))
+	if len(src.reading.Sheets) > 1 && options.Sheet == "" {
+		src.reading.Notes = append(src.reading.Notes, fmt.Sprintf("Read the sheet %q. The workbook has: %s.", sheet, strings.Join(src.reading.Sheets, ", ")))
 	}
 	return src, nil
 }
@@ -64,21 +67,31 @@ func unreadableWorkbook(err error) error {
 	return refuse("", 0, "it is damaged, protected by a password or not an .xlsx workbook (%v)", err)
 }
 
-// choose reads the named sheet, or else the first that is visible and not empty.
+// choose reads the named sheet, or else the first that is visible and more than a cover page.
 func (b *workbook) choose(ctx context.Context, name string) (string, []record, error) {
 	sheets := b.file.GetSheetList()
+	if name != "" {
+		i := slices.IndexFunc(sheets, func(sheet string) bool { return strings.EqualFold(name, sheet) })
+		if i < 0 {
+			return "", nil, refuse(optionSheet, 0, "there is no sheet %s: the sheets are %s", name, strings.Join(sheets, ", "))
+		}
+		records, err := b.read(ctx, sheets[i])
+		return sheets[i], records, err
+	}
+	var cover []record
 	for _, sheet := range sheets {
-		if visible, _ := b.file.GetSheetVisible(sheet); name == "" && !visible || name != "" && !strings.EqualFold(name, sheet) {
+		if visible, _ := b.file.GetSheetVisible(sheet); !visible {
 			continue
 		}
-		if records, err := b.read(ctx, sheet); err != nil || len(records) > 0 || name != "" {
+		records, err := b.read(ctx, sheet)
+		if err != nil || len(records) > coverRows || len(records) > 0 && len(records[0].cells) > 1 {
 			return sheet, records, err
 		}
+		if cover == nil {
+			name, cover = sheet, records
+		}
 	}
-	if name != "" {
-		return "", nil, refuse(optionSheet, 0, "there is no sheet %s: the sheets are %s", name, strings.Join(sheets, ", "))
-	}
-	return "", nil, refuse("", 0, "it is empty")
+	return name, cover, nil
 }
 
 func sheetBlocks(records []record, rowsPerBlock int, each func(block) error) error {

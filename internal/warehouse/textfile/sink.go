@@ -68,6 +68,7 @@ func (s *sink) row(line int64, cells [][]byte) {
 		case column.storage == asText:
 			s.noteText(column, line, text)
 			column.output.Text(text)
+		case s.mayBeMissing == cell.Text && column.writeRoutine(text):
 		default:
 			s.note(column, line, text)
 			if !column.write(&s.value, &column.output) {

@@ -41,6 +41,45 @@ var storages = map[rules.TypeKind]storage{
 
 var decimalLimit = new(big.Int).Exp(big.NewInt(10), big.NewInt(maxPrecision), nil)
 
+// writeRoutine is the quick way for a plain number or date that shows nothing new about its column,
+// as nearly all do. It reports false for any other cell.
+func (c *sinkColumn) writeRoutine(text []byte) bool {
+	e := c.evidence
+	switch c.storage {
+	case asDate:
+		days, ok := cell.PlainDate(text)
+		if !ok || !e.traits.Has(cell.ISO) {
+			return false
+		}
+		e.counts[bitOf(cell.Date)]++
+		c.output.Int32(days)
+		return true
+	case asInt64, asDouble:
+		digits, whole, scale, negative, ok := cell.PlainNumber(text, c.mark)
+		if !ok || whole > e.whole || scale > e.scale || !e.traits.Has(cell.Number) {
+			return false
+		}
+		if scale > 0 && (c.storage == asInt64 || !e.traits.Has(cell.Fraction) || !e.traits.Has(cell.ProofOf(c.mark))) {
+			return false
+		}
+		e.counts[bitOf(cell.Number)]++
+		switch {
+		case c.storage == asInt64 && negative:
+			c.output.Int64(-digits)
+		case c.storage == asInt64:
+			c.output.Int64(digits)
+		case negative:
+			c.output.Double(-float64(digits) / powersOfTen[scale])
+		default:
+			c.output.Double(float64(digits) / powersOfTen[scale])
+		}
+		return true
+	}
+	return false
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+
 // write adds a value to output if it fits the column's plan.
 func (c *sinkColumn) write(value *cell.Value, output *parquet.Column) bool {
 	switch c.storage {
