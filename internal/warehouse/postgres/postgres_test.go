@@ -167,7 +167,7 @@ func TestQueriesRunInParallel(t *testing.T) {
 	execute(t, address, "CREATE TABLE t AS SELECT n FROM generate_series(1, 1000) n")
 	e := connect(t, address+"&parallel_setup_cost=0&parallel_tuple_cost=0&min_parallel_table_scan_size=0&parallel_leader_participation=off", 0)
 	execute(t, address, "CREATE FUNCTION worker() RETURNS int PARALLEL SAFE LANGUAGE plpgsql AS 'BEGIN RETURN pg_backend_pid(); END'")
-	if got := text(t, e, "SELECT (min(worker()) <> pg_backend_pid())::text FROM t"); got != "true" {
+	if got := text(t, e, "SELECT count(*)::text FROM t WHERE worker() <> (SELECT pg_backend_pid()) + 0 * n"); got != "1000" {
 		t.Error("the scan ran in the connection's own process")
 	}
 }

@@ -19,10 +19,11 @@ const (
 	spareRows               = 1000
 )
 
-// selectEstimate scales each table's density at its last analysis to its size now. A table that was
+// selectEstimate says whether rows can be told apart by their place, and estimates their number. It
+// scales each table's density at its last analysis to its size now. A table that was
 // never analysed is taken to be sparse, so that too many rows are drawn and not too few.
 const selectEstimate = `
-	SELECT bool_and(relkind IN ('r', 'm', 'p')), coalesce(sum(
+	SELECT bool_and(relkind IN ('r', 'm', 'p')) AND pg_catalog.has_table_privilege($1::text, 'SELECT'), coalesce(sum(
 		pg_catalog.pg_relation_size(oid) / current_setting('block_size')::bigint
 			* CASE WHEN relpages > 0 AND reltuples > 0 THEN reltuples / relpages ELSE 10 END), 0)::bigint
 	FROM pg_catalog.pg_class
