@@ -65,17 +65,6 @@ func (s Scope) Folded() Scope { return Scope{strings.ToLower(s.Catalog), strings
 
 func (s Scope) String() string { return JoinName(s.Catalog, s.Schema) }
 
-// NamedTables lists every real table that a version or a run reads, its own table first.
-type NamedTables []TableName
-
-// Home is the schema whose viewers see the version or run.
-func (t NamedTables) Home() Scope {
-	if len(t) == 0 {
-		return Scope{Catalog: CrossTableCatalog}
-	}
-	return t[0].Scope()
-}
-
 // RoleMapping gives a group's members a role within a scope.
 type RoleMapping struct {
 	Head

@@ -3,6 +3,7 @@ package rules
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -82,6 +83,15 @@ func (ps Problems) Blocking() Problems {
 // At returns the problems of one field.
 func (ps Problems) At(field string) Problems {
 	return ps.where(func(p Problem) bool { return p.Field == field })
+}
+
+// WithoutLines is for problems of a text that the reader never saw.
+func (ps Problems) WithoutLines() Problems {
+	ps = slices.Clone(ps)
+	for i := range ps {
+		ps[i].Line = 0
+	}
+	return ps
 }
 
 func (ps Problems) where(keep func(Problem) bool) Problems {

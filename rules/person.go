@@ -11,9 +11,7 @@ type Person struct {
 	Head
 	Email, Name string
 	Groups      []string
-	// Managed is set when an identity provider supplies the groups, at each sign-in.
-	Managed bool
-	Removed bool
+	Removed     bool
 }
 
 // CredentialKind is the way that a secret signs someone in.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -86,6 +87,11 @@ func (r Rule) Arguments() Value { return r.Get("check").Get("arguments") }
 
 // Argument returns one argument, or the Absent value.
 func (r Rule) Argument(name string) Value { return r.Arguments().Get(name) }
+
+// Reference is the other table that the check compares with, as written, or "".
+func (r Rule) Reference() string {
+	return cmp.Or(r.Argument("ref_table").Text, r.Argument("ref_df_name").Text)
+}
 
 // ForEachColumn is the list of columns that the rule is repeated for.
 func (r Rule) ForEachColumn() Value { return r.Get("check").Get("for_each_column") }

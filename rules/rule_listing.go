@@ -43,15 +43,11 @@ type ImportEntry struct {
 	Name     string
 	Sentence Sentence
 	Problems Problems
+	// Refusal is set when the rule names a table that the caller may not read.
+	Refusal error
 	// Known marks a rule that the table already has, or that the file has given before.
 	Known bool
 }
 
 // IsNew reports whether importing would save the entry.
 func (e ImportEntry) IsNew() bool { return !e.Known && len(e.Problems.Blocking()) == 0 }
-
-// Inbox is what needs one person's attention.
-type Inbox struct {
-	ToReview, Rejected, Discussed, Drafts []RuleSummary
-	Failing                               []Run
-}

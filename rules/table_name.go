@@ -92,6 +92,14 @@ func (n TableName) String() string {
 // Key is the name in the form that is compared and indexed.
 func (n TableName) Key() string { return strings.ToLower(n.String()) }
 
+// Is reports whether two names are the same table's.
+func (n TableName) Is(other TableName) bool {
+	return strings.EqualFold(n.Table, other.Table) && n.Scope().Folded() == other.Scope().Folded()
+}
+
+// SchemaName is the name without its table, under which a schema's settings are kept.
+func (n TableName) SchemaName() TableName { return TableName{Catalog: n.Catalog, Schema: n.Schema} }
+
 // IsCrossTable reports whether the name belongs to a cross-table rule and so to no real table.
 func (n TableName) IsCrossTable() bool { return n.Catalog == CrossTableCatalog && n.Schema == "" }
 

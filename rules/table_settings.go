@@ -17,6 +17,8 @@ type TableSummary struct {
 	// Own is set on the table itself, and Inherited on its schema.
 	Own, Inherited Ownership
 	Rules          Tally
+	// Overrides is what people have set about how its file is read.
+	Overrides ReadOptions
 }
 
 // Ownership is the table's own owner and domain, each falling back on its schema's.
@@ -34,7 +36,6 @@ func (t TableSummary) Ownership() Ownership {
 // SchemaSummary is a schema as the browser shows it.
 type SchemaSummary struct {
 	Scope
-	Ownership
 	Tables int
 }
 
@@ -44,4 +45,6 @@ type TableListing struct {
 	Schemas []SchemaSummary
 	// Matches counts the tables on all pages.
 	Matches int
+	// Unreachable names the catalogs that could not be listed.
+	Unreachable []string
 }

@@ -37,9 +37,9 @@ var people = headTable[rules.Person]{
 	head: func(p *rules.Person) *rules.Head { return &p.Head },
 	table: table[rules.Person]{
 		name:    "dq_people",
-		columns: []string{"id", "revision", "email", "name", "group_names", "managed", "removed"},
+		columns: []string{"id", "revision", "email", "name", "group_names", "removed"},
 		fields: func(p *rules.Person) []any {
-			return []any{&p.ID, &p.Revision, &p.Email, &p.Name, jsonOf(&p.Groups), &p.Managed, &p.Removed}
+			return []any{&p.ID, &p.Revision, &p.Email, &p.Name, jsonOf(&p.Groups), &p.Removed}
 		},
 	},
 }

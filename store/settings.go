@@ -8,8 +8,8 @@ import (
 	"dqstudio/rules"
 )
 
-// SettingsID is the row that holds the studio's settings.
-const SettingsID = "studio"
+// settingsID is the row that holds the studio's settings.
+const settingsID = "studio"
 
 var settings = headTable[rules.Settings]{
 	head: func(s *rules.Settings) *rules.Head { return &s.Head },
@@ -22,10 +22,10 @@ var settings = headTable[rules.Settings]{
 
 // Settings returns the stored settings, or the defaults.
 func (s *State) Settings(ctx context.Context) (rules.Settings, error) {
-	stored, err := settings.get(ctx, s.db, "setting", SettingsID)
+	stored, err := settings.get(ctx, s.db, "setting", settingsID)
 	if errors.Is(err, rules.ErrNotFound) {
 		stored, err = rules.DefaultSettings(), nil
-		stored.ID = SettingsID
+		stored.ID = settingsID
 	}
 	return stored, err
 }
@@ -43,8 +43,10 @@ var tableSettings = headTable[rules.TableSettings]{
 		fields: func(t *rules.TableSettings) []any {
 			return []any{&t.ID, &t.Revision, &t.Name.Catalog, &t.Name.Schema, &t.Name.Table, &t.Owner, &t.Domain, jsonOf(&t.Reading)}
 		},
-		keys:      []string{"owner_key", "domain_key"},
-		keyValues: func(t *rules.TableSettings) []any { return []any{strings.ToLower(t.Owner), strings.ToLower(t.Domain)} },
+		keys: []string{"owner_key", "domain_key", "catalog_key", "schema_key"},
+		keyValues: func(t *rules.TableSettings) []any {
+			return []any{strings.ToLower(t.Owner), strings.ToLower(t.Domain), catalogKey(t.Name.Scope()), schemaKey(t.Name.Scope())}
+		},
 	},
 }
 
@@ -70,7 +72,9 @@ func (s *State) SaveTableSettings(ctx context.Context, changed ...rules.TableSet
 }
 
 // Ownerships returns the pairs of owner and domain that are in use, to suggest in forms.
-func (s *State) Ownerships(ctx context.Context) ([]rules.Ownership, error) {
+func (s *State) Ownerships(ctx context.Context, scopes []rules.Scope) ([]rules.Ownership, error) {
+	var w where
+	w.within("t", scopes)
 	return query(ctx, s.db, func(o *rules.Ownership) []any { return []any{&o.Owner, &o.Domain} },
-		"SELECT DISTINCT owner, domain FROM dq_table_settings ORDER BY owner, domain LIMIT 200")
+		"SELECT DISTINCT owner, domain FROM dq_table_settings t"+w.String()+" ORDER BY owner, domain LIMIT 200", w.args...)
 }

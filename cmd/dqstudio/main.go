@@ -28,6 +28,8 @@ type console struct{ out, err io.Writer }
 
 // commands lists the subcommands. Each has a method Run(context.Context, console) error.
 type commands struct {
+	Serve serveCommand `cmd:"" help:"Start the web app and its API."`
+	Token tokenCommand `cmd:"" help:"Manage API tokens."`
 	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
 }
 
@@ -43,6 +45,7 @@ func run(ctx context.Context, args []string, terminal console) int {
 	parser := kong.Must(&commands{},
 		kong.Name("dqstudio"),
 		kong.Description("Write, try, review and export data-quality rules."),
+		kong.Vars{"defaultState": defaultState},
 		kong.Writers(terminal.out, terminal.err),
 		kong.Exit(func(int) { helped = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),

@@ -7,6 +7,8 @@ import (
 	"dqstudio/internal/warehouse/duckdb"
 )
 
+const readsFiles = true
+
 // openFiles starts the engine that reads files.
 func openFiles(config fileConfig) (warehouse.Engine, error) {
 	engine, err := duckdb.New(duckdb.Config(config))

@@ -94,7 +94,6 @@ CREATE TABLE dq_people (
     email       TEXT NOT NULL,
     name        TEXT NOT NULL,
     group_names TEXT NOT NULL,
-    managed     BOOLEAN NOT NULL,
     removed     BOOLEAN NOT NULL
 );
 
@@ -131,7 +130,9 @@ CREATE TABLE dq_table_settings (
     domain       TEXT NOT NULL,
     read_options TEXT NOT NULL,
     owner_key    TEXT NOT NULL,
-    domain_key   TEXT NOT NULL
+    domain_key   TEXT NOT NULL,
+    catalog_key  TEXT NOT NULL,
+    schema_key   TEXT NOT NULL
 );
 
 CREATE TABLE dq_validation_runs (

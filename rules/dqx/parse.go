@@ -2,10 +2,12 @@
 package dqx
 
 import (
+	"bytes"
 	"encoding/json"
 	"path"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -23,12 +25,9 @@ const (
 // Parse reads a checks file: JSON if its name ends in .json, else YAML 1.1, as DQX does. Text
 // with no name is JSON if it is valid as such. The rules are not validated.
 func Parse(filename string, data []byte) ([]rules.Rule, error) {
-	if len(data) > MaxFileBytes {
-		return nil, rules.Errorf(rules.ErrTooLarge, "a checks file may hold at most %d MiB", MaxFileBytes>>20)
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := Decode(data)
 	if err != nil {
-		return nil, invalid(0, "the file is not text: %v", err)
+		return nil, err
 	}
 	parse := parseYAML
 	if strings.EqualFold(path.Ext(filename), ".json") && strings.TrimSpace(string(data)) != "" || filename == "" && json.Valid(data) {
@@ -48,6 +47,18 @@ func Parse(filename string, data []byte) ([]rules.Rule, error) {
 		list[i] = rules.Rule{Value: item}
 	}
 	return list, nil
+}
+
+// Decode returns a checks file's text as UTF-8, without a byte-order mark.
+func Decode(data []byte) ([]byte, error) {
+	if len(data) > MaxFileBytes {
+		return nil, rules.Errorf(rules.ErrTooLarge, "a checks file may hold at most %d MiB", MaxFileBytes>>20)
+	}
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	if err != nil {
+		return nil, invalid(bytes.Count(text, []byte("\n"))+1, "the text is not UTF-8: save the file as UTF-8")
+	}
+	return text, nil
 }
 
 // ParseValue reads one YAML value.

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -22,9 +21,6 @@ func invalid(line int, format string, args ...any) error {
 }
 
 func parseYAML(data []byte) (rules.Value, error) {
-	if !utf8.Valid(data) {
-		return rules.Value{}, invalid(firstInvalidLine(data), "the text is not UTF-8: save the file as UTF-8")
-	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var document, next yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -39,16 +35,6 @@ func parseYAML(data []byte) (rules.Value, error) {
 	}
 	reader := yamlReader{budget: maxValues}
 	return reader.value(document.Content[0], 0)
-}
-
-func firstInvalidLine(data []byte) int {
-	number := 0
-	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) {
-			break
-		}
-	}
-	return number
 }
 
 func syntaxError(data []byte, err error) error {

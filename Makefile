@@ -1,0 +1,34 @@
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+TESTFLAGS ?=
+BENCHFLAGS ?=
+
+.PHONY: help build run test lint generate verify bench
+
+help: ## List the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
+
+build: ## Write bin/dqstudio
+	go build -o bin/dqstudio ./cmd/dqstudio
+
+run: build ## Start the demo
+	bin/dqstudio serve --demo
+
+test: ## Run the tests. Those that need Postgres, Chromium or Spark are skipped without them
+	go test -count=1 -timeout 20m $(TESTFLAGS) ./...
+
+lint: ## Run go vet and golangci-lint, and check the build without cgo
+	go vet ./...
+	CGO_ENABLED=0 go vet ./...
+	go run $(GOLANGCI_LINT) run ./...
+
+generate: ## Write the Go code of the pages, and the generated docs
+	go tool templ fmt views
+	go tool templ generate -path views
+	go generate ./...
+
+verify: generate ## Fail if generated files or go.mod are not current
+	go mod tidy -diff
+	@test -z "$$(git status --porcelain)" || { git status --short; echo "Run make generate, and commit the result."; exit 1; }
+
+bench: build ## Time the engine beside hand-written SQL and Soda Core
+	go run ./bench $(BENCHFLAGS)

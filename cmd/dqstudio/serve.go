@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"dqstudio/handlers"
+	"dqstudio/internal/auth"
+	"dqstudio/internal/demo"
+	"dqstudio/internal/studio"
+	"dqstudio/store"
+)
+
+type serveCommand struct {
+	Addr string `env:"DQX_ADDR" default:"127.0.0.1:8080" help:"The address to listen on."`
+	stateFlags
+	engineFlags
+	Demo       bool     `env:"DQX_DEMO" help:"Serve sample tables, rules and roles, which are forgotten at exit."`
+	PublicURL  *url.URL `name:"public-url" env:"DQX_PUBLIC_URL" placeholder:"URL" help:"The address that people use, if the studio is behind a proxy or has a host name."`
+	AdminGroup string   `env:"DQX_ADMIN_GROUP" default:"admins" help:"The group whose members are always admins."`
+	Admin      string   `env:"DQX_ADMIN" default:"admin@localhost" help:"Whom the sign-in link that is printed at start is for."`
+	OIDC       struct {
+		Issuer      string   `env:"DQX_OIDC_ISSUER" placeholder:"URL" help:"Sign people in with this OpenID Connect provider instead of with links. The client's secret goes in DQX_OIDC_CLIENT_SECRET."`
+		ClientID    string   `name:"client-id" env:"DQX_OIDC_CLIENT_ID" placeholder:"ID" help:"The studio's client id at the provider."`
+		Scopes      []string `env:"DQX_OIDC_SCOPES" default:"email,profile" help:"What to ask for besides openid. Some providers need groups here too."`
+		GroupsClaim string   `env:"DQX_OIDC_GROUPS_CLAIM" default:"groups" help:"The claim of the ID token that lists a person's groups."`
+	} `embed:"" prefix:"oidc-"`
+}
+
+const (
+	stopWithin = 10 * time.Second
+	sweepEvery = time.Hour
+)
+
+func (s serveCommand) Run(ctx context.Context, terminal console) error {
+	listener, err := net.Listen("tcp", s.Addr)
+	if err != nil {
+		return fmt.Errorf("%w (choose another address with --addr)", err)
+	}
+	defer listener.Close()
+	site, err := s.site(listener.Addr().(*net.TCPAddr))
+	if err != nil {
+		return err
+	}
+	if s.Demo {
+		folder, err := s.useDemoFolder(terminal)
+		defer os.RemoveAll(folder)
+		if err != nil {
+			return err
+		}
+	}
+	app, closeApp, err := s.openStudio(ctx)
+	if err != nil {
+		return err
+	}
+	defer closeApp()
+
+	hostname, _ := os.Hostname()
+	listenName, _, _ := net.SplitHostPort(s.Addr)
+	config := handlers.Config{Studio: app, PublicURL: s.PublicURL, Hosts: []string{listenName, hostname}}
+	advice, err := s.setUpSignIn(ctx, &config, site)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(terminal.out, "DQ Studio is at %s\n%s", site, advice)
+	go sweep(ctx, app)
+	return serveUntilDone(ctx, listener, handlers.New(config))
+}
+
+// site returns the address that people are told to open.
+func (s *serveCommand) site(bound *net.TCPAddr) (string, error) {
+	switch public := s.PublicURL; {
+	case s.Demo && (!bound.IP.IsLoopback() || public != nil):
+		return "", errors.New("the demo has no sign-in, so it listens only on this machine: use --addr 127.0.0.1:PORT, and no --public-url")
+	case public == nil && bound.IP.IsUnspecified():
+		return fmt.Sprintf("http://localhost:%d", bound.Port), nil
+	case public == nil:
+		return "http://" + bound.String(), nil
+	case public.Scheme != "http" && public.Scheme != "https", public.Host == "", strings.Trim(public.Path, "/") != "":
+		return "", errors.New("--public-url is a site without a path, such as https://dq.example.com")
+	}
+	s.PublicURL = &url.URL{Scheme: s.PublicURL.Scheme, Host: s.PublicURL.Host}
+	return s.PublicURL.String(), nil
+}
+
+// useDemoFolder points the command at fresh sample tables and state, and away from any real ones.
+func (s *serveCommand) useDemoFolder(terminal console) (string, error) {
+	if s.State != defaultState || s.Tables != "" || len(s.Source) > 0 {
+		fmt.Fprintln(terminal.err, "The demo uses its own tables and state, so --state, --tables and --source are ignored.")
+	}
+	folder, err := os.MkdirTemp("", "dqstudio-demo-")
+	if err != nil {
+		return "", err
+	}
+	s.State, s.Tables, s.Source, s.Uploads = folder+"/state", folder+"/tables", nil, ""
+	return folder, demo.WriteTables(s.Tables, time.Now())
+}
+
+func (s serveCommand) openStudio(ctx context.Context) (*studio.Studio, func(), error) {
+	stored, err := store.Open(ctx, s.State)
+	if err != nil {
+		return nil, nil, err
+	}
+	engines, err := s.openEngines(ctx, s.State)
+	if err != nil {
+		stored.Close()
+		return nil, nil, err
+	}
+	app := studio.New(studio.Config{
+		State: stored.State, Results: stored.Results, Engines: engines.byCatalog, UploadDir: engines.uploadDir, AdminGroup: s.AdminGroup,
+	})
+	return app, func() {
+		app.Close()
+		engines.close()
+		stored.Close()
+	}, nil
+}
+
+// setUpSignIn picks how people get in, and returns what to tell whoever started the studio.
+func (s serveCommand) setUpSignIn(ctx context.Context, config *handlers.Config, site string) (advice string, err error) {
+	switch {
+	case s.Demo:
+		config.Personas, err = demo.Seed(ctx, config.Studio)
+		return "This is the demo. Switch roles at the foot of the sidebar.\n", err
+	case s.OIDC.Issuer != "" && s.OIDC.ClientID == "":
+		return "", errors.New("--oidc-issuer needs --oidc-client-id")
+	case s.OIDC.Issuer != "":
+		config.OIDC, err = auth.NewOIDC(ctx, auth.OIDCConfig{
+			Issuer: s.OIDC.Issuer, ClientID: s.OIDC.ClientID, ClientSecret: os.Getenv("DQX_OIDC_CLIENT_SECRET"),
+			RedirectURL: site + handlers.CallbackPath, Scopes: s.OIDC.Scopes, GroupsClaim: s.OIDC.GroupsClaim,
+		})
+		return "", err
+	}
+	secret, err := config.Studio.Access.FirstAdminLink(ctx, s.Admin)
+	if secret == "" {
+		return "", err
+	}
+	return fmt.Sprintf("Sign in as %s, once and within an hour: %s\n", s.Admin, site+handlers.LinkPath+secret), err
+}
+
+func sweep(ctx context.Context, app *studio.Studio) {
+	for ctx.Err() == nil {
+		if err := app.Runs.Sweep(ctx); err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "old dry runs could not be deleted", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(sweepEvery):
+		}
+	}
+}
+
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/store"
+)
+
+// stateFlags say where the studio keeps its own data.
+type stateFlags struct {
+	State string `env:"DQX_STATE" default:"${defaultState}" placeholder:"DIR|URL" help:"A folder for SQLite, or a postgres:// URL (default: ${default})."`
+}
+
+const defaultState = ".dqstudio"
+
+type tokenCommand struct {
+	Create tokenCreateCommand `cmd:"" help:"Print a new bearer token for the API."`
+}
+
+type tokenCreateCommand struct {
+	stateFlags
+	User  string   `required:"" placeholder:"EMAIL" help:"Whom the token acts as."`
+	Group []string `sep:"none" placeholder:"NAME" help:"A group that the token belongs to. Repeat it for more."`
+}
+
+func (t tokenCreateCommand) Run(ctx context.Context, terminal console) error {
+	stored, err := store.Open(ctx, t.State)
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	token, err := studio.OperatorToken(ctx, stored.State, rules.Person{Email: t.User, Groups: t.Group})
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(terminal.out, token)
+	return err
+}

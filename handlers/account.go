@@ -1,0 +1,32 @@
+package handlers
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/views"
+)
+
+func (s *Server) showAccount(c echo.Context) error {
+	tokens, err := s.Access.OwnTokens(who(c))
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.Account(tokens))
+}
+
+func (s *Server) createToken(c echo.Context) error {
+	ctx, caller := who(c)
+	token, err := s.Access.CreateToken(ctx, caller, c.FormValue("label"), numberValue(c, "days"))
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.Secret("Copy your token now.", "It is not stored, so it cannot be shown again.", token))
+}
+
+func (s *Server) revokeToken(c echo.Context) error {
+	ctx, caller := who(c)
+	if err := s.Access.RevokeToken(ctx, caller, c.Param("id")); err != nil {
+		return err
+	}
+	return s.done(c, "", "The token is revoked.")
+}

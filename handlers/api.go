@@ -1,0 +1,120 @@
+package handlers
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/rules"
+	"dqstudio/rules/dqx"
+)
+
+const apiPrefix = "/api/v1"
+
+func init() {
+	// huma's own refusals take the same shape and statuses as ours.
+	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
+		if status == http.StatusBadRequest {
+			status = http.StatusUnprocessableEntity
+		}
+		problem := newProblem(status, message)
+		for _, cause := range causes {
+			if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+				_, field, _ := strings.Cut(detail.Location, ".")
+				problem.Errors = append(problem.Errors, rules.Problem{Field: field, Message: detail.Message})
+			}
+		}
+		if len(problem.Errors) > 0 {
+			problem.Detail = rules.Problems(problem.Errors).Err().Error()
+		}
+		return problem
+	}
+}
+
+// api adds the routes under /api/v1, and describes them.
+type api struct {
+	*Server
+	huma huma.API
+}
+
+func (s *Server) addAPI() {
+	config := huma.DefaultConfig("DQ Studio", "1")
+	config.Info.Description = "Write, review, try and export data-quality rules."
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	config.Servers = []*huma.Server{{URL: apiPrefix}}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
+	config.Security = []map[string][]string{{"token": {}}}
+	a := api{s, humaecho.NewV4WithGroup(s.echo, s.echo.Group(apiPrefix), config)}
+	a.addRules()
+	a.addRuns()
+	a.addRoles()
+	a.addDescription()
+}
+
+// endpoint is a route of the API.
+type endpoint struct {
+	// route is "METHOD /path".
+	route       string
+	need        rules.Permission
+	id, summary string
+	// status is 200 unless it is set.
+	status int
+}
+
+// answer is a JSON response.
+type answer[T any] struct{ Body T }
+
+// List is a page of results.
+type List[T any] struct {
+	Items      []T     `json:"items" nullable:"false"`
+	NextCursor *string `json:"next_cursor" doc:"Pass it as cursor for the next page. Null on the last."`
+}
+
+// Paging is the query of a paged list.
+type Paging struct {
+	Limit  int    `query:"limit" minimum:"1" default:"100" doc:"At most 1000 are returned."`
+	Cursor string `query:"cursor"`
+}
+
+func (p Paging) parse() rules.Paging {
+	return rules.Paging{Limit: min(p.Limit, 1000), Cursor: p.Cursor}
+}
+
+func listOf[From, To any](page rules.Page[From], convert func(From) To) *answer[List[To]] {
+	list := List[To]{Items: make([]To, len(page.Items))}
+	for i, item := range page.Items {
+		list.Items[i] = convert(item)
+	}
+	if page.Next != "" {
+		list.NextCursor = &page.Next
+	}
+	return &answer[List[To]]{list}
+}
+
+func serve[In, Out any](a api, e endpoint, handle func(context.Context, rules.Caller, *In) (*Out, error)) {
+	method, path, _ := strings.Cut(e.route, " ")
+	a.needs[method+" "+apiPrefix+strings.NewReplacer("{", ":", "}", "").Replace(path)] = e.need
+	huma.Register(a.huma, huma.Operation{
+		Method: method, Path: path, OperationID: e.id, Summary: e.summary, DefaultStatus: e.status,
+		Description:  "Needs a role that may " + string(e.need) + ".",
+		MaxBodyBytes: dqx.MaxFileBytes, BodyReadTimeout: time.Minute,
+	}, func(ctx context.Context, input *In) (*Out, error) {
+		output, err := handle(ctx, callerOf(ctx), input)
+		if err != nil {
+			return nil, a.problemOf(ctx, err)
+		}
+		return output, nil
+	})
+}
+
+func (a api) addDescription() {
+	const path = apiPrefix + "/openapi.json"
+	a.needs["GET "+path] = anyone
+	a.echo.GET(path, func(c echo.Context) error { return c.JSON(http.StatusOK, a.huma.OpenAPI()) })
+}

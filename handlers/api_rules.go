@@ -1,0 +1,179 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/rules/dqx"
+)
+
+// Entry is one entry of a DQX checks file.
+type Entry struct{ rules.Rule }
+
+// Schema leaves the entry open, since unknown keys are kept. The studio validates it.
+func (Entry) Schema(huma.Registry) *huma.Schema {
+	return &huma.Schema{
+		Type: huma.TypeObject, AdditionalProperties: true, Description: "One entry of a DQX checks file.",
+		Examples: []any{rules.NewRule("is_not_null", rules.Field{Key: "column", Value: rules.Text("email")})},
+	}
+}
+
+// RuleResource is a rule, showing its newest version.
+type RuleResource struct {
+	ID          string       `json:"id"`
+	Table       string       `json:"table_fqn"`
+	Rule        Entry        `json:"rule"`
+	Version     int          `json:"version"`
+	Status      rules.Status `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
+	LiveVersion *int         `json:"live_version" doc:"Null while no version is in service."`
+	Sentence    string       `json:"sentence"`
+	Retires     bool         `json:"retires,omitempty" doc:"This version takes the rule out of service."`
+	Reason      string       `json:"reason,omitempty" doc:"Why it was rejected."`
+	Source      rules.Source `json:"source"`
+	UpdatedBy   string       `json:"updated_by"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+}
+
+func (s *Server) ruleResource(d rules.Document) RuleResource {
+	summary := s.Rules.Summarize(d)
+	resource := RuleResource{
+		ID: d.ID, Table: d.Current.Table.String(), Rule: Entry{summary.Rule}, Version: d.Current.Number, Status: d.Status,
+		Sentence: summary.Sentence.String(), Retires: d.Current.Retires, Reason: d.Verdict, Source: d.Source,
+		UpdatedBy: d.UpdatedBy, UpdatedAt: d.UpdatedAt,
+	}
+	if live, ok := d.Live(); ok {
+		resource.LiveVersion = &live.Number
+	}
+	return resource
+}
+
+type ruleAnswer = answer[RuleResource]
+
+func (a api) rule(d rules.Document, err error) (*ruleAnswer, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &ruleAnswer{a.ruleResource(d)}, nil
+}
+
+// ByID names a resource in the path.
+type ByID struct {
+	ID string `path:"id"`
+}
+
+func (a api) addRules() {
+	serve(a, endpoint{"POST /rules", rules.MayAuthor, "create-rule", "Save a new rule as a draft", http.StatusCreated}, a.createRule)
+	serve(a, endpoint{"GET /rules", rules.MayView, "list-rules", "List rules", 0}, a.listRules)
+	serve(a, endpoint{"GET /rules/{id}", rules.MayView, "get-rule", "Get a rule", 0}, a.getRule)
+	serve(a, endpoint{"PUT /rules/{id}", rules.MayAuthor, "edit-rule", "Save a new version as a draft", 0}, a.editRule)
+	serve(a, endpoint{"POST /rules/import", rules.MayAuthor, "import-rules", "Save the new rules of a DQX checks file as drafts", 0}, a.importRules)
+	serve(a, endpoint{"GET /rules/export", rules.MayView, "export-rules", "Download live rules as a DQX checks file", 0}, a.exportRules)
+	a.addReview()
+}
+
+// NewRule is the body that creates a rule.
+type NewRule struct {
+	Table string `json:"table_fqn"`
+	Rule  Entry  `json:"rule"`
+}
+
+func (a api) createRule(ctx context.Context, caller rules.Caller, in *struct{ Body NewRule }) (*ruleAnswer, error) {
+	table, err := requiredTable("table_fqn", in.Body.Table)
+	if err != nil {
+		return nil, err
+	}
+	return a.saveRule(ctx, caller, studio.RuleChange{Table: table, Rule: in.Body.Rule.Rule})
+}
+
+func (a api) saveRule(ctx context.Context, caller rules.Caller, change studio.RuleChange) (*ruleAnswer, error) {
+	return a.rule(studio.Only(a.Rules.Save(ctx, caller, []studio.RuleChange{change}, rules.SourceAPI, studio.Submission{})))
+}
+
+// RuleEdit is the body that adds a version. It may be a RuleResource sent back with changes.
+type RuleEdit struct {
+	_       struct{} `additionalProperties:"true"`
+	Rule    Entry    `json:"rule"`
+	Version int      `json:"version" doc:"The version that was edited."`
+	Table   string   `json:"table_fqn,omitempty" doc:"Moves the rule to another table."`
+}
+
+func (a api) editRule(ctx context.Context, caller rules.Caller, in *struct {
+	ByID
+	Body RuleEdit
+}) (*ruleAnswer, error) {
+	d, err := a.Reviews.Get(ctx, caller, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	change := studio.RuleChange{Target: studio.Target{ID: in.ID, Seen: in.Body.Version}, Table: d.Current.Table, Rule: in.Body.Rule.Rule}
+	if in.Body.Table != "" {
+		if change.Table, err = requiredTable("table_fqn", in.Body.Table); err != nil {
+			return nil, err
+		}
+	}
+	return a.saveRule(ctx, caller, change)
+}
+
+func (a api) getRule(ctx context.Context, caller rules.Caller, in *ByID) (*ruleAnswer, error) {
+	return a.rule(a.Reviews.Get(ctx, caller, in.ID))
+}
+
+func (a api) listRules(ctx context.Context, caller rules.Caller, in *struct {
+	RuleFilter
+	Paging
+	Status rules.Status `query:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded,live" doc:"Retired and discarded rules are listed only when asked for."`
+}) (*answer[List[RuleResource]], error) {
+	filter, err := in.RuleFilter.parse()
+	if err != nil {
+		return nil, err
+	}
+	filter.Status, filter.Paging = in.Status, in.Paging.parse()
+	page, err := a.Rules.List(ctx, caller, filter)
+	return listOf(page, func(rule rules.RuleSummary) RuleResource { return a.ruleResource(rule.Document) }), err
+}
+
+func (a api) importRules(ctx context.Context, caller rules.Caller, in *struct {
+	Table       string `query:"table" required:"true"`
+	ContentType string `header:"Content-Type"`
+	RawBody     []byte `contentType:"application/yaml"`
+}) (*answer[List[RuleResource]], error) {
+	table, err := requiredTable("table", in.Table)
+	if err != nil {
+		return nil, err
+	}
+	filename := ""
+	if strings.Contains(in.ContentType, "json") {
+		filename = "checks.json"
+	}
+	list, err := dqx.Parse(filename, in.RawBody)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := a.Rules.Import(ctx, caller, table, list, studio.ImportOptions{})
+	return listOf(rules.Page[rules.Document]{Items: saved}, a.ruleResource), err
+}
+
+type download struct {
+	ContentType string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Notice      string `header:"DQ-Notice" doc:"What DQX will do differently, if anything."`
+	Body        []byte
+}
+
+func (a api) exportRules(ctx context.Context, caller rules.Caller, in *struct {
+	RuleFilter
+	Format studio.ExportFormat `query:"format" enum:"yaml,json,zip" default:"yaml" doc:"A zip holds one YAML file for each table."`
+}) (*download, error) {
+	filter, err := in.parse()
+	if err != nil {
+		return nil, err
+	}
+	export, err := a.Rules.Export(ctx, caller, filter, in.Format)
+	return &download{export.ContentType, attachment(export.Filename), export.Notice, export.Content}, err
+}

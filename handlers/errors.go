@@ -1,0 +1,149 @@
+package handlers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/rules"
+	"dqstudio/views"
+)
+
+const problemJSON = "application/problem+json"
+
+// statusClientGone is logged by proxies for a request that its sender gave up.
+const statusClientGone = 499
+
+// ProblemDetails is an error as RFC 9457 has it.
+type ProblemDetails struct {
+	Status int             `json:"status"`
+	Title  string          `json:"title"`
+	Detail string          `json:"detail"`
+	Errors []rules.Problem `json:"errors,omitempty" doc:"Each thing that is wrong, with its field and line where there is one."`
+	// Current and Changes belong to a stale change.
+	Current *RuleResource `json:"current,omitempty" doc:"The rule as it now stands, after a stale change."`
+	Changes string        `json:"changes,omitempty" doc:"The page that shows what the other person changed."`
+}
+
+func (p *ProblemDetails) Error() string { return p.Detail }
+
+// GetStatus and ContentType let huma send a ProblemDetails.
+func (p *ProblemDetails) GetStatus() int { return p.Status }
+
+// ContentType is always problem+json.
+func (p *ProblemDetails) ContentType(string) string { return problemJSON }
+
+func newProblem(status int, detail string) *ProblemDetails {
+	return &ProblemDetails{Status: status, Title: http.StatusText(status), Detail: detail}
+}
+
+var statuses = []struct {
+	kind   error
+	status int
+	// title heads the page that reports it.
+	title string
+}{
+	{rules.ErrNotSignedIn, http.StatusUnauthorized, "Not signed in"},
+	{rules.ErrForbidden, http.StatusForbidden, "Not allowed"},
+	{rules.ErrNotFound, http.StatusNotFound, "Not found"},
+	{rules.ErrConflict, http.StatusConflict, "That has changed"},
+	{rules.ErrTooLarge, http.StatusRequestEntityTooLarge, "Too large"},
+	{rules.ErrInvalid, http.StatusUnprocessableEntity, "That cannot be done"},
+	{rules.ErrBusy, http.StatusTooManyRequests, "The studio is busy"},
+}
+
+// problemOf is the one place where an error gets its status. What is not fit to show is logged.
+func (s *Server) problemOf(ctx context.Context, err error) *ProblemDetails {
+	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return newProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("This request may hold at most %d MiB.", tooLarge.Limit>>20))
+	}
+	for _, known := range statuses {
+		if !errors.Is(err, known.kind) {
+			continue
+		}
+		problem := newProblem(known.status, err.Error())
+		if detailed, ok := errors.AsType[*rules.Error](err); ok {
+			problem.Errors = detailed.Problems
+		}
+		if stale, ok := errors.AsType[*rules.StaleError](err); ok {
+			problem.Current = new(s.ruleResource(stale.Now))
+			problem.Changes = views.WithQuery(views.RuleURL(stale.Now.ID), "from", strconv.Itoa(min(max(stale.Seen, 0), stale.Now.LastNumber)))
+		}
+		return problem
+	}
+	if ctx.Err() != nil {
+		return newProblem(statusClientGone, "The request was cancelled.")
+	}
+	reference := rules.NewID()
+	slog.ErrorContext(ctx, "a request failed", "reference", reference, "error", err)
+	return newProblem(http.StatusInternalServerError, "Something went wrong on our side. The studio's log has the cause, under "+reference+".")
+}
+
+func (s *Server) handleError(err error, c echo.Context) {
+	problem := s.problemOf(c.Request().Context(), err)
+	if c.Response().Committed {
+		return
+	}
+	if err := s.sendProblem(c, problem, err); err != nil {
+		slog.Debug("an error could not be sent", "error", err)
+	}
+}
+
+func (s *Server) sendProblem(c echo.Context, problem *ProblemDetails, cause error) error {
+	status := problem.Status
+	switch {
+	case isAPI(c):
+		if status == http.StatusUnauthorized {
+			c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+		}
+	case isHtmx(c):
+		// A form that needs correcting is a page's ordinary business, not a failure for the browser to log.
+		if status == http.StatusUnprocessableEntity || status == http.StatusConflict {
+			status = http.StatusOK
+		} else if status == http.StatusUnauthorized {
+			problem.Detail = "You have been signed out. Sign in again in another tab, then retry: what you typed is still here."
+		}
+	case status == http.StatusUnauthorized && s.needs[c.Request().Method+" "+c.Path()] != anyone && c.Request().Method == http.MethodGet:
+		return c.Redirect(http.StatusSeeOther, views.WithQuery(signInPath, "next", c.Request().URL.RequestURI()))
+	default:
+		title := "Something went wrong"
+		for _, known := range statuses {
+			if errors.Is(cause, known.kind) {
+				title = known.title
+			}
+		}
+		return s.renderStatus(c, status, views.Failure(title, problem.Detail))
+	}
+	body, err := json.Marshal(problem)
+	if err != nil {
+		return err
+	}
+	return c.Blob(status, problemJSON, body)
+}
+
+// aboutData returns the text of an error that belongs in a part of a page, such as a table that has
+// gone. Any other error it returns as it is.
+func aboutData(err error) (string, error) {
+	if known, ok := errors.AsType[*rules.Error](err); ok && !errors.Is(err, rules.ErrForbidden) {
+		return known.Message, nil
+	}
+	return "", err
+}
+
+// renderPart sends a part of a page that loads by itself or, if its data cannot be had, the reason.
+func (s *Server) renderPart(c echo.Context, part templ.Component, err error) error {
+	trouble, err := aboutData(err)
+	if err != nil {
+		return err
+	} else if trouble != "" {
+		part = views.Trouble(trouble)
+	}
+	return s.render(c, part)
+}

@@ -1,0 +1,69 @@
+package handlers
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+)
+
+// maxRequestBytes bounds every request but an upload. It leaves room for a form around a checks file.
+const maxRequestBytes = 32 << 20
+
+var securityHeaders = map[string]string{
+	"Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+	"X-Content-Type-Options":  "nosniff",
+	"Referrer-Policy":         "same-origin",
+	"Cache-Control":           "no-store",
+}
+
+var crossOrigin = http.NewCrossOriginProtection()
+
+// guard refuses requests that another site could have caused, and those that are too large.
+func (s *Server) guard(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		request := c.Request()
+		for name, value := range securityHeaders {
+			c.Response().Header().Set(name, value)
+		}
+		if c.Path() != healthPath && !s.knownHost(request.Host) {
+			return rules.Errorf(rules.ErrForbidden, "The studio does not answer to this host name. If it should, start it with --public-url.")
+		}
+		if crossOrigin.Check(request) != nil {
+			return rules.Errorf(rules.ErrForbidden, "This request came from another site, so it was refused.")
+		}
+		limit := int64(maxRequestBytes)
+		if c.Path() == uploadPath {
+			limit += studio.MaxUploadBytes
+		}
+		if request.ContentLength > limit {
+			return &http.MaxBytesError{Limit: limit}
+		}
+		request.Body = http.MaxBytesReader(c.Response(), request.Body, limit)
+		return next(c)
+	}
+}
+
+// knownHost stops DNS rebinding. That needs a name, so a plain address is always safe.
+func (s *Server) knownHost(header string) bool {
+	host := (&url.URL{Host: header}).Hostname()
+	if _, err := netip.ParseAddr(host); err == nil {
+		return true
+	}
+	known := append([]string{"localhost"}, s.config.Hosts...)
+	if s.config.PublicURL != nil {
+		known = append(known, s.config.PublicURL.Hostname())
+	}
+	return slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, host) })
+}
+
+func panicAsError(_ echo.Context, err error, stack []byte) error {
+	return fmt.Errorf("panic: %w\n%s", err, stack)
+}

@@ -1,0 +1,58 @@
+package handlers
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/views"
+)
+
+// aFew is the length of a list that only points to a longer one.
+var aFew = rules.Paging{Limit: 6}
+
+func (s *Server) showHome(c echo.Context) (err error) {
+	ctx, caller := who(c)
+	if !caller.CanSomewhere(rules.MaySeeRuns) {
+		return c.Redirect(http.StatusSeeOther, "/account")
+	} else if !caller.CanSomewhere(rules.MayView) {
+		return c.Redirect(http.StatusSeeOther, "/runs")
+	}
+	var page views.HomePage
+	for queue, list := range map[studio.Queue]*rules.Page[rules.RuleSummary]{
+		studio.QueueToReview: &page.ToReview, studio.QueueReturned: &page.Returned,
+		studio.QueueDiscussed: &page.Discussed, studio.QueueDrafts: &page.Drafts,
+	} {
+		if *list, err = s.Rules.Queue(ctx, caller, queue, aFew); err != nil {
+			return err
+		}
+	}
+	failing, err := s.Runs.List(ctx, caller, rules.RunFilter{Failing: true, Paging: aFew})
+	if err != nil {
+		return err
+	}
+	page.Failing = failing.Items
+	return s.render(c, views.Home(page))
+}
+
+func (s *Server) search(c echo.Context) error {
+	ctx, caller := who(c)
+	page := views.SearchPage{Text: strings.TrimSpace(c.QueryParam("q"))}
+	tables, err := s.Tables.List(ctx, caller, studio.TableFilter{Text: page.Text, Paging: aFew})
+	if err != nil {
+		return err
+	}
+	page.Tables = tables.Page
+	if page.Rules, err = s.Rules.List(ctx, caller, rules.DocumentFilter{Text: page.Text, Paging: aFew}); err != nil {
+		return err
+	}
+	if isHtmx(c) {
+		return s.render(c, views.SearchHits(page))
+	}
+	return s.render(c, views.Search(page))
+}
+
+func (s *Server) showChecks(c echo.Context) error { return s.render(c, views.Checks()) }

@@ -1,0 +1,113 @@
+package handlers
+
+import (
+	"log/slog"
+	"mime"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/static"
+	"dqstudio/views"
+)
+
+const (
+	flashCookie = "dq_flash"
+	themeCookie = "dq_theme"
+	troubleMark = "!"
+)
+
+// render sends a page or, to htmx, a part of one.
+func (s *Server) render(c echo.Context, component templ.Component) error {
+	return s.renderStatus(c, http.StatusOK, component)
+}
+
+func (s *Server) renderStatus(c echo.Context, status int, component templ.Component) error {
+	ctx, caller := who(c)
+	frame := views.Frame{
+		Caller: caller, Path: c.Request().URL.Path, Theme: cookieValue(c, themeCookie), Zone: s.zone(c),
+		AssetVersion: static.Load().Version, Personas: s.config.Personas,
+	}
+	if !isHtmx(c) {
+		frame.Attention, frame.Flash = s.attention(c), s.takeFlash(c)
+	}
+	c.Response().Header().Set(echo.HeaderContentType, echo.MIMETextHTMLCharsetUTF8)
+	c.Response().WriteHeader(status)
+	return component.Render(views.WithFrame(ctx, frame), c.Response())
+}
+
+// zone and attention only adorn a page, so the page that reports a broken store can do without them.
+func (s *Server) zone(c echo.Context) *time.Location {
+	settings, _ := s.Settings.Get(c.Request().Context())
+	if zone, err := time.LoadLocation(settings.TimeZone); err == nil {
+		return zone
+	}
+	return time.UTC
+}
+
+func (s *Server) attention(c echo.Context) (total int) {
+	ctx, caller := who(c)
+	for _, queue := range []studio.Queue{studio.QueueToReview, studio.QueueReturned} {
+		length, err := s.Rules.QueueLength(ctx, caller, queue)
+		if err != nil && ctx.Err() == nil {
+			slog.WarnContext(ctx, "a queue could not be counted", "error", err)
+		}
+		total += length
+	}
+	return total
+}
+
+func (s *Server) takeFlash(c echo.Context) (flash views.Flash) {
+	if text := cookieValue(c, flashCookie); text != "" {
+		flash.Text, flash.Trouble = strings.CutPrefix(text, troubleMark)
+		s.setCookie(c, flashCookie, "", 0)
+	}
+	return flash
+}
+
+// done ends a change by going to a page, or by reloading the present one if url is "". The message
+// appears there.
+func (s *Server) done(c echo.Context, url, message string) error {
+	const longest = 600 // so that the cookie fits
+	if message != "" {
+		s.setCookie(c, flashCookie, strings.ToValidUTF8(message[:min(len(message), longest)], ""), time.Minute)
+	}
+	switch {
+	case isHtmx(c) && url == "":
+		c.Response().Header().Set("HX-Refresh", "true")
+	case isHtmx(c):
+		c.Response().Header().Set("HX-Redirect", url)
+	default:
+		return c.Redirect(http.StatusSeeOther, localPath(url))
+	}
+	return c.NoContent(http.StatusOK)
+}
+
+// localPath returns an address on this site unchanged, and the home page for any other.
+func localPath(url string) string {
+	if !strings.HasPrefix(url, "/") || strings.HasPrefix(url, "//") || strings.ContainsAny(url, "\\\t\r\n") {
+		return "/"
+	}
+	return url
+}
+
+func serveAsset(c echo.Context) error {
+	assets := static.Load()
+	content, found := assets.Files[c.Param("file")]
+	if !found {
+		return c.NoContent(http.StatusNotFound)
+	}
+	if c.Param("version") == assets.Version {
+		c.Response().Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	}
+	return c.Blob(http.StatusOK, mime.TypeByExtension(path.Ext(c.Param("file"))), content)
+}
+
+func showHealth(c echo.Context) error {
+	return c.JSON(http.StatusOK, map[string]string{"status": "ok"})
+}

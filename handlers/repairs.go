@@ -1,0 +1,51 @@
+package handlers
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/views"
+)
+
+func (s *Server) showRepairs(c echo.Context) error {
+	only, err := optionalTable("table", c.QueryParam("table"))
+	if err != nil {
+		return err
+	}
+	target, err := optionalTable("to", c.QueryParam("to"))
+	if err != nil {
+		return err
+	}
+	ctx, caller := who(c)
+	breakages, err := s.Rules.Breakages(ctx, caller, only, target)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.Repairs(breakages, s.Tables.Names(ctx, caller, rules.MayRead)))
+}
+
+func (s *Server) repair(c echo.Context) (err error) {
+	repair := studio.Repair{Columns: map[string]string{}}
+	if repair.Rules, err = targets(c); err != nil {
+		return err
+	}
+	if repair.From, err = requiredTable("from", c.FormValue("from")); err != nil {
+		return err
+	}
+	if repair.To, err = requiredTable("to", c.FormValue("to")); err != nil {
+		return err
+	}
+	old := values(c, "old")
+	for i, name := range values(c, "new") {
+		if name != "" && i < len(old) {
+			repair.Columns[old[i]] = name
+		}
+	}
+	ctx, caller := who(c)
+	attempts, err := s.Rules.Repoint(ctx, caller, repair, submission(c))
+	if err != nil {
+		return err
+	}
+	return s.reportBatch(c, views.TableURL(repair.To), attempts, "repaired")
+}

@@ -1,0 +1,128 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+)
+
+// pageLength is how many items a page lists.
+const pageLength = 50
+
+func isAPI(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, "/api/") }
+
+func isHtmx(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
+
+// parseForm reports a form that cannot be read, which would otherwise look like an empty one.
+func parseForm(c echo.Context) error {
+	if isAPI(c) {
+		return nil
+	}
+	err := c.Request().ParseForm()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
+		return rules.Errorf(rules.ErrInvalid, "The request cannot be read: %v.", err)
+	}
+	return err
+}
+
+// values returns every value of a field of the query or the form.
+func values(c echo.Context, name string) []string { return c.Request().Form[name] }
+
+// numberValue returns 0 for a field that is absent or not a number.
+func numberValue(c echo.Context, name string) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(c.FormValue(name)))
+	return n
+}
+
+// commaList splits what was typed with commas between.
+func commaList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func paging(c echo.Context) rules.Paging {
+	return rules.Paging{Limit: pageLength, Cursor: c.QueryParam("cursor")}
+}
+
+func tableInPath(c echo.Context) (rules.TableName, error) {
+	text := c.Param("table")
+	// Echo matches the path as it was sent whenever that differs from Go's usual escaping.
+	if unescaped, err := url.PathUnescape(text); err == nil && c.Request().URL.RawPath != "" {
+		text = unescaped
+	}
+	name, err := rules.ParseTableName(text)
+	if err != nil || name.IsCrossTable() {
+		return name, rules.Errorf(rules.ErrNotFound, "There is no table %s.", text)
+	}
+	return name, nil
+}
+
+// requiredTable reads a table's name, and blames the given field for a bad one.
+func requiredTable(field, text string) (rules.TableName, error) {
+	if strings.TrimSpace(text) == "" {
+		return rules.TableName{}, rules.InvalidField(field, "Choose a table.")
+	}
+	return optionalTable(field, text)
+}
+
+func optionalTable(field, text string) (rules.TableName, error) {
+	name, err := rules.ParseTableName(text)
+	if err != nil && strings.TrimSpace(text) != "" {
+		return name, rules.InvalidField(field, "%v", err)
+	}
+	return name, nil
+}
+
+// targets reads the ticked rules, each "id:version".
+func targets(c echo.Context) ([]studio.Target, error) {
+	var ticked []studio.Target
+	for _, value := range values(c, "target") {
+		id, version, _ := strings.Cut(value, ":")
+		seen, _ := strconv.Atoi(version) // anything else is refused as stale
+		ticked = append(ticked, studio.Target{ID: id, Seen: seen})
+	}
+	if len(ticked) == 0 {
+		return nil, rules.Errorf(rules.ErrInvalid, "Tick at least one rule.")
+	}
+	return ticked, nil
+}
+
+func targetInPath(c echo.Context) studio.Target {
+	return studio.Target{ID: c.Param("id"), Seen: numberValue(c, "version")}
+}
+
+func submission(c echo.Context) studio.Submission {
+	return studio.Submission{Submit: c.FormValue("submit") == "true", Comment: c.FormValue("comment")}
+}
+
+func cookieValue(c echo.Context, name string) string {
+	cookie, err := c.Cookie(name)
+	if err != nil {
+		return ""
+	}
+	value, _ := url.QueryUnescape(cookie.Value)
+	return value
+}
+
+// setCookie sets a cookie that scripts cannot read. An empty value removes it.
+func (s *Server) setCookie(c echo.Context, name, value string, life time.Duration) {
+	if value == "" {
+		life = -time.Second
+	}
+	c.SetCookie(&http.Cookie{
+		Name: name, Value: url.QueryEscape(value), Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true,
+		SameSite: http.SameSiteLaxMode, Secure: s.config.PublicURL != nil && s.config.PublicURL.Scheme == "https",
+	})
+}

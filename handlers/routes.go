@@ -1,0 +1,111 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/rules"
+)
+
+// What a route may need instead of a role's permission.
+const (
+	anyone   rules.Permission = "anyone"
+	signedIn rules.Permission = "signed in"
+)
+
+const (
+	healthPath = "/healthz"
+	signInPath = "/sign-in"
+	uploadPath = "/uploads"
+	// LinkPath, followed by a secret, is a one-time sign-in link.
+	LinkPath = "/sign-in/link/"
+	// CallbackPath is where an identity provider sends people back to.
+	CallbackPath = "/sign-in/callback"
+)
+
+// addPages states each route's permission. That is only a first gate: the studio then checks the
+// permission on the very table or rule.
+func (s *Server) addPages() {
+	add := func(method string) func(string, rules.Permission, echo.HandlerFunc) {
+		return func(path string, need rules.Permission, handler echo.HandlerFunc) {
+			s.needs[method+" "+path] = need
+			s.echo.Add(method, path, handler)
+		}
+	}
+	get, post := add(http.MethodGet), add(http.MethodPost)
+
+	get(healthPath, anyone, showHealth)
+	get("/static/:version/:file", anyone, serveAsset)
+	get(signInPath, anyone, s.showSignIn)
+	switch {
+	case s.config.Personas != nil:
+		post("/demo/persona", anyone, s.switchPersona)
+	case s.config.OIDC != nil:
+		get(signInPath+"/provider", anyone, s.beginProviderSignIn)
+		get(CallbackPath, anyone, s.finishProviderSignIn)
+	default:
+		get(LinkPath+":secret", anyone, s.redeemLink)
+		post("/admin/links", rules.MayAdminister, s.createLink)
+		post("/admin/people", rules.MayAdminister, s.savePerson)
+	}
+	post("/sign-out", signedIn, s.signOut)
+	get("/account", signedIn, s.showAccount)
+	post("/account/tokens", signedIn, s.createToken)
+	post("/account/tokens/:id/revoke", signedIn, s.revokeToken)
+
+	get("/", signedIn, s.showHome)
+	get("/search", rules.MayView, s.search)
+	get("/checks", rules.MayView, s.showChecks)
+
+	get("/tables", rules.MayView, s.listTables)
+	get("/tables/:table", rules.MayView, s.showTable)
+	get("/tables/:table/runs", rules.MayView, s.showTableRuns)
+	get("/tables/:table/rows", rules.MayRead, s.showTableRows)
+	get("/tables/:table/file", rules.MayRead, s.showTableFile)
+	post("/tables/:table/file", rules.MayAuthor, s.setReading)
+	post("/tables/:table/delete", rules.MayAuthor, s.deleteUpload)
+	post("/ownership", rules.MayAuthor, s.assignOwnership)
+	post(uploadPath, rules.MayAuthor, s.upload)
+
+	get("/editor", rules.MayAuthor, s.showEditor)
+	post("/editor", rules.MayAuthor, s.commandEditor)
+	post("/editor/preview", rules.MayAuthor, s.previewEditor)
+	post("/editor/run", rules.MayAuthor, s.runEditor)
+	post("/editor/sql", rules.MayAuthor, s.showEditorSQL)
+
+	get("/rules", rules.MayView, s.listRules)
+	get("/export", rules.MayView, s.exportRules)
+	get("/reviews", rules.MayView, s.showQueue)
+	post("/rules/bulk", rules.MayAuthor, s.actOnRules)
+	get("/rules/:id", rules.MayView, s.showRule)
+	get("/rules/:id/sql", rules.MayRead, s.showRuleSQL)
+	get("/rules/:id/impact", rules.MayRead, s.showImpact)
+	post("/rules/:id/impact", rules.MayRead, s.startImpact)
+	post("/rules/:id/decide", rules.MayAuthor, s.decide)
+	post("/rules/:id/retire", rules.MayAuthor, s.retire)
+	post("/rules/:id/rollback", rules.MayAuthor, s.rollBack)
+	post("/rules/:id/comments", rules.MayView, s.comment)
+	get("/repairs", rules.MayAuthor, s.showRepairs)
+	post("/repairs", rules.MayAuthor, s.repair)
+
+	get("/import", rules.MayAuthor, s.showImport)
+	post("/import", rules.MayAuthor, s.importRules)
+	post("/import/file", rules.MayAuthor, s.loadImportFile)
+	post("/import/preview", rules.MayAuthor, s.previewImport)
+	post("/import/run", rules.MayAuthor, s.runImport)
+
+	get("/runs", rules.MaySeeRuns, s.listRuns)
+	post("/runs", rules.MayRun, s.startRun)
+	get("/runs/:id", rules.MaySeeRuns, s.showRun)
+	get("/runs/:id/progress", rules.MaySeeRuns, s.showRunProgress)
+	post("/runs/:id/cancel", rules.MaySeeRuns, s.cancelRun)
+
+	get("/admin/access", rules.MayAdminister, s.showAccess)
+	post("/admin/mappings", rules.MayAdminister, s.mapGroup)
+	post("/admin/mappings/:id/delete", rules.MayAdminister, s.unmapGroup)
+	post("/admin/people/remove", rules.MayAdminister, s.removePerson)
+	get("/admin/settings", rules.MayAdminister, s.showSettings)
+	post("/admin/settings", rules.MayAdminister, s.saveSettings)
+	get("/admin/audit", rules.MayAdminister, s.showAudit)
+}

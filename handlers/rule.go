@@ -1,0 +1,121 @@
+package handlers
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/views"
+)
+
+func spanInQuery(c echo.Context) studio.Span {
+	return studio.Span{From: numberValue(c, "from"), To: numberValue(c, "to")}
+}
+
+func (s *Server) showRule(c echo.Context) error {
+	ctx, caller := who(c)
+	review, err := s.Reviews.Review(ctx, caller, c.Param("id"), spanInQuery(c))
+	if err != nil {
+		return err
+	}
+	shown := []rules.RuleSummary{s.Rules.SummarizeVersion(review.Document, review.After)}
+	if review.After.ID == review.Document.Current.ID {
+		s.Rules.Flag(ctx, shown)
+	}
+	page := views.RulePage{Review: review, Shown: shown[0], Query: c.QueryParams()}
+	if review.Before.Number > 0 {
+		page.Earlier = s.Rules.SummarizeVersion(review.Document, review.Before)
+	}
+	if table := review.After.Table; caller.Can(rules.MayView, table.Scope()) {
+		summary, err := s.Tables.Summary(ctx, caller, table)
+		if err != nil {
+			return err
+		}
+		page.Ownership = summary.Ownership()
+	}
+	return s.render(c, views.Rule(page))
+}
+
+func (s *Server) showRuleSQL(c echo.Context) error {
+	ctx, caller := who(c)
+	review, err := s.Reviews.Review(ctx, caller, c.Param("id"), spanInQuery(c))
+	if err != nil {
+		return err
+	}
+	rule := s.Rules.SummarizeVersion(review.Document, review.After).Rule
+	statements, err := s.Rules.Statements(ctx, caller, review.After.Table, []rules.Rule{rule})
+	return s.renderPart(c, views.Statements(statements), err)
+}
+
+func (s *Server) showImpact(c echo.Context) error {
+	ctx, caller := who(c)
+	impact, err := s.Reviews.Impact(ctx, caller, c.Param("id"), spanInQuery(c))
+	return s.renderPart(c, views.Impact(impact, c.Request().URL.RequestURI()), err)
+}
+
+func (s *Server) startImpact(c echo.Context) error {
+	ctx, caller := who(c)
+	run, err := s.Reviews.StartImpact(ctx, caller, c.Param("id"), spanInQuery(c))
+	if err != nil {
+		return err
+	}
+	return s.renderRun(c, run)
+}
+
+func (s *Server) decide(c echo.Context) error {
+	ctx, caller := who(c)
+	action, target := rules.Action(c.FormValue("action")), targetInPath(c)
+	d, err := studio.Only(s.Reviews.Act(ctx, caller, action, []studio.Target{target}, c.FormValue("comment")))
+	if err != nil {
+		return err
+	}
+	return s.done(c, views.RuleURL(d.ID), fmt.Sprintf("Version %d %s.", target.Seen, action.Done()))
+}
+
+func (s *Server) retire(c echo.Context) error {
+	ctx, caller := who(c)
+	d, err := s.Reviews.Retire(ctx, caller, targetInPath(c), c.FormValue("comment"))
+	if err != nil {
+		return err
+	}
+	return s.done(c, views.RuleURL(d.ID), "The retirement is submitted for review.")
+}
+
+func (s *Server) rollBack(c echo.Context) error {
+	ctx, caller := who(c)
+	to := numberValue(c, "to")
+	d, err := s.Reviews.RollBack(ctx, caller, targetInPath(c), to, studio.Submission{Submit: true, Comment: fmt.Sprintf("Roll back to version %d.", to)})
+	if err != nil {
+		return err
+	}
+	return s.done(c, views.RuleURL(d.ID), fmt.Sprintf("Version %d is submitted for review again, as version %d.", to, d.Current.Number))
+}
+
+// comment starts a thread, replies to one or resolves one, and answers with that thread.
+func (s *Server) comment(c echo.Context) error {
+	ctx, caller := who(c)
+	id, threadID, resolved := c.Param("id"), c.FormValue("thread"), c.FormValue("resolved")
+	if resolved == "" || c.FormValue("body") != "" {
+		comment, err := s.Reviews.Comment(ctx, caller, id, studio.NewComment{
+			Version: numberValue(c, "version"), Anchor: rules.Anchor(c.FormValue("anchor")), ThreadID: threadID, Body: c.FormValue("body"),
+		})
+		if err != nil {
+			return err
+		}
+		threadID = comment.ThreadID
+	}
+	if resolved != "" {
+		if err := s.Reviews.Resolve(ctx, caller, id, threadID, resolved == "true"); err != nil {
+			return err
+		}
+	}
+	review, err := s.Reviews.Review(ctx, caller, id, studio.Span{})
+	if err != nil {
+		return err
+	}
+	thread := review.Threads[slices.IndexFunc(review.Threads, func(t rules.Thread) bool { return t.ID == threadID })]
+	return s.render(c, views.Thread(review.Document, thread))
+}

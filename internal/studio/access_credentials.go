@@ -1,0 +1,208 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"dqstudio/internal/auth"
+	"dqstudio/rules"
+	"dqstudio/store"
+)
+
+// How long credentials last. A provider's session is short because its groups are read at sign-in.
+const (
+	LocalSessionLife    = 30 * 24 * time.Hour
+	providerSessionLife = 12 * time.Hour
+	linkLife            = 72 * time.Hour
+	firstLinkLife       = time.Hour
+	longestTokenDays    = 366
+)
+
+// operator is the actor of what is done from the machine's own command line.
+const operator = "command line"
+
+// Authenticate returns whoever holds a token or a session.
+func (a *Access) Authenticate(ctx context.Context, kind rules.CredentialKind, secret string) (rules.Caller, error) {
+	credential, err := a.valid(ctx, kind, secret)
+	if err != nil {
+		return rules.Caller{}, err
+	}
+	person := rules.Person{Email: credential.Email, Groups: credential.Groups}
+	if !credential.OwnGroups {
+		if person, err = a.state.Person(ctx, credential.Email); err != nil {
+			return rules.Caller{}, err
+		}
+	}
+	caller, err := a.CallerOf(ctx, person)
+	caller.ByToken = kind == rules.APIToken
+	return caller, err
+}
+
+func (a *Access) valid(ctx context.Context, kind rules.CredentialKind, secret string) (rules.Credential, error) {
+	credential, err := a.state.Credential(ctx, auth.Hash(secret))
+	if errors.Is(err, rules.ErrNotFound) || err == nil && (credential.Kind != kind || !credential.ValidAt(now())) {
+		return credential, notValid(kind)
+	}
+	return credential, err
+}
+
+func notValid(kind rules.CredentialKind) error {
+	if kind == rules.SignInLink {
+		return rules.Errorf(rules.ErrNotSignedIn, "This link has been used, or has expired. Ask an admin for a new one.")
+	}
+	return rules.Errorf(rules.ErrNotSignedIn, "This %s is unknown, expired or revoked.", kind)
+}
+
+// issue stores a credential and returns its secret, which is not kept. A life of 0 is unlimited.
+func (a *Access) issue(ctx context.Context, actor string, credential rules.Credential, life time.Duration) (string, error) {
+	secret := auth.NewSecret()
+	credential.ID, credential.CreatedAt = auth.Hash(secret), now()
+	if life > 0 {
+		credential.ExpiresAt = credential.CreatedAt.Add(life)
+	}
+	action, summary := rules.ActionCreate, "Made a "+describeCredential(credential)
+	if credential.Kind == rules.Session {
+		action, summary = rules.ActionSignIn, credential.Email+" signed in"
+	}
+	credential.Record(entry(actor, action, rules.SubjectCredential, summary))
+	return secret, a.state.SaveCredentials(ctx, credential)
+}
+
+func (a *Access) revoke(ctx context.Context, actor string, action rules.Action, credentials ...rules.Credential) error {
+	for i := range credentials {
+		credentials[i].Revoked = true
+		credentials[i].Record(entry(actor, action, rules.SubjectCredential, "Ended a "+describeCredential(credentials[i])))
+	}
+	return a.state.SaveCredentials(ctx, credentials...)
+}
+
+func describeCredential(credential rules.Credential) string {
+	text := fmt.Sprintf("%s for %s", credential.Kind, credential.Email)
+	if credential.Label != "" {
+		text += fmt.Sprintf(" (%s)", credential.Label)
+	}
+	if credential.OwnGroups {
+		text += ", with the groups " + listGroups(credential.Groups)
+	}
+	return text
+}
+
+// OperatorToken makes a token with fixed groups, for whoever can open the state directly.
+func OperatorToken(ctx context.Context, state *store.State, person rules.Person) (string, error) {
+	person, err := cleanPerson(person)
+	if err != nil {
+		return "", err
+	}
+	token := rules.Credential{Kind: rules.APIToken, Email: person.Email, Label: operator, Groups: person.Groups, OwnGroups: true}
+	return (&Access{state: state}).issue(ctx, operator, token, 0)
+}
+
+// CreateToken makes a token that acts as the caller, with whatever groups they have when it is used.
+func (a *Access) CreateToken(ctx context.Context, caller rules.Caller, label string, days int) (string, error) {
+	label, err := oneLine("label", label)
+	switch {
+	case caller.ByToken:
+		return "", rules.Errorf(rules.ErrForbidden, "A token cannot make another. Sign in with a browser.")
+	case err != nil:
+		return "", err
+	case label == "":
+		return "", rules.InvalidField("label", "Say what the token is for, so that you know which to revoke.")
+	case days < 1 || days > longestTokenDays:
+		return "", rules.InvalidField("days", "A token lasts from 1 to %d days.", longestTokenDays)
+	}
+	return a.issue(ctx, caller.Email, rules.Credential{Kind: rules.APIToken, Email: caller.Email, Label: label}, time.Duration(days)*24*time.Hour)
+}
+
+// OwnTokens lists the caller's tokens.
+func (a *Access) OwnTokens(ctx context.Context, caller rules.Caller) ([]rules.Credential, error) {
+	return a.state.Credentials(ctx, rules.APIToken, caller.Email, now())
+}
+
+// AllTokens lists everyone's tokens.
+func (a *Access) AllTokens(ctx context.Context, caller rules.Caller) ([]rules.Credential, error) {
+	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+		return nil, err
+	}
+	return a.state.Credentials(ctx, rules.APIToken, "", now())
+}
+
+// RevokeToken ends one of the caller's tokens or, for an admin, anyone's.
+func (a *Access) RevokeToken(ctx context.Context, caller rules.Caller, id string) error {
+	token, err := a.state.Credential(ctx, id)
+	if err == nil && token.Email != caller.Email {
+		err = caller.Require(rules.MayAdminister, everywhere)
+	}
+	if err != nil || token.Revoked {
+		return err
+	}
+	return a.revoke(ctx, caller.Email, rules.ActionDelete, token)
+}
+
+// CreateLink makes a one-time sign-in link's secret for a known person.
+func (a *Access) CreateLink(ctx context.Context, caller rules.Caller, email string) (string, error) {
+	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+		return "", err
+	}
+	person, err := a.state.Person(ctx, email)
+	if err != nil {
+		return "", err
+	}
+	return a.issue(ctx, caller.Email, rules.Credential{Kind: rules.SignInLink, Email: person.Email}, linkLife)
+}
+
+// FirstAdminLink makes a person an admin and returns a link's secret to print at start. It returns
+// "" once another admin has removed that person.
+func (a *Access) FirstAdminLink(ctx context.Context, email string) (string, error) {
+	email, err := rules.ParseEmail(email)
+	if err != nil {
+		return "", err
+	}
+	person, err := a.state.Person(ctx, email)
+	if err != nil && !errors.Is(err, rules.ErrNotFound) || person.Removed {
+		return "", err
+	}
+	if person.Email = email; !slices.Contains(person.Groups, a.adminGroup) {
+		person.Groups = append(person.Groups, a.adminGroup)
+	}
+	// A conflict means that another process, starting at the same moment, has just done the same.
+	if err := a.putPerson(ctx, operator, person); err != nil && !errors.Is(err, rules.ErrConflict) {
+		return "", err
+	}
+	return a.issue(ctx, operator, rules.Credential{Kind: rules.SignInLink, Email: email}, firstLinkLife)
+}
+
+// RedeemLink uses up a link and returns a session's secret.
+func (a *Access) RedeemLink(ctx context.Context, secret string) (string, error) {
+	link, err := a.valid(ctx, rules.SignInLink, secret)
+	if err != nil {
+		return "", err
+	}
+	if err := a.revoke(ctx, link.Email, rules.ActionUpdate, link); errors.Is(err, rules.ErrConflict) {
+		return "", notValid(rules.SignInLink)
+	} else if err != nil {
+		return "", err
+	}
+	return a.issue(ctx, link.Email, rules.Credential{Kind: rules.Session, Email: link.Email}, LocalSessionLife)
+}
+
+// SignIn returns a session's secret for a person whom the identity provider has vouched for.
+func (a *Access) SignIn(ctx context.Context, person rules.Person) (string, error) {
+	if err := a.putPerson(ctx, person.Email, person); err != nil {
+		return "", err
+	}
+	return a.issue(ctx, person.Email, rules.Credential{Kind: rules.Session, Email: person.Email}, providerSessionLife)
+}
+
+// SignOut ends a session, if it is still valid.
+func (a *Access) SignOut(ctx context.Context, secret string) error {
+	session, err := a.valid(ctx, rules.Session, secret)
+	if errors.Is(err, rules.ErrNotSignedIn) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return a.revoke(ctx, session.Email, rules.ActionSignOut, session)
+}

@@ -1,0 +1,108 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+)
+
+// People lists everyone who is known, with what they end up with.
+func (a *Access) People(ctx context.Context, caller rules.Caller) ([]rules.Caller, error) {
+	mappings, err := a.Mappings(ctx, caller)
+	if err != nil {
+		return nil, err
+	}
+	people, err := a.state.People(ctx)
+	known := make([]rules.Caller, len(people))
+	for i, person := range people {
+		known[i] = rules.NewCaller(person, mappings, a.adminGroup)
+	}
+	return known, err
+}
+
+// SavePerson adds a person who signs in by link, or changes their name and groups.
+func (a *Access) SavePerson(ctx context.Context, caller rules.Caller, person rules.Person) (rules.Person, error) {
+	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+		return person, err
+	}
+	person, err := cleanPerson(person)
+	if err != nil {
+		return person, err
+	}
+	if person.Email == caller.Email {
+		if after, err := a.CallerOf(ctx, person); err != nil {
+			return person, err
+		} else if !after.Can(rules.MayAdminister, everywhere) {
+			return person, rules.InvalidField("groups", "This would take away your own admin role. Ask another admin to do it.")
+		}
+	}
+	return person, a.putPerson(ctx, caller.Email, person)
+}
+
+func cleanPerson(given rules.Person) (person rules.Person, err error) {
+	if person.Email, err = rules.ParseEmail(given.Email); err != nil {
+		return person, err
+	}
+	if person.Name, err = oneLine("name", given.Name); err != nil {
+		return person, err
+	}
+	for _, group := range given.Groups {
+		if group, err = oneLine("groups", group); err != nil {
+			return person, err
+		} else if group != "" && !slices.Contains(person.Groups, group) {
+			person.Groups = append(person.Groups, group)
+		}
+	}
+	return person, nil
+}
+
+// putPerson stores a person, unless they are stored like that already.
+func (a *Access) putPerson(ctx context.Context, actor string, person rules.Person) error {
+	stored, err := a.state.Person(ctx, person.Email)
+	action := rules.ActionUpdate
+	switch {
+	case errors.Is(err, rules.ErrNotFound):
+		action = rules.ActionCreate
+	case err != nil:
+		return err
+	case !stored.Removed && stored.Name == person.Name && slices.Equal(stored.Groups, person.Groups):
+		return nil
+	}
+	person.Head = rules.Head{ID: person.Email, Revision: stored.Revision}
+	person.Record(entry(actor, action, rules.SubjectPerson, fmt.Sprintf("Set the groups of %s to %s", person.Email, listGroups(person.Groups))))
+	return a.state.SavePerson(ctx, person)
+}
+
+func listGroups(groups []string) string {
+	if len(groups) == 0 {
+		return "none"
+	}
+	return strings.Join(groups, ", ")
+}
+
+// RemovePerson ends a person's sessions, links and tokens.
+func (a *Access) RemovePerson(ctx context.Context, caller rules.Caller, email string) error {
+	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+		return err
+	}
+	person, err := a.state.Person(ctx, email)
+	if err != nil {
+		return err
+	} else if person.Email == caller.Email {
+		return rules.Errorf(rules.ErrInvalid, "You cannot remove yourself. Ask another admin to do it.")
+	}
+	held, err := a.state.Credentials(ctx, "", person.Email, now())
+	if err != nil {
+		return err
+	}
+	if err := a.revoke(ctx, caller.Email, rules.ActionDelete, held...); err != nil {
+		return err
+	}
+	person.Removed, person.Groups = true, nil
+	person.Record(entry(caller.Email, rules.ActionDelete, rules.SubjectPerson, "Removed "+person.Email))
+	return a.state.SavePerson(ctx, person)
+}

@@ -1,0 +1,129 @@
+package studio
+
+import (
+	"context"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/store"
+)
+
+// kind is all that the lifecycle needs to know about a sort of document.
+type kind interface {
+	// prepare validates contents that have only a Table and a Body, as the caller may read them. It
+	// returns them as they are to be stored, with the tables that they name among their facets.
+	prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared
+	// fields lists what a version says, for comparing two. Only After is set.
+	fields(version rules.Version) []rules.FieldChange
+	// impact runs two versions on the same rows. Either may be zero.
+	impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (rules.Impact, error)
+}
+
+type prepared struct {
+	rules.Content
+	// problems holds warnings too. err is set when the content cannot be saved.
+	problems rules.Problems
+	err      error
+}
+
+// Reviews takes documents of every kind through their versions, comments and approval.
+type Reviews struct {
+	state *store.State
+	runs  *Runs
+	kinds map[rules.Kind]kind
+}
+
+// MaxBatch is the most documents that one request may change.
+const MaxBatch = 10_000
+
+// Target names a document and the version of it that the caller saw.
+type Target struct {
+	ID   string
+	Seen int
+}
+
+// Attempt is what came of a change to one document of a batch.
+type Attempt struct {
+	rules.Document
+	Err error
+	// Stored is false when the change was refused, or held back because another of its batch was.
+	Stored bool
+}
+
+// Only returns the outcome of a batch of one.
+func Only(attempts []Attempt, err error) (rules.Document, error) {
+	if err != nil {
+		return rules.Document{}, err
+	}
+	return attempts[0].Document, attempts[0].Err
+}
+
+// load returns the targets' documents, with an error for each that the caller cannot see.
+func (r *Reviews) load(ctx context.Context, caller rules.Caller, targets []Target) ([]Attempt, error) {
+	if len(targets) > MaxBatch {
+		return nil, rules.Errorf(rules.ErrTooLarge, "One request may change at most %d items.", MaxBatch)
+	}
+	ids := make([]string, len(targets))
+	for i, target := range targets {
+		ids[i] = target.ID
+	}
+	stored, err := r.state.DocumentsByID(ctx, ids)
+	attempts, named := make([]Attempt, len(targets)), map[string]bool{}
+	for i, id := range ids {
+		d, found := stored[id]
+		switch {
+		case !found:
+			attempts[i].Err = rules.Errorf(rules.ErrNotFound, "There is no such rule.")
+		case named[id]:
+			attempts[i].Err = rules.Errorf(rules.ErrInvalid, "The request names the same rule twice.")
+		case caller.Can(rules.MayView, d.Current.Tables.Home()), d.IsLive() && caller.Can(rules.MayView, d.Approved.Tables.Home()):
+			attempts[i].Document = d
+		default:
+			attempts[i].Err = rules.Errorf(rules.ErrForbidden, "You may not see the rules of this table. An admin can give your group a role there.")
+		}
+		named[id] = true
+	}
+	return attempts, err
+}
+
+// Get returns one document.
+func (r *Reviews) Get(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
+	return Only(r.load(ctx, caller, []Target{{ID: id}}))
+}
+
+// requireOn checks a permission on the table that a document is live on and the one it is proposed for.
+func requireOn(caller rules.Caller, permission rules.Permission, d rules.Document) error {
+	if live, ok := d.Live(); ok {
+		if err := caller.Require(permission, live.Tables.Home()); err != nil {
+			return err
+		}
+	}
+	return caller.Require(permission, d.Current.Tables.Home())
+}
+
+func newStep(caller rules.Caller, seen int, comment string) rules.Step {
+	return rules.Step{Actor: caller.Email, At: now(), Seen: seen, Comment: strings.TrimSpace(comment)}
+}
+
+// commit stores the attempts that have no error, and gives one to each that loses a race.
+func (r *Reviews) commit(ctx context.Context, attempts []Attempt, targets []Target) error {
+	var changed []rules.Document
+	for _, attempt := range attempts {
+		if attempt.Err == nil {
+			changed = append(changed, attempt.Document)
+		}
+	}
+	lost, err := r.state.CommitDocuments(ctx, changed)
+	if err != nil {
+		return err
+	}
+	winners, err := r.state.DocumentsByID(ctx, lost)
+	for i, attempt := range attempts {
+		if winner, ok := winners[attempt.ID]; ok {
+			attempts[i] = Attempt{Document: winner, Err: &rules.StaleError{Seen: targets[i].Seen, Now: winner}}
+		} else if attempt.Err == nil {
+			attempts[i].Stored = true
+		}
+	}
+	return err
+}

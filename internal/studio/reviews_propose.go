@@ -1,0 +1,116 @@
+package studio
+
+import (
+	"context"
+	"slices"
+
+	"dqstudio/internal/auth"
+	"dqstudio/rules"
+)
+
+// Submission says whether a save goes straight to review, and with what note.
+type Submission struct {
+	Submit  bool
+	Comment string
+}
+
+// proposal is a new version of the Target or, when that has not been Seen, of a new document.
+type proposal struct {
+	Target
+	rules.Content
+	source rules.Source
+}
+
+// propose saves new versions. If any is refused, none is saved; only a race can split the batch.
+func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind, proposals []proposal, submission Submission) ([]Attempt, error) {
+	if err := checkComment("comment", submission.Comment); err != nil {
+		return nil, err
+	}
+	targets, contents := make([]Target, len(proposals)), make([]rules.Content, len(proposals))
+	for i, p := range proposals {
+		targets[i], contents[i] = p.Target, p.Content
+	}
+	attempts, err := r.load(ctx, caller, targets)
+	if err != nil {
+		return nil, err
+	}
+	for i, ready := range r.prepare(ctx, caller, k, contents) {
+		attempt, p := &attempts[i], proposals[i]
+		if p.Seen == 0 {
+			*attempt = Attempt{Document: rules.Document{Head: rules.Head{ID: p.ID}, Kind: k, Source: p.source, Origin: digest(ready.Body)}}
+		} else if attempt.Err == nil {
+			attempt.Err = requireOn(caller, rules.MayAuthor, attempt.Document)
+		}
+		if attempt.Err == nil {
+			attempt.Document, attempt.Err = proposeOne(caller, attempt.Document, p.Seen, ready, submission)
+		}
+	}
+	if slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Err != nil }) {
+		return attempts, nil
+	}
+	return attempts, r.commit(ctx, attempts, targets)
+}
+
+// prepare validates contents. A retirement passes as it is, since what it names may well be gone.
+func (r *Reviews) prepare(ctx context.Context, caller rules.Caller, k rules.Kind, contents []rules.Content) []prepared {
+	checked := r.kinds[k].prepare(ctx, caller, slices.DeleteFunc(slices.Clone(contents), func(c rules.Content) bool { return c.Retires }))
+	all := make([]prepared, len(contents))
+	for i, content := range contents {
+		if all[i].Content = content; !content.Retires {
+			all[i], checked = checked[0], checked[1:]
+		}
+	}
+	return all
+}
+
+func proposeOne(caller rules.Caller, d rules.Document, seen int, ready prepared, submission Submission) (rules.Document, error) {
+	next, err := d.Propose(ready.Content, newStep(caller, seen, ""))
+	if err == nil {
+		err = ready.err
+	}
+	if err == nil {
+		err = caller.RequireOnAll(rules.MayAuthor, ready.Tables)
+	}
+	if err == nil && submission.Submit {
+		next, err = next.Take(rules.ActionSubmit, newStep(caller, next.Current.Number, submission.Comment))
+	}
+	if err != nil {
+		return d, err
+	}
+	return next, nil
+}
+
+func digest(body string) string { return auth.Hash(body)[:32] }
+
+// Retire proposes, and submits, taking a live document out of service.
+func (r *Reviews) Retire(ctx context.Context, caller rules.Caller, target Target, comment string) (rules.Document, error) {
+	d, err := r.Get(ctx, caller, target.ID)
+	if err != nil {
+		return d, err
+	}
+	content := d.Approved.Content
+	content.Retires = true
+	return r.proposeAnew(ctx, caller, d, target.Seen, content, Submission{Submit: true, Comment: comment})
+}
+
+// RollBack proposes an earlier version anew.
+func (r *Reviews) RollBack(ctx context.Context, caller rules.Caller, target Target, number int, submission Submission) (rules.Document, error) {
+	d, versions, err := r.withVersions(ctx, caller, target.ID)
+	if err != nil {
+		return d, err
+	}
+	old, err := versionNumbered(versions, number)
+	if err != nil {
+		return d, err
+	}
+	return r.proposeAnew(ctx, caller, d, target.Seen, old.Content, submission)
+}
+
+func (r *Reviews) proposeAnew(ctx context.Context, caller rules.Caller, d rules.Document, seen int, content rules.Content, submission Submission) (rules.Document, error) {
+	if seen < 1 {
+		return d, errNoVersion
+	}
+	return Only(r.propose(ctx, caller, d.Kind, []proposal{{Target: Target{d.ID, seen}, Content: content}}, submission))
+}
+
+var errNoVersion = rules.InvalidField("version", "Give the number of the version that you saw.")

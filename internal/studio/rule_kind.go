@@ -1,0 +1,182 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"dqstudio/internal/runner"
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/dqx"
+)
+
+// maxRuleBytes bounds one rule's YAML. A list of 20,000 allowed values fits.
+const maxRuleBytes = 1 << 20
+
+// exampleRows is how many failing rows a preview, a run or an impact shows.
+const exampleRows = 25
+
+// ruleKind plugs rules into the lifecycle.
+type ruleKind struct {
+	tables *Tables
+	runner *runner.Runner
+	// parsed holds recently read versions, by id. A version never changes.
+	parsed *lru.Cache[string, parsedRule]
+}
+
+type parsedRule struct {
+	rule     rules.Rule
+	sentence rules.Sentence
+	identity string
+	columns  []string
+}
+
+func newRuleKind(tables *Tables, checker *runner.Runner) *ruleKind {
+	parsed, _ := lru.New[string, parsedRule](4096) // fails only for a size below 1
+	return &ruleKind{tables, checker, parsed}
+}
+
+func (k *ruleKind) parse(version rules.Version) parsedRule {
+	parsed, ok := k.parsed.Get(version.ID)
+	if !ok {
+		rule, _ := dqx.ParseRule(version.Body) // it was written by prepare; anything else is not evaluated
+		parsed = parsedRule{rule, check.Sentence(rule), check.Identity(rule), check.Columns(rule)}
+		k.parsed.Add(version.ID, parsed)
+	}
+	return parsed
+}
+
+func (k *ruleKind) prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared {
+	all := make([]prepared, len(contents))
+	byTable := map[rules.TableName][]int{}
+	for i, content := range contents {
+		byTable[content.Table] = append(byTable[content.Table], i)
+	}
+	for name, indexes := range byTable {
+		list := make([]rules.Rule, len(indexes))
+		for j, i := range indexes {
+			list[j], _ = dqx.ParseRule(contents[i].Body) // what is no rule fails validation
+		}
+		for j, ready := range k.prepareRules(ctx, caller, name, list) {
+			all[indexes[j]] = ready
+		}
+	}
+	return all
+}
+
+// prepareRules validates rules on one table. Their problems keep the lines that the rules came with.
+func (k *ruleKind) prepareRules(ctx context.Context, caller rules.Caller, name rules.TableName, list []rules.Rule) []prepared {
+	all := make([]prepared, len(list))
+	table, err := k.tables.read(ctx, caller, name)
+	if errors.Is(err, rules.ErrNotFound) {
+		err = rules.InvalidField("table_fqn", "%v", err)
+	}
+	if err != nil {
+		for i := range all {
+			all[i] = prepared{problems: rules.ProblemsOf(err), err: err}
+		}
+		return all
+	}
+	if !name.IsCrossTable() {
+		name = table.Name // as the engine spells it
+	}
+	open := remembering(k.tables.openerFor(caller, name))
+	for i, problems := range k.runner.Validate(ctx, runner.Request{Table: table, Rules: list, Open: open}) {
+		for j, problem := range problems {
+			problems[j].Line = cmp.Or(problem.Line, list[i].LineOf(problem.Field))
+		}
+		ready := prepared{problems: problems, err: problems.WithoutLines().Err()}
+		named, err := namedTables(ctx, name, list[i], open)
+		if ready.Content = describeRule(name, check.Normalize(list[i], table.Table), named); len(ready.Body) > maxRuleBytes {
+			err = rules.Errorf(rules.ErrTooLarge, "A rule may hold at most %d MiB. Keep a long list in a table, and check against that.", maxRuleBytes>>20)
+		}
+		if err != nil {
+			ready.problems, ready.err = rules.ProblemsOf(err), err
+		}
+		all[i] = ready
+	}
+	return all
+}
+
+// remembering opens each name once, however many rules of a batch give it.
+func remembering(open warehouse.Opener) warehouse.Opener {
+	type opened struct {
+		table warehouse.Table
+		err   error
+	}
+	seen, _ := lru.New[string, opened](256) // fails only for a size below 1
+	return func(ctx context.Context, name string) (warehouse.Table, error) {
+		known, ok := seen.Get(name)
+		if !ok {
+			known.table, known.err = open(ctx, name)
+			seen.Add(name, known)
+		}
+		return known.table, known.err
+	}
+}
+
+// namedTables lists a rule's own table and those of its references that exist. It fails if the
+// caller may not read one.
+func namedTables(ctx context.Context, home rules.TableName, rule rules.Rule, open warehouse.Opener) (rules.NamedTables, error) {
+	var named rules.NamedTables
+	if !home.IsCrossTable() {
+		named = append(named, home)
+	}
+	for _, name := range check.Tables(rule) {
+		table, err := open(ctx, name)
+		if errors.Is(err, rules.ErrNotFound) {
+			continue // validation decides whether the pipeline may supply it
+		} else if err != nil {
+			return nil, err
+		}
+		named = named.With(table.Name)
+	}
+	return named, nil
+}
+
+func describeRule(table rules.TableName, rule rules.Rule, named rules.NamedTables) rules.Content {
+	title := ruleTitle(table, rule)
+	words := []string{title, table.String(), rule.Function(), check.Sentence(rule).String(), rule.Filter(),
+		rule.Metadata(rules.MetaDescription), string(check.Dimension(rule))}
+	return rules.Content{Table: table, Body: dqx.RuleYAML(rule), Facets: rules.Facets{
+		Title: title, Owner: rule.Metadata(rules.MetaOwner), Labels: rule.Labels(),
+		Words: strings.Join(append(words, check.Columns(rule)...), " "), Tables: named,
+	}}
+}
+
+func ruleTitle(table rules.TableName, rule rules.Rule) string {
+	if table.IsCrossTable() && rule.Name() == "" {
+		return table.Table
+	}
+	return check.Name(rule)
+}
+
+// inForce is the rule that a version puts in service: none for a retirement, or for no version.
+func (k *ruleKind) inForce(version rules.Version) []rules.Rule {
+	if version.Number == 0 || version.Retires {
+		return nil
+	}
+	return []rules.Rule{k.parse(version).rule}
+}
+
+func (k *ruleKind) impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (rules.Impact, error) {
+	request, err := k.request(ctx, caller, after.Table, k.inForce(before), extent)
+	if err != nil {
+		return rules.Impact{}, err
+	}
+	return k.runner.Compare(ctx, request, k.inForce(after))
+}
+
+// request is a run of rules with the caller's own rights.
+func (k *ruleKind) request(ctx context.Context, caller rules.Caller, name rules.TableName, list []rules.Rule, extent extent) (runner.Request, error) {
+	table, err := k.tables.read(ctx, caller, name)
+	return runner.Request{
+		Table: table, Rules: list, Open: k.tables.openerFor(caller, name),
+		Sample: extent.sample, Examples: exampleRows, Progress: extent.progress,
+	}, err
+}

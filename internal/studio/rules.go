@@ -1,0 +1,132 @@
+package studio
+
+import (
+	"context"
+	"fmt"
+
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/dqx"
+	"dqstudio/store"
+)
+
+// Rules writes, lists, tries, imports and exports rules. Reviews takes them from there.
+type Rules struct {
+	*ruleKind
+	state   *store.State
+	reviews *Reviews
+	runs    *Runs
+}
+
+// RuleChange is a new version of the Target or, when that is zero, a new rule.
+type RuleChange struct {
+	Target
+	Table rules.TableName
+	Rule  rules.Rule
+}
+
+// Save stores changes as drafts, or submits them too. If any is refused, none is stored.
+func (r *Rules) Save(ctx context.Context, caller rules.Caller, changes []RuleChange, source rules.Source, submission Submission) ([]Attempt, error) {
+	proposals := make([]proposal, len(changes))
+	for i, change := range changes {
+		if change.ID == "" {
+			change.Target = Target{ID: rules.NewID()}
+		} else if change.Seen < 1 {
+			return nil, errNoVersion
+		}
+		proposals[i] = proposal{change.Target, rules.Content{Table: change.Table, Body: dqx.RuleYAML(change.Rule)}, source}
+	}
+	return r.reviews.propose(ctx, caller, rules.KindRule, proposals, submission)
+}
+
+// Inspect says what is wrong with changes to one table's rules, and warns of true duplicates.
+func (r *Rules) Inspect(ctx context.Context, caller rules.Caller, table rules.TableName, changes []RuleChange) ([]rules.Problems, error) {
+	list, edited := make([]rules.Rule, len(changes)), map[string]bool{}
+	for i, change := range changes {
+		list[i], edited[change.ID] = change.Rule, true
+	}
+	existing, err := r.onTable(ctx, caller, table)
+	if err != nil {
+		return nil, err
+	}
+	titles := map[string]string{}
+	for _, d := range existing {
+		if !edited[d.ID] && !d.Current.Retires {
+			titles[r.parse(d.Current).identity] = d.Current.Title
+		}
+	}
+	all := make([]rules.Problems, len(changes))
+	for i, ready := range r.prepareRules(ctx, caller, table, list) {
+		all[i] = append(ready.problems, duplicateWarning(titles, ready)...)
+	}
+	return all, nil
+}
+
+// duplicateWarning looks a valid rule up among titles, which are by identity, and adds it to them.
+func duplicateWarning(titles map[string]string, ready prepared) rules.Problems {
+	if ready.err != nil {
+		return nil
+	}
+	rule, _ := dqx.ParseRule(ready.Body) // prepare wrote it
+	identity := check.Identity(rule)
+	if title, found := titles[identity]; found {
+		return rules.Problems{{Warning: true, Message: fmt.Sprintf("This is a duplicate: the rule %s already makes the same check on the same rows.", title)}}
+	}
+	titles[identity] = ready.Title
+	return nil
+}
+
+func (r *Rules) onTable(ctx context.Context, caller rules.Caller, table rules.TableName) ([]rules.Document, error) {
+	page, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayView, rules.DocumentFilter{Table: table}))
+	return page.Items, err
+}
+
+func ruleQuery(caller rules.Caller, permission rules.Permission, filter rules.DocumentFilter) store.DocumentQuery {
+	return store.DocumentQuery{Kind: rules.KindRule, Scopes: caller.Scopes(permission), DocumentFilter: filter}
+}
+
+// Summarize reads a rule's current version.
+func (r *Rules) Summarize(d rules.Document) rules.RuleSummary {
+	return r.SummarizeVersion(d, d.Current)
+}
+
+// SummarizeVersion reads any version of a rule.
+func (r *Rules) SummarizeVersion(d rules.Document, version rules.Version) rules.RuleSummary {
+	parsed := r.parse(version)
+	_, known := check.Lookup(parsed.rule.Function())
+	return rules.RuleSummary{Document: d, Rule: parsed.rule, Sentence: parsed.sentence, Dimension: check.Dimension(parsed.rule), Unknown: !known}
+}
+
+// ByID returns the given rules, or the error of the first that the caller cannot see.
+func (r *Rules) ByID(ctx context.Context, caller rules.Caller, ids []string) ([]rules.RuleSummary, error) {
+	targets := make([]Target, len(ids))
+	for i, id := range ids {
+		targets[i].ID = id
+	}
+	attempts, err := r.reviews.load(ctx, caller, targets)
+	if err != nil {
+		return nil, err
+	}
+	summaries := make([]rules.RuleSummary, len(attempts))
+	for i, attempt := range attempts {
+		if attempt.Err != nil {
+			return nil, attempt.Err
+		}
+		summaries[i] = r.Summarize(attempt.Document)
+	}
+	return summaries, nil
+}
+
+// List returns a page of the rules that the caller may see.
+func (r *Rules) List(ctx context.Context, caller rules.Caller, filter rules.DocumentFilter) (rules.Page[rules.RuleSummary], error) {
+	return r.list(ctx, ruleQuery(caller, rules.MayView, filter))
+}
+
+func (r *Rules) list(ctx context.Context, query store.DocumentQuery) (rules.Page[rules.RuleSummary], error) {
+	page, err := r.state.Documents(ctx, query)
+	listed := rules.Page[rules.RuleSummary]{Items: make([]rules.RuleSummary, len(page.Items)), Next: page.Next}
+	for i, d := range page.Items {
+		listed.Items[i] = r.Summarize(d)
+	}
+	return listed, err
+}

@@ -1,0 +1,107 @@
+package studio
+
+import (
+	"context"
+	"slices"
+
+	"dqstudio/internal/runner"
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/dqx"
+)
+
+// Preview runs rules on the usual sample, at once, and keeps nothing.
+func (r *Rules) Preview(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule) (rules.Outcome, error) {
+	settings, err := r.state.Settings(ctx)
+	if err != nil {
+		return rules.Outcome{}, err
+	}
+	request, err := r.request(ctx, caller, table, list, extent{sample: settings.SampleRows})
+	if err != nil {
+		return rules.Outcome{}, err
+	}
+	return r.run(ctx, request)
+}
+
+func (r *Rules) run(ctx context.Context, request runner.Request) (outcome rules.Outcome, err error) {
+	outcome.Result, outcome.Examples, err = r.runner.Run(ctx, request)
+	for _, rule := range request.Rules {
+		outcome.Sentences = append(outcome.Sentences, check.Sentence(rule))
+	}
+	return outcome, err
+}
+
+// Statements returns the SQL that would run the rules.
+func (r *Rules) Statements(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule) ([]string, error) {
+	request, err := r.request(ctx, caller, table, list, extent{})
+	if err != nil {
+		return nil, err
+	}
+	return r.runner.Statements(ctx, request)
+}
+
+// DryRun starts a run of rules that need not be saved. A sample of 0 is every row.
+func (r *Rules) DryRun(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule, sample int64) (rules.Run, error) {
+	run := rules.Run{Type: rules.DryRun, Table: table}
+	request, err := r.request(ctx, caller, table, list, extent{})
+	switch {
+	case err != nil:
+		return run, err
+	case len(list) == 0:
+		return run, rules.InvalidField("rules", "Give at least one rule to try.")
+	case len(list) > dqx.MaxRules:
+		return run, rules.Errorf(rules.ErrTooLarge, "A dry run takes at most %d rules.", dqx.MaxRules)
+	case !table.IsCrossTable():
+		run.Table = request.Table.Name
+	}
+	request.Open = remembering(request.Open)
+	for _, rule := range list {
+		named, err := namedTables(ctx, run.Table, rule, request.Open)
+		if err != nil {
+			return run, err
+		}
+		run.Tables = run.Tables.With(named...)
+	}
+	if err := caller.RequireOnAll(rules.MayRead, run.Tables); err != nil {
+		return run, err
+	}
+	return r.runs.start(ctx, caller, run, sample, func(ctx context.Context, extent extent) (rules.Outcome, error) {
+		request.Sample, request.Progress = extent.sample, extent.progress
+		return r.run(ctx, request)
+	})
+}
+
+// RunLive starts a run of a table's live rules. It reads with the studio's rights, and only the
+// tables that the rules were approved for.
+func (r *Rules) RunLive(ctx context.Context, caller rules.Caller, name rules.TableName, sample int64) (rules.Run, error) {
+	run := rules.Run{Type: rules.ManualRun, Table: name}
+	if !name.IsCrossTable() {
+		if err := caller.Require(rules.MayRun, name.Scope()); err != nil {
+			return run, err
+		}
+	}
+	live, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayRun, rules.DocumentFilter{Table: name, Status: rules.StatusLive}))
+	if err != nil {
+		return run, err
+	} else if len(live.Items) == 0 {
+		return run, rules.InvalidField("table_fqn", "%s has no live rules to run. A rule is live once it has been approved.", name)
+	}
+	request := runner.Request{Examples: exampleRows}
+	for _, d := range live.Items {
+		request.Rules = append(request.Rules, r.parse(d.Approved).rule)
+		run.Table, run.Tables = d.Approved.Table, run.Tables.With(d.Approved.Tables...)
+	}
+	request.Open = r.tables.opener(name, func(other rules.TableName) error {
+		if !slices.ContainsFunc(run.Tables, other.Is) {
+			return rules.Errorf(rules.ErrNotFound, "There was no table %s when this rule was approved.", other)
+		}
+		return nil
+	})
+	return r.runs.start(ctx, caller, run, sample, func(ctx context.Context, extent extent) (_ rules.Outcome, err error) {
+		if request.Table, err = r.tables.open(ctx, name); err != nil {
+			return rules.Outcome{}, err
+		}
+		request.Sample, request.Progress = extent.sample, extent.progress
+		return r.run(ctx, request)
+	})
+}

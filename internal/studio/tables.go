@@ -1,0 +1,124 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"dqstudio/internal/runner"
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+	"dqstudio/store"
+)
+
+// Tables browses and reads users' tables.
+type Tables struct {
+	state     *store.State
+	engines   map[string]warehouse.Engine
+	uploadDir string
+	runner    *runner.Runner
+}
+
+// open checks no permission. The name of a cross-table rule opens as the zero table.
+func (t *Tables) open(ctx context.Context, name rules.TableName) (warehouse.Table, error) {
+	if name.IsCrossTable() {
+		return warehouse.Table{}, nil
+	}
+	engine, ok := t.engines[strings.ToLower(name.Catalog)]
+	if !ok {
+		return warehouse.Table{}, rules.Errorf(rules.ErrNotFound, "There is no table %s, and no catalog %s.", name, name.Catalog)
+	}
+	settings, err := t.state.TableSettings(ctx, name)
+	if err != nil {
+		return warehouse.Table{}, err
+	}
+	return engine.Open(ctx, name, settings[name.Key()].Reading)
+}
+
+// read opens a table for someone who is about to see its values.
+func (t *Tables) read(ctx context.Context, caller rules.Caller, name rules.TableName) (warehouse.Table, error) {
+	if name.IsCrossTable() && caller.CanSomewhere(rules.MayRead) {
+		return warehouse.Table{}, nil // its tables are checked as they are opened
+	}
+	if err := caller.Require(rules.MayRead, name.Scope()); err != nil {
+		return warehouse.Table{}, err
+	}
+	return t.open(ctx, name)
+}
+
+// opener finds the tables that a rule on home names, among those that allowed admits. A name of one
+// part is looked for beside home first.
+func (t *Tables) opener(home rules.TableName, allowed func(rules.TableName) error) warehouse.Opener {
+	return func(ctx context.Context, text string) (warehouse.Table, error) {
+		name, err := rules.ParseTableName(text)
+		if err != nil || name.IsCrossTable() {
+			return warehouse.Table{}, rules.Errorf(rules.ErrNotFound, "There is no table %s.", text)
+		}
+		if len(rules.SplitName(text)) == 1 && !home.IsCrossTable() {
+			beside := rules.TableName{Catalog: home.Catalog, Schema: home.Schema, Table: name.Table}
+			if allowed(beside) == nil {
+				if table, err := t.open(ctx, beside); !errors.Is(err, rules.ErrNotFound) || allowed(name) != nil {
+					return table, err
+				}
+			}
+		}
+		if err := allowed(name); err != nil {
+			return warehouse.Table{}, err
+		}
+		return t.open(ctx, name)
+	}
+}
+
+// openerFor is the opener of someone who will see the values.
+func (t *Tables) openerFor(caller rules.Caller, home rules.TableName) warehouse.Opener {
+	return t.opener(home, func(name rules.TableName) error { return caller.Require(rules.MayRead, name.Scope()) })
+}
+
+// Describe returns a table's columns. What quotes the file is left out for those who may not read it.
+func (t *Tables) Describe(ctx context.Context, caller rules.Caller, name rules.TableName) (rules.Table, error) {
+	if err := caller.Require(rules.MayView, name.Scope()); err != nil {
+		return rules.Table{}, err
+	}
+	table, err := t.open(ctx, name)
+	if !caller.Can(rules.MayRead, name.Scope()) {
+		if errors.Is(err, rules.ErrInvalid) {
+			err = rules.Errorf(rules.ErrInvalid, "The file of %s cannot be read. An author can see why.", name)
+		}
+		table.Reading = nil
+	}
+	return table.Table, err
+}
+
+// Reference describes a table as a rule on home names it.
+func (t *Tables) Reference(ctx context.Context, caller rules.Caller, home rules.TableName, name string) (rules.Table, error) {
+	table, err := t.openerFor(caller, home)(ctx, name)
+	return table.Table, err
+}
+
+// Head returns a table's first rows.
+func (t *Tables) Head(ctx context.Context, caller rules.Caller, name rules.TableName, rows int) (rules.Rows, error) {
+	table, err := t.read(ctx, caller, name)
+	if err != nil || name.IsCrossTable() {
+		return rules.Rows{}, err
+	}
+	return t.runner.Head(ctx, table, rows)
+}
+
+// Values returns a column's commonest values. On a very large table they come from a sample.
+func (t *Tables) Values(ctx context.Context, caller rules.Caller, name rules.TableName, column string) ([]rules.ValueCount, error) {
+	const mostValues, mostRows = 200, 500_000
+	table, err := t.read(ctx, caller, name)
+	if err != nil || name.IsCrossTable() {
+		return nil, err
+	}
+	if table, err = table.Engine.Sample(ctx, table, mostRows); err != nil {
+		return nil, err
+	}
+	values, err := t.runner.TopValues(ctx, table, column, "", mostValues)
+	if table.Sample != nil {
+		for i := range values {
+			values[i].Rows = rules.UnknownCount // a sample's count would be taken for the table's
+		}
+	}
+	return values, err
+}

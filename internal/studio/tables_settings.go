@@ -1,0 +1,82 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"dqstudio/rules"
+)
+
+// Assignment changes an owner, a domain or both. A nil field is left alone, and "" clears one, so
+// that a table inherits it from its schema again.
+type Assignment struct{ Owner, Domain *string }
+
+// Assign sets the owner and domain of tables, or of schemas where a name has no Table.
+func (t *Tables) Assign(ctx context.Context, caller rules.Caller, names []rules.TableName, assignment Assignment) error {
+	if len(names) == 0 {
+		return rules.Errorf(rules.ErrInvalid, "Tick at least one table.")
+	}
+	return t.changeSettings(ctx, caller, names, func(settings *rules.TableSettings) (summary string, err error) {
+		var done []string
+		for _, part := range []struct {
+			field       string
+			given, kept *string
+		}{{"owner", assignment.Owner, &settings.Owner}, {"domain", assignment.Domain, &settings.Domain}} {
+			if part.given == nil {
+				continue
+			}
+			if *part.kept, err = oneLine(part.field, *part.given); err != nil {
+				return "", err
+			}
+			done = append(done, fmt.Sprintf("the %s to %s", part.field, cmp.Or(*part.kept, "none")))
+		}
+		if len(done) == 0 {
+			return "", rules.InvalidField("owner", "Give an owner, a domain or both.")
+		}
+		return fmt.Sprintf("Set %s for %s", strings.Join(done, " and "), settings.Name), nil
+	})
+}
+
+// Ownerships lists the owners and domains in use.
+func (t *Tables) Ownerships(ctx context.Context, caller rules.Caller) ([]rules.Ownership, error) {
+	return t.state.Ownerships(ctx, caller.Scopes(rules.MayView))
+}
+
+// SetReading overrides how a file is read, unless it cannot be read that way.
+func (t *Tables) SetReading(ctx context.Context, caller rules.Caller, name rules.TableName, options rules.ReadOptions) error {
+	return t.changeSettings(ctx, caller, []rules.TableName{name}, func(settings *rules.TableSettings) (string, error) {
+		engine, ok := t.engines[strings.ToLower(name.Catalog)]
+		if !ok {
+			return "", rules.Errorf(rules.ErrNotFound, "There is no table %s.", name)
+		}
+		if _, err := engine.Open(ctx, name, options); err != nil {
+			return "", err
+		}
+		settings.Reading = options
+		described, err := json.Marshal(options)
+		return fmt.Sprintf("Set how %s is read to %s", name, described), err
+	})
+}
+
+func (t *Tables) changeSettings(ctx context.Context, caller rules.Caller, names []rules.TableName, change func(*rules.TableSettings) (summary string, err error)) error {
+	if err := caller.RequireOnAll(rules.MayAuthor, names); err != nil {
+		return err
+	}
+	stored, err := t.state.TableSettings(ctx, names...)
+	if err != nil {
+		return err
+	}
+	var changed []rules.TableSettings
+	for _, settings := range stored {
+		summary, err := change(&settings)
+		if err != nil {
+			return err
+		}
+		settings.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectTable, summary))
+		changed = append(changed, settings)
+	}
+	return t.state.SaveTableSettings(ctx, changed...)
+}

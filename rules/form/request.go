@@ -1,0 +1,95 @@
+package form
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+)
+
+// Part is one of a condition's two lists of clauses.
+type Part string
+
+// The parts.
+const (
+	IfPart   Part = "if"
+	ThenPart Part = "then"
+)
+
+// Clauses returns a part of the condition.
+func (c *Condition) Clauses(part Part) *[]Clause {
+	if part == IfPart {
+		return &c.If
+	}
+	return &c.Then
+}
+
+// The names of the controls that belong to no Field.
+const (
+	YAMLControl       = "yaml"
+	ColumnControl     = "pick_column"
+	LabelKeyControl   = "label_key"
+	LabelValueControl = "label_value"
+)
+
+// ItemsControl names the controls that hold a list's picked entries.
+func (field Field) ItemsControl() string { return field.Key + ".items" }
+
+// ClauseControl names one control of every clause of a part: "join", "column", "operator",
+// "against" or "value". Each clause sends all five, so the lists line up.
+func (field Field) ClauseControl(part Part, control string) string {
+	return field.Key + "." + string(part) + "." + control
+}
+
+// Fill takes over what the page's controls hold.
+func (f *Form) Fill(sent url.Values, tables Tables) {
+	text := func(name string) string { return strings.ReplaceAll(sent.Get(name), "\r\n", "\n") }
+	switch {
+	case f.AsYAML:
+		f.YAML = text(YAMLControl)
+		return
+	case f.Picking:
+		f.Column = text(ColumnControl)
+		return
+	}
+	for _, field := range f.Fields(tables) {
+		input := f.Inputs[field.Key]
+		if field.Kind == check.KindCondition {
+			input.Condition.SQL = text(field.Key)
+			input.Condition.If, input.Condition.Then = field.clauses(sent, IfPart), field.clauses(sent, ThenPart)
+		} else {
+			// A one-line box drops line breaks, which must not count as an edit.
+			if typed := text(field.Key); typed != strings.ReplaceAll(input.Text, "\n", "") {
+				input.Text = typed
+			}
+			if input.Items = sent[field.ItemsControl()]; field.Kind != check.KindLimits {
+				input.Items = slices.DeleteFunc(input.Items, func(item string) bool { return item == "" })
+			}
+		}
+		f.Inputs[field.Key] = input
+	}
+	f.Labels = nil
+	for i, key := range sent[LabelKeyControl] {
+		f.Labels = append(f.Labels, rules.Label{Key: key, Value: nth(sent[LabelValueControl], i)})
+	}
+}
+
+func (field Field) clauses(sent url.Values, part Part) (clauses []Clause) {
+	for i, column := range sent[field.ClauseControl(part, "column")] {
+		control := func(name string) string { return nth(sent[field.ClauseControl(part, name)], i) }
+		clauses = append(clauses, Clause{
+			Or: control("join") == "or", Column: column, Operator: control("operator"),
+			OnColumn: control("against") == "column", Value: control("value"),
+		})
+	}
+	return clauses
+}
+
+func nth(values []string, i int) string {
+	if i < len(values) {
+		return values[i]
+	}
+	return ""
+}

@@ -1,0 +1,81 @@
+// What every page does. Behaviour hangs on data- attributes, since the pages allow no inline script.
+"use strict";
+
+// on handles an event for present and future elements that match a selector.
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+on("click", "[data-theme-switch]", () => {
+  const root = document.documentElement;
+  const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = dark ? "light" : "dark";
+  document.cookie = `dq_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
+});
+
+on("click", "[data-menu]", (button) => {
+  button.ariaExpanded = document.querySelector(".sidebar").classList.toggle("open");
+});
+
+on("click", "[data-dismiss]", (button) => button.closest(button.dataset.dismiss).remove());
+
+on("click", "[data-copy]", async (button) => {
+  const source = document.getElementById(button.dataset.copy);
+  getSelection().selectAllChildren(source);
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(source.textContent);
+  toast("Copied.");
+});
+
+on("click", "[data-comment]", (button) => {
+  const form = document.getElementById("comment-form").content.firstElementChild.cloneNode(true);
+  form.elements.anchor.value = button.dataset.comment;
+  button.parentElement.after(form);
+  htmx.process(form);
+  form.elements.body.focus();
+});
+
+// A "tick all" box rules the items within its scope.
+on("change", "[data-all], [data-item]", (box) => {
+  if (box.matches("[data-all]")) {
+    for (const item of box.closest(box.dataset.all).querySelectorAll("[data-item], [data-all]")) item.checked = box.checked;
+  }
+  box.form.querySelector("[data-ticked]").textContent = `${box.form.querySelectorAll("[data-item]:checked").length} selected`;
+});
+
+on("input", "[data-narrows]", (input) => {
+  const words = input.value.toLowerCase().split(/\s+/);
+  for (const item of document.getElementById(input.dataset.narrows).querySelectorAll("[data-words]")) {
+    item.hidden = !words.every((word) => item.dataset.words.toLowerCase().includes(word));
+  }
+});
+
+on("keydown", "[data-narrows]", (input, event) => {
+  if (event.key === "Enter") document.getElementById(input.dataset.narrows).querySelector(":is(button, a):not([hidden])")?.click();
+});
+
+on("keydown", ".search", (search, event) => {
+  const stops = [...search.querySelectorAll("input, a")];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (event.key === "Escape") document.activeElement.blur();
+  if (!step) return;
+  event.preventDefault();
+  stops[stops.indexOf(document.activeElement) + step]?.focus();
+});
+
+function closePopups(except) {
+  for (const popup of document.querySelectorAll(".popup[open]")) popup.open = popup.contains(except);
+}
+
+document.addEventListener("click", (event) => closePopups(event.target));
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") closePopups(null);
+  if (event.key === "/" && !event.target.matches("input, textarea, select")) {
+    event.preventDefault();
+    document.querySelector(".search input")?.focus();
+  }
+});

@@ -1,0 +1,52 @@
+// The editor. The server redraws its cards; this keeps what the person was doing meanwhile.
+
+const editor = document.querySelector(".editor");
+if (editor) {
+  let typedSinceDrawn = false;
+  let saved = false;
+  let kept, folds;
+
+  editor.addEventListener("input", (event) => {
+    if (!event.target.name || !event.target.closest("#drafts")) return;
+    typedSinceDrawn = true;
+    // A picker changes which controls there are; anything else changes only the preview.
+    htmx.trigger(editor, event.target.matches("select, [data-redraws]") ? "redraw" : "edited");
+  });
+
+  // Enter would press the form's first button, whatever that does.
+  editor.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
+  });
+
+  editor.addEventListener("htmx:before:request", (event) => {
+    // An older preview would put its messages on controls that are about to be replaced.
+    if (event.target === editor) htmx.trigger("#preview", "htmx:abort");
+  });
+
+  editor.addEventListener("htmx:after:request", (event) => {
+    if (event.target !== editor) return;
+    const { ctx } = event.detail;
+    saved = Boolean(ctx.hx.redirect);
+    const focused = document.activeElement;
+    const typing = focused.id && focused.name && focused.matches("textarea, input[type=text]");
+    const ahead = typing && !ctx.request.body.getAll(focused.name).includes(focused.value);
+    folds = [...editor.querySelectorAll("#drafts details[open]")].map((fold) => fold.id);
+    kept = ahead ? { id: focused.id, value: focused.value, caret: focused.selectionStart } : null;
+  });
+
+  editor.addEventListener("drawn", () => {
+    for (const id of folds) document.getElementById(id)?.setAttribute("open", "");
+    document.getElementById("refusal")?.scrollIntoView({ block: "nearest" });
+    const control = kept && document.getElementById(kept.id);
+    if (control) {
+      control.value = kept.value;
+      control.setSelectionRange(kept.caret, kept.caret);
+    }
+    typedSinceDrawn = Boolean(control);
+    htmx.trigger(editor, "edited");
+  });
+
+  addEventListener("beforeunload", (event) => {
+    if (!saved && (typedSinceDrawn || editor.querySelector("[data-unsaved]"))) event.preventDefault();
+  });
+}

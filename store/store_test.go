@@ -1,0 +1,121 @@
+package store
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"dqstudio/internal/pgtest"
+	"dqstudio/rules"
+)
+
+func TestSeveralProcessesMayBeFirst(t *testing.T) {
+	for name, location := range map[string]func(testing.TB) string{
+		"sqlite":   func(t testing.TB) string { return filepath.Join(t.TempDir(), "odd ?#% name") },
+		"postgres": pgtest.URL,
+	} {
+		t.Run(name, func(t *testing.T) {
+			at := location(t)
+			var starters sync.WaitGroup
+			for range 4 {
+				starters.Go(func() {
+					if s, err := Open(t.Context(), at); err != nil {
+						t.Error(err)
+					} else {
+						s.Close()
+					}
+				})
+			}
+			starters.Wait()
+			s := openAt(t, at)
+			if err := s.State.db.exec(t.Context(), "INSERT INTO dq_migrations (version_id, is_applied) VALUES (999, true)"); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := Open(t.Context(), at); err == nil || !strings.Contains(err.Error(), "newer dqstudio") {
+				t.Errorf("a newer format gives %v", err)
+			}
+		})
+	}
+}
+
+func TestAPasswordReachesNoError(t *testing.T) {
+	for _, url := range []string{"postgres://me:hunter2@127.0.0.1:notaport/db", "mysql://me:hunter2@127.0.0.1/db"} {
+		if _, err := Open(t.Context(), url); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestAStaleOrUnauditedChangeIsRefused(t *testing.T) {
+	onEveryBackend(t, func(t *testing.T, s *Store) {
+		settings := must(s.State.Settings(t.Context()))
+		settings.SelfApproval = true
+		if err := s.State.SaveSettings(t.Context(), settings); err == nil {
+			t.Error("a change without an audit entry was stored")
+		}
+		stale := settings
+		settings.Record(rules.AuditEntry{At: tick(), Actor: "ann", Subject: rules.SubjectSettings, Summary: "Turned it ON \x00 \xff"})
+		stale.Record(rules.AuditEntry{At: tick(), Actor: "bob"})
+		if err := s.State.SaveSettings(t.Context(), settings); err != nil {
+			t.Fatal(err)
+		}
+		if err := s.State.SaveSettings(t.Context(), stale); !errors.Is(err, rules.ErrConflict) {
+			t.Errorf("a stale change gives %v", err)
+		}
+		if stored := must(s.State.Settings(t.Context())); !stored.SelfApproval || stored.Revision != 1 {
+			t.Errorf("stored %+v", stored)
+		}
+		for filter, want := range map[rules.AuditFilter]int{
+			{}: 1, {Text: "ANN on"}: 1, {Text: "bob"}: 0, {Subject: rules.SubjectPerson}: 0, {From: tick()}: 0, {To: tick()}: 1,
+		} {
+			if got := len(must(s.State.Audit(t.Context(), filter)).Items); got != want {
+				t.Errorf("%+v finds %d entries, want %d", filter, got, want)
+			}
+		}
+	})
+}
+
+func TestRuns(t *testing.T) {
+	onEveryBackend(t, func(t *testing.T, s *Store) {
+		ctx, all := t.Context(), []rules.Scope{{}}
+		finish := func(table string, runType rules.RunType, passed bool) rules.Run {
+			c := content(table, "")
+			run := rules.Run{ID: rules.NewID(), Type: runType, Status: rules.RunRunning, Table: c.Table, Tables: c.Tables, StartedAt: tick()}
+			if err := s.State.AddRun(ctx, run); err != nil {
+				t.Fatal(err)
+			}
+			run.Status, run.Passed = rules.RunSuccess, passed
+			return must(s.State.UpdateRun(ctx, run))
+		}
+		finish("mended", rules.ManualRun, false)
+		finish("mended", rules.ManualRun, true)
+		broken, dry := finish("broken", rules.ManualRun, false), finish("mended", rules.DryRun, false)
+
+		if failing := must(s.State.Runs(ctx, all, rules.RunFilter{Failing: true})).Items; len(failing) != 1 || failing[0].ID != broken.ID {
+			t.Errorf("failing: %+v", failing)
+		}
+		first := must(s.State.Runs(ctx, all, rules.RunFilter{Paging: rules.Paging{Limit: 2}}))
+		rest := must(s.State.Runs(ctx, all, rules.RunFilter{Paging: rules.Paging{Limit: 2, Cursor: first.Next}}))
+		if first.Items[0].ID != broken.ID || len(rest.Items) != 1 || rest.Next != "" {
+			t.Errorf("pages: %+v, %+v", first, rest)
+		}
+		broken.Status = rules.RunCanceled
+		if after := must(s.State.UpdateRun(ctx, broken)); after.Status != rules.RunSuccess {
+			t.Errorf("a finished run became %s", after.Status)
+		}
+
+		outcome := rules.Outcome{Result: rules.Result{InputRows: 1 << 40}}
+		err := errors.Join(s.Results.AddOutcome(ctx, dry.ID, outcome, tick()), s.Results.AddOutcome(ctx, broken.ID, outcome, time.Time{}),
+			s.Results.DeleteExpired(ctx, tick()), s.State.DeleteDryRuns(ctx, tick()))
+		if err != nil || must(s.Results.Outcome(ctx, broken.ID)).Result.InputRows != 1<<40 {
+			t.Errorf("a lasting outcome was lost: %v", err)
+		}
+		_, outcomeErr := s.Results.Outcome(ctx, dry.ID)
+		if _, runErr := s.State.Run(ctx, dry.ID); !errors.Is(runErr, rules.ErrNotFound) || !errors.Is(outcomeErr, rules.ErrNotFound) {
+			t.Errorf("an old dry run is still there: %v, %v", runErr, outcomeErr)
+		}
+	})
+}

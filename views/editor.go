@@ -1,0 +1,261 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/form"
+)
+
+// EditorPage is several rules of one table, of which one is open.
+type EditorPage struct {
+	// Name is the table's. For a cross-table rule its Table is the rule's name, as far as it is typed.
+	Name  rules.TableName
+	Cards []Card
+	Open  int
+	// Pickers and Values are what the open card's controls offer. Values are by a column's SQL.
+	Pickers    form.Tables
+	Values     map[string][]rules.ValueCount
+	TableNames []rules.TableName
+	Labels     []rules.LabelDefinition
+	Known      []rules.Ownership
+	// Refusal says why a save that was just tried did not go through.
+	Refusal string
+}
+
+// Card is one rule in the editor.
+type Card struct {
+	form.Draft
+	Outcome form.Outcome
+	// Problems holds those of the form and of the rule that it describes.
+	Problems rules.Problems
+	// Checks are the rule's results in the last preview.
+	Checks []rules.CheckResult
+	// Overtaken is set when someone else has changed the rule since it was opened.
+	Overtaken *Overtaken
+}
+
+// Overtaken is another person's change to a rule that is open in the editor.
+type Overtaken struct {
+	Message    string
+	Comparison rules.Comparison
+}
+
+// Runnable reports whether the card holds a valid rule.
+func (c Card) Runnable() bool { return c.Outcome.Complete() && len(c.Problems.Blocking()) == 0 }
+
+// EditorCommand is what a button asks of the editor as a whole. Any other is a form.Command.
+type EditorCommand string
+
+// The editor's commands. Those from OpenCard on are followed by a card's index, and KeepMine
+// then by the version that was shown.
+const (
+	AddCard       EditorCommand = "new"
+	SaveDrafts    EditorCommand = "save"
+	SaveAndSubmit EditorCommand = "submit"
+	OpenCard      EditorCommand = "open"
+	CloseCard     EditorCommand = "close"
+	KeepMine      EditorCommand = "mine"
+	TakeTheirs    EditorCommand = "theirs"
+)
+
+func (c EditorCommand) on(card int) string { return fmt.Sprintf("%s %d", c, card) }
+
+// CrossTableNameKey is the field that holds a cross-table rule's name.
+const CrossTableNameKey = "cross_table_name"
+
+// control is a field of the open card, with all that drawing it needs.
+type control struct {
+	form.Field
+	form.Input
+	page *EditorPage
+}
+
+func (p *EditorPage) card() Card { return p.Cards[p.Open] }
+
+func (p *EditorPage) control(field form.Field) control {
+	return control{field, p.card().Inputs[field.Key], p}
+}
+
+func (p *EditorPage) unsaved() bool {
+	return slices.ContainsFunc(p.Cards, func(card Card) bool { return card.Changed(card.Outcome) })
+}
+
+// slots lists the keys whose problems have a place of their own in the open card.
+func (p *EditorPage) slots() (keys []string) {
+	if p.Name.IsCrossTable() {
+		keys = append(keys, CrossTableNameKey)
+	}
+	if card := p.card(); card.AsYAML || card.Picking {
+		return keys
+	}
+	for _, field := range p.card().Fields(p.Pickers) {
+		if p.shows(field) {
+			keys = append(keys, field.Key)
+		}
+	}
+	return append(keys, form.LabelsKey)
+}
+
+// shows leaves out the fields that mean nothing for a cross-table rule, unless they are set.
+func (p *EditorPage) shows(field form.Field) bool {
+	unused := p.Name.IsCrossTable() && slices.Contains([]string{form.Filter.Key, form.Message.Key, form.MostPercent.Key}, field.Key)
+	return !unused || p.control(field).isSet()
+}
+
+// problemsAt returns a slot's problems; for "", those that have no slot.
+func (p *EditorPage) problemsAt(key string) rules.Problems {
+	if key != "" {
+		return p.card().Problems.At(key)
+	}
+	slots := p.slots()
+	return located(slices.DeleteFunc(slices.Clone(p.card().Problems), func(problem rules.Problem) bool {
+		return slices.Contains(slots, problem.Field)
+	}))
+}
+
+func (c control) isSet() bool {
+	if c.Kind == check.KindBoolean {
+		return (c.Text == "true") != c.Default.IsTrue()
+	}
+	return c.Text != "" || len(c.Items)+len(c.Condition.Then) > 0 || c.Condition.AsSQL
+}
+
+func (c control) id() string { return "field-" + c.Key }
+
+func (c control) columns() form.Columns { return c.page.Pickers.ColumnsFor(c.Field) }
+
+func (c control) columnOptions() (options []option) {
+	for _, column := range c.columns() {
+		options = append(options, option{column.SQL, column.Label()})
+	}
+	return options
+}
+
+func (c control) isHalfWidth() bool {
+	return slices.Contains([]check.ParamKind{check.KindLimit, check.KindInteger, check.KindNumber, check.KindChoice}, c.Kind)
+}
+
+// modeChoice is one of the controls that a field can switch between.
+type modeChoice struct {
+	mode  form.Mode
+	label string
+}
+
+func (c control) modes() []modeChoice {
+	sql := modeChoice{form.AsSQL, "SQL"}
+	switch {
+	case c.Kind == check.KindColumn && c.Name == "column":
+		return []modeChoice{{form.Plain, "One"}, {form.AsEach, "Several"}, sql}
+	case c.Kind == check.KindColumnName && c.Name == "column":
+		return []modeChoice{{form.Plain, "One"}, {form.AsEach, "Several"}}
+	case c.Kind == check.KindColumn:
+		return []modeChoice{{form.Plain, "Column"}, sql}
+	case c.Kind == check.KindLimit:
+		return []modeChoice{{form.Plain, "Value"}, {form.AsColumn, "Column"}, sql}
+	case c.Kind == check.KindLimits:
+		return []modeChoice{{form.Plain, "Values"}, sql}
+	case c.Kind == check.KindCondition:
+		return []modeChoice{{form.Plain, "Builder"}, sql}
+	}
+	return nil
+}
+
+func (c control) mode() form.Mode {
+	if c.Condition.AsSQL {
+		return form.AsSQL
+	}
+	return c.Mode
+}
+
+// subject is the column whose values the control offers, if there is one.
+func (c control) subject() form.Column {
+	column, _ := c.page.card().Subject(c.page.Pickers)
+	return column
+}
+
+// listedValue is one line of a list to tick.
+type listedValue struct {
+	value, label, note string
+	ticked             bool
+}
+
+// listedValues are the column's own values, after any ticked ones that it does not hold.
+func (c control) listedValues() (listed []listedValue) {
+	ticked := map[string]bool{}
+	for _, item := range c.Items {
+		ticked[item] = true
+	}
+	var held []listedValue
+	for _, value := range c.page.Values[c.subject().SQL] {
+		entry := listedValue{value: value.Text, label: value.Text, ticked: ticked[value.Text]}
+		if value.Rows != rules.UnknownCount {
+			entry.note = Counted(value.Rows, "row")
+		}
+		held = append(held, entry)
+		delete(ticked, value.Text)
+	}
+	for _, item := range c.Items {
+		if ticked[item] {
+			listed = append(listed, listedValue{value: item, label: item, ticked: true})
+		}
+	}
+	return append(listed, held...)
+}
+
+func (c control) listedColumns() (listed []listedValue) {
+	for _, item := range c.Items {
+		if _, known := c.columns().Find(item); !known {
+			listed = append(listed, listedValue{value: item, label: item, ticked: true})
+		}
+	}
+	for _, column := range c.columns() {
+		listed = append(listed, listedValue{column.SQL, column.Label(), string(column.Type.Kind), slices.Contains(c.Items, column.SQL)})
+	}
+	return listed
+}
+
+func (p *EditorPage) valueTexts(column form.Column) (texts []string) {
+	for _, value := range p.Values[column.SQL] {
+		texts = append(texts, value.Text)
+	}
+	return texts
+}
+
+func valueHint(t rules.Type) string {
+	switch t.Family() {
+	case rules.FamilyNumber:
+		return "A number"
+	case rules.FamilyTime:
+		return "2025-12-31"
+	case rules.FamilyBoolean:
+		return "true or false"
+	default:
+		return "A value"
+	}
+}
+
+// verdict sums up a card for its heading.
+func (c Card) verdict() (look, bool) {
+	switch {
+	case len(c.Problems.Blocking()) > 0:
+		return look{"Needs a fix", "circle-x", "bad"}, true
+	case !c.Outcome.Complete():
+		return look{"Unfinished", "circle-dashed", ""}, c.Function != ""
+	case len(c.Checks) == 0:
+		return look{}, false
+	}
+	worst := c.Checks[0]
+	for _, result := range c.Checks {
+		if result.Status == rules.NotEvaluated || result.Status == rules.Failed && worst.Status != rules.NotEvaluated && result.FailedRows >= worst.FailedRows {
+			worst = result
+		}
+	}
+	verdict := checkLook(worst)
+	if len(c.Checks) == 1 && worst.Status == rules.Failed && worst.FailedRows > 0 {
+		verdict.label = number(worst.FailedRows) + " failing"
+	}
+	return verdict, true
+}
