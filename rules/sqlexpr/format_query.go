@@ -42,6 +42,9 @@ func formatRelation(relation Relation) string {
 	}
 	switch r := relation.(type) {
 	case *TableRef:
+		if r.relation != "" {
+			return r.relation + alias(r.Alias, r.Columns)
+		}
 		if r.Placeholder {
 			return "{{ " + r.Name() + " }}" + alias(r.Alias, r.Columns)
 		}

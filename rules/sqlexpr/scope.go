@@ -1,6 +1,8 @@
 package sqlexpr
 
 import (
+	"strconv"
+	"strings"
 	"time"
 
 	"dqstudio/rules"
@@ -48,14 +50,74 @@ type CompiledQuery struct {
 }
 
 // Compile resolves an expression's names and prints it for the engine, ignoring a trailing alias.
-func (s Scope) Compile(e Expr) (Compiled, error) {
-	return Compiled{}, errorAt(Unsupported, e.Place(), "SQL cannot be compiled for %s", s.Dialect)
-}
+func (s Scope) Compile(e Expr) (Compiled, error) { return s.compile(e, (*compiler).expr) }
 
 // CompileCondition is Compile for an expression that has to be true, false or NULL.
-func (s Scope) CompileCondition(e Expr) (Compiled, error) { return s.Compile(e) }
+func (s Scope) CompileCondition(e Expr) (Compiled, error) { return s.compile(e, (*compiler).condition) }
+
+func (s Scope) compile(e Expr, rule func(*compiler, Expr) value) (compiled Compiled, err error) {
+	defer catch(&err)
+	c := s.compiler()
+	c.frame = c.inputFrame()
+	e = Unalias(e)
+	v := rule(c, e)
+	if s.Dialect == rules.Spark {
+		v.sql = formatAt(c.treeForSpark(e).(Expr), primaryLevel)
+	}
+	return Compiled{v.sql, v.typ, v.has(hasWindow), v.has(hasAggregate), v.has(hasSubquery)}, nil
+}
 
 // CompileQuery resolves a query's names and prints it for the engine.
-func (s Scope) CompileQuery(q *Query) (CompiledQuery, error) {
-	return CompiledQuery{}, errorAt(Unsupported, q.Span, "SQL cannot be compiled for %s", s.Dialect)
+func (s Scope) CompileQuery(q *Query) (compiled CompiledQuery, err error) {
+	defer catch(&err)
+	c := s.compiler()
+	result := c.query(q)
+	alias := c.newName()
+	var items []string
+	for i, column := range distinctNames(result.columns) {
+		items = append(items, alias+"."+position(i)+" AS "+Identifier(s.Dialect, column.Name))
+		compiled.Columns = append(compiled.Columns, column)
+	}
+	source := "(" + result.sql + ") AS " + alias
+	if s.Dialect == rules.Spark {
+		source = "(" + FormatQuery(c.treeForSpark(q).(*Query)) + ") AS " + alias + " (" + positions(len(items)) + ")"
+	}
+	compiled.SQL = "SELECT " + strings.Join(items, ", ") + " FROM " + source
+	return compiled, nil
+}
+
+var engineNames = map[rules.Dialect]string{rules.DuckDB: "DuckDB", rules.Postgres: "Postgres", rules.Spark: "Spark"}
+
+func (s Scope) compiler() *compiler {
+	return &compiler{
+		scope: s, postgres: s.Dialect == rules.Postgres, engine: engineNames[s.Dialect],
+		frame: &frame{}, subject: "this query", forSpark: map[Node]Node{},
+	}
+}
+
+// treeForSpark returns a compiled tree with the input's columns, the tables and the clock filled in.
+// Spark needs nothing else translated.
+func (c *compiler) treeForSpark(n Node) Node {
+	if replacement, ok := c.forSpark[n]; ok {
+		return replacement
+	}
+	return rebuilt(n, c.treeForSpark)
+}
+
+func distinctNames(columns []rules.Column) []rules.Column {
+	// Postgres cuts names to 63 bytes.
+	const longest = 56
+	taken := map[string]bool{}
+	return mapped(columns, func(column rules.Column) rules.Column {
+		stem := strings.ReplaceAll(column.Name, "\x00", "")
+		if len(stem) > longest+7 {
+			stem = strings.ToValidUTF8(stem[:longest], "")
+		}
+		column.Name = stem
+		for n := 2; column.Name == "" || taken[strings.ToLower(column.Name)]; n++ {
+			column.Name = strings.ToValidUTF8(stem[:min(len(stem), longest)], "") + "_" + strconv.Itoa(n)
+		}
+		taken[strings.ToLower(column.Name)] = true
+		return column
+	})
 }

@@ -12,14 +12,16 @@ const timestampLayout = "2006-01-02 15:04:05.999999"
 
 // What Spark's casts take as a date and as a timestamp. The patterns are also run by the engines.
 const (
-	datePattern      = `^\+?([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T].*)?)?)?$`
-	timestampPattern = `^\+?([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T]([0-9]{1,2})(?::([0-9]{1,2})(?::([0-9]{1,2})(?:\.([0-9]*))? *([^0-9 .:].*)?)?)?)?)?)?$`
-	offsetPattern    = `^(?:Z|UTC|GMT|UT|(?:UTC|GMT|UT)?([+-])([0-9]{1,2})(?::?([0-9]{2})(?::?([0-9]{2}))?)?)$`
+	usualYear        = `\+?([0-9]{4})`
+	datePattern      = usualYear + `(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T](?:.|\n)*)?)?)?`
+	timestampPattern = usualYear + `(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T]([0-9]{1,2})(?::([0-9]{1,2})(?::([0-9]{1,2})` +
+		`(?:\.([0-9]*))? *([A-Za-z+-][!-~]*)?)?)?)?)?)?`
+	offsetPattern = `^(Z|UTC|GMT|UT|(?:UTC|GMT|UT)?([+-])([0-9]{1,2})(?::?([0-9]{2}))?(?::?([0-9]{2}))?)$`
 )
 
 var (
-	dateText      = regexp.MustCompile(datePattern)
-	timestampText = regexp.MustCompile(timestampPattern)
+	dateText      = regexp.MustCompile("^" + datePattern + "$")
+	timestampText = regexp.MustCompile("^" + timestampPattern + "$")
 	offsetText    = regexp.MustCompile(offsetPattern)
 )
 
@@ -51,15 +53,15 @@ func readTimestamp(text string) (time.Time, bool) {
 
 func readZone(name string) (*time.Location, bool) {
 	if parts := offsetText.FindStringSubmatch(name); parts != nil {
-		seconds := atoi(parts[2])*3600 + atoi(parts[3])*60 + atoi(parts[4])
-		valid := seconds <= 18*3600 && atoi(parts[3]) < 60 && atoi(parts[4]) < 60
-		if parts[1] == "-" {
+		seconds := atoi(parts[3])*3600 + atoi(parts[4])*60 + atoi(parts[5])
+		valid := seconds <= 18*3600 && atoi(parts[4]) < 60 && atoi(parts[5]) < 60
+		if parts[2] == "-" {
 			seconds = -seconds
 		}
 		return time.FixedZone("", seconds), valid
 	}
 	zone, err := time.LoadLocation(name)
-	return zone, err == nil && name != "Local" && name != ""
+	return zone, err == nil && strings.Contains(name, "/")
 }
 
 // civilTime takes the digits of the year, month, day, hour, minute, second and fraction.

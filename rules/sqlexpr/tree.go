@@ -242,6 +242,10 @@ type RawSQL struct {
 	Span
 	SQL  string
 	Type rules.Type
+	// compiled is set where the compiler passes one of its values through a tree, and column is that
+	// value's name if it is a column that * stood for.
+	compiled *value
+	column   string
 }
 
 func (*ColumnRef) isExpr() {}

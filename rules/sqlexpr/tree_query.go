@@ -72,6 +72,8 @@ type TableRef struct {
 	Placeholder bool
 	Alias       string
 	Columns     []string
+	// relation is set where the tree is printed for Spark, and replaces the name.
+	relation string
 }
 
 // Name is the table's name as a rule would write it, without braces.

@@ -1,0 +1,169 @@
+package sqlexpr
+
+import (
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+)
+
+func (c *compiler) selectBody(s *Select, order []SortKey) result {
+	var source relation
+	if s.From != nil {
+		source = c.relation(s.From, nil)
+	}
+	return c.project(s, source, order)
+}
+
+// project compiles everything of a SELECT that comes after its FROM.
+func (c *compiler) project(s *Select, source relation, order []SortKey) result {
+	outer := c.frame
+	f := &frame{outer: outer, columns: source.columns, windows: s.Windows}
+	defer set(&c.frame, f)()
+	where := c.clause("WHERE", s.Where, hasAggregate|hasWindow)
+	items := c.expandStars(s.Items)
+	items, source = c.expandGenerator(items, source, outer)
+	rest := joinWords(optional(source.sql != "", "FROM "+source.sql), optional(where != "", "WHERE "+where))
+	if isGrouped(s, order) {
+		f.grouping = c.group(s, items)
+	}
+
+	var selected []binding
+	for _, item := range items {
+		selected = append(selected, binding{namedValue: namedValue{itemName(item), c.expr(item)}})
+		f.aliases = selected
+	}
+	having, qualify := c.clause("HAVING", s.Having, hasWindow), c.clause("QUALIFY", s.Qualify, 0)
+	keys := mapped(order, func(key SortKey) value { return c.orderValue(key.X, selected, s.Distinct) })
+	if f.grouping != nil {
+		rest = "FROM " + f.grouping.relation(rest) + optional(having != "", " WHERE "+having)
+	}
+
+	// QUALIFY and ORDER BY read extra columns of an inner query.
+	values := valuesOf(selected)
+	if qualify != "" || len(keys) > 0 {
+		inner := slices.Concat(values, keys)
+		if qualify != "" {
+			inner = append(inner, value{sql: qualify})
+		}
+		distinct := optional(s.Distinct && qualify == "", "DISTINCT")
+		wrapped := c.from(bracketed(joinWords("SELECT", distinct, selectList(inner), rest)), mapped(inner, func(v value) rules.Column { return rules.Column{Type: v.typ} }))
+		outside := valuesOf(wrapped.columns)
+		rest = "FROM " + wrapped.sql + optional(qualify != "", " WHERE "+outside[len(outside)-1].sql)
+		if s.Distinct && qualify != "" {
+			rest += " GROUP BY " + joined(outside[:len(outside)-1], ", ")
+		}
+		rest = joinWords(rest, c.orderBy(order, outside[len(values):]))
+		return result{joinWords("SELECT", selectList(outside[:len(values)]), rest), columnsOf(selected)}
+	}
+	return result{joinWords("SELECT", optional(s.Distinct, "DISTINCT"), selectList(values), rest), columnsOf(selected)}
+}
+
+func (c *compiler) clause(name string, e Expr, barred traits) string {
+	if e == nil {
+		return ""
+	}
+	defer c.within(name, barred)()
+	return c.condition(e).sql
+}
+
+func (c *compiler) orderBy(keys []SortKey, values []value) string {
+	sorted := make([]string, len(keys))
+	for i, key := range keys {
+		sorted[i] = c.ordered(values[i]).sql + optional(key.Descending, " DESC") + key.nulls()
+	}
+	return optional(len(keys) > 0, "ORDER BY ") + strings.Join(sorted, ", ")
+}
+
+// ordinal reads the 2 of ORDER BY 2 or GROUP BY 2, counting from 0.
+func (c *compiler) ordinal(e Expr, items int) (int, bool) {
+	literal, ok := e.(*Literal)
+	if !ok || literal.Type.Kind != rules.TypeInt {
+		return 0, false
+	}
+	n := atoi(literal.Value)
+	if n < 1 || n > items {
+		panic(abort{errorAt(Mismatch, e.Place(), "there is no select item number %d", n)})
+	}
+	return n - 1, true
+}
+
+// orderValue compiles a sort key, in which the select items' names come before the columns'.
+func (c *compiler) orderValue(e Expr, selected []binding, distinct bool) value {
+	if i, ok := c.ordinal(e, len(selected)); ok {
+		return selected[i].value
+	}
+	defer set(&c.frame, &frame{outer: c.frame, aliases: selected, nested: true})()
+	v := c.expr(e)
+	if distinct && !slices.ContainsFunc(selected, func(item binding) bool { return item.sql == v.sql }) {
+		panic(abort{errorAt(Unsupported, e.Place(), "SELECT DISTINCT can be ordered only by what it selects")})
+	}
+	return v
+}
+
+// itemName is the name of a select item's column.
+func itemName(e Expr) string {
+	switch e := e.(type) {
+	case *Alias:
+		return e.Name
+	case *ColumnRef:
+		return e.Parts[len(e.Parts)-1]
+	case *Field:
+		return e.Name
+	case *Cast:
+		if column, ok := e.X.(*ColumnRef); ok {
+			return itemName(column)
+		}
+	}
+	return Format(e)
+}
+
+func asItems(columns []binding) []Expr {
+	return mapped(columns, func(b binding) Expr {
+		return &Alias{X: &RawSQL{SQL: b.sql, Type: b.typ, compiled: &b.value, column: b.name}, Name: b.name}
+	})
+}
+
+func (c *compiler) expandStars(items []Expr) (expanded []Expr) {
+	for _, item := range items {
+		star, ok := item.(*Star)
+		if !ok {
+			expanded = append(expanded, item)
+			continue
+		}
+		all := c.selectFrame().columns
+		columns := slices.DeleteFunc(slices.Clone(all), func(b binding) bool { return !b.qualifiedBy(star.Qualifier) })
+		if len(columns) == 0 && len(star.Qualifier) > 0 {
+			columns = c.fieldsOf(c.column(&ColumnRef{Parts: star.Qualifier}))
+		}
+		for _, name := range star.Except {
+			if _, _, ok := c.find(columns, []string{name}); !ok {
+				panic(c.unknownColumn("there is no column", []string{name}, mapped(columns, func(b binding) string { return b.name })))
+			}
+		}
+		columns = slices.DeleteFunc(columns, func(b binding) bool { return containsFold(star.Except, b.name) })
+		if len(columns) == 0 {
+			panic(abort{errorAt(Mismatch, star.Span, "%s stands for no columns here", Format(star))})
+		}
+		expanded = append(expanded, asItems(columns)...)
+	}
+	return expanded
+}
+
+// expandGenerator reads SELECT explode(xs) AS x as a LATERAL VIEW.
+func (c *compiler) expandGenerator(items []Expr, source relation, outer *frame) ([]Expr, relation) {
+	for i, item := range items {
+		call, ok := Unalias(item).(*FuncCall)
+		if !ok || !generators[call.Name] {
+			continue
+		}
+		view := &LateralView{Generator: call}
+		if alias, ok := item.(*Alias); ok {
+			view.Columns = []string{alias.Name}
+		}
+		defer set(&c.frame, outer)()
+		exploded := c.lateralView(source, view)
+		return slices.Concat(items[:i], asItems(exploded.columns[len(source.columns):]), items[i+1:]), exploded
+	}
+	return items, source
+}
