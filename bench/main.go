@@ -1,0 +1,82 @@
+// Command bench times dqstudio beside hand-written SQL and Soda Core, as whole processes, checks
+// that their counts agree, and prints a Markdown table. Run it from the top of the repository.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// bench is the command's flags.
+type bench struct {
+	Dir       string   `type:"path" default:".cache/bench" help:"Where data and Soda are kept. They are made on first use, and take about 7 GB."`
+	Binary    string   `type:"existingfile" default:"bin/dqstudio" help:"The dqstudio to time."`
+	Runs      int      `default:"5" help:"Timed runs of each contender, after one that is not timed."`
+	Workloads []string `enum:"${workloads}" default:"${workloads}" help:"Any of ${workloads}."`
+	Soda      bool     `default:"true" negatable:"" help:"Also run Soda Core, which needs Python."`
+}
+
+func main() {
+	log.SetFlags(0)
+	var names []string
+	for _, w := range workloads {
+		names = append(names, w.name)
+	}
+	var b bench
+	kong.Parse(&b, kong.Vars{"workloads": strings.Join(names, ",")})
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := b.run(ctx)
+	stop()
+	if err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func (b *bench) run(ctx context.Context) error {
+	if b.Runs < 1 {
+		return fmt.Errorf("--runs is %d, and must be at least 1", b.Runs)
+	}
+	if err := b.installTools(ctx); err != nil {
+		return err
+	}
+	printHeader(os.Stdout, b.Runs)
+	for _, w := range workloads {
+		if !slices.Contains(b.Workloads, w.name) {
+			continue
+		}
+		if err := b.runWorkload(ctx, w); err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+	}
+	return nil
+}
+
+func (b *bench) runWorkload(ctx context.Context, w workload) error {
+	work, err := os.MkdirTemp(b.Dir, "work-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+	s := &stage{bench: b, ctx: ctx, dir: work}
+	defer s.close()
+	contenders := slices.DeleteFunc(w.prepare(s), func(c contender) bool { return c.name == sodaName && !b.Soda })
+	if s.err != nil {
+		return s.err
+	}
+	timings, err := race(ctx, work, contenders, b.Runs)
+	if err != nil {
+		return err
+	}
+	printRows(os.Stdout, w.title, contenders, timings)
+	return nil
+}
+
+func (b *bench) path(parts ...string) string { return filepath.Join(b.Dir, filepath.Join(parts...)) }
