@@ -15,6 +15,7 @@ import (
 	"time"
 
 	_ "github.com/duckdb/duckdb-go/v2" // The database/sql driver.
+	"golang.org/x/sync/semaphore"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -48,6 +49,7 @@ type Engine struct {
 	scratch        string
 	releaseScratch func() error
 	queryTimeout   time.Duration
+	conversions    *semaphore.Weighted
 }
 
 // New starts an engine that can reach the configured files and nothing else.
@@ -78,7 +80,10 @@ func New(config Config) (*Engine, error) {
 		return nil, errors.Join(fmt.Errorf("starting DuckDB: %w", err), releaseScratch())
 	}
 	db.SetMaxIdleConns(8)
-	e := &Engine{db: db, files: files, relations: newRelations(db), scratch: scratch, releaseScratch: releaseScratch, queryTimeout: config.QueryTimeout}
+	e := &Engine{
+		db: db, files: files, relations: newRelations(db),
+		conversions: semaphore.NewWeighted(maxConversions), scratch: scratch, releaseScratch: releaseScratch, queryTimeout: config.QueryTimeout,
+	}
 	if err := e.lockDown(); err != nil {
 		return nil, errors.Join(fmt.Errorf("starting DuckDB: %w", err), e.Close())
 	}

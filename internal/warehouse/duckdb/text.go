@@ -13,8 +13,15 @@ import (
 	"dqstudio/rules"
 )
 
+// maxConversions bounds the files that are read at once, and so the memory that reading takes.
+const maxConversions = 4
+
 // loadText makes the typed copy of a text file or a sheet, and a view of it.
 func (e *Engine) loadText(ctx context.Context, r *relation, options rules.ReadOptions) (rules.Table, error) {
+	if err := e.conversions.Acquire(ctx, 1); err != nil {
+		return rules.Table{}, err
+	}
+	defer e.conversions.Release(1)
 	converted, err := textfile.Convert(ctx, r.source.Path, r.source.Format, options, r.copyPath)
 	if err != nil {
 		return rules.Table{}, err
