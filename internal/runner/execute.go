@@ -35,6 +35,9 @@ func (j *job) run(rows sink, scan func(*part) (plan.Counts, error)) (rules.Resul
 		if err := j.judge(p, counts[i]); err != nil {
 			return rules.Result{}, err
 		}
+		if j.dropBroken(p) {
+			return j.run(rows, scan)
+		}
 		// Beside a table, the rows that a query returns are not rows of the input.
 		if !p.returned || j.parts[0].returned {
 			result.InputRows += counts[i].Rows
@@ -104,13 +107,18 @@ func (j *job) blame(p *part, cause error) error {
 		if err := j.halve(p, p.steps, attempt); err != nil {
 			return err
 		}
-		sound := slices.DeleteFunc(slices.Clone(p.steps), func(step *plan.Step) bool { return j.verdicts[p.position[step]].Status == rules.NotEvaluated })
-		if len(sound) < len(p.steps) {
-			p.steps = sound
+		if j.dropBroken(p) {
 			return nil
 		}
 	}
 	return cause
+}
+
+// dropBroken takes out the steps that are not evaluated, and reports whether there were any.
+func (j *job) dropBroken(p *part) bool {
+	before := len(p.steps)
+	p.steps = slices.DeleteFunc(p.steps, func(step *plan.Step) bool { return j.verdicts[p.position[step]].Status == rules.NotEvaluated })
+	return len(p.steps) < before
 }
 
 func (j *job) halve(p *part, steps []*plan.Step, attempt func([]*plan.Step) error) error {

@@ -180,6 +180,9 @@ func (r *Runner) start(ctx context.Context, request Request) (*job, error) {
 		j.parts = j.parts[1:] // the table only serves the queries
 		return j, nil
 	}
+	if err := own.Admit(own.steps); err != nil {
+		return nil, err
+	}
 	if j.sample = request.Table.Sample; request.Sample > 0 {
 		sample, err := own.engine.Sample(ctx, request.Table, request.Sample)
 		if err != nil {

@@ -144,6 +144,7 @@ func validateMeasure(a arguments) rules.Problems {
 // stands for the whole row. Other rows still form their groups, so an empty group counts 0.
 func (b *binder) aggregate(of Relation, value, among sqlexpr.Expr) Named {
 	kind := strings.ToLower(b.text("aggr_type"))
+	b.test.Field = argumentField("aggr_type")
 	if value == nil && kind == "count_distinct" {
 		var columns []sqlexpr.Expr
 		for _, column := range of.Columns() {

@@ -17,6 +17,8 @@ type dialect struct {
 	// sameValue is equality in which NULL equals NULL, in a form that can drive a hash join.
 	sameValue string
 	base64    string
+	// maxColumns is the most that a SELECT may have, or 0 for no limit.
+	maxColumns int
 	// hasJSONShapes says whether the engine offers jsonshape.Function.
 	hasJSONShapes bool
 
@@ -44,9 +46,10 @@ var dialects = map[rules.Dialect]dialect{
 		columnar:      true,
 	},
 	rules.Postgres: {
-		title:   "Postgres",
-		countIf: "count(*) FILTER (WHERE %s)",
-		fence:   " OFFSET 0",
+		title:      "Postgres",
+		countIf:    "count(*) FILTER (WHERE %s)",
+		fence:      " OFFSET 0",
+		maxColumns: 1664,
 		// IS NOT DISTINCT FROM would compare every pair of rows. An array treats NULL as a value.
 		sameValue:    "ARRAY[%[1]s] = ARRAY[%[2]s] AND (%[1]s IS NULL) = (%[2]s IS NULL)",
 		base64:       "translate(encode(%s, 'base64'), chr(10), '')",

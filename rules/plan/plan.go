@@ -11,6 +11,8 @@ import (
 	"dqstudio/rules/sqlexpr"
 )
 
+//go:generate go test -run TestDocs -update
+
 // Table is a table and the engine's SQL for it.
 type Table struct {
 	rules.Table

@@ -35,8 +35,8 @@ func (b *builder) shortened(fails sqlexpr.Expr) sqlexpr.Expr {
 var cheapFunctions = []string{"length", "octet_length", "trim", "coalesce", "isnull", "isnotnull"}
 
 func (b *builder) isCostly(e sqlexpr.Expr) bool {
-	// Parquet keeps such a column as a dictionary, whose values cost next to nothing to list.
-	listsAreCostly := b.table.Format == "parquet"
+	// A columnar table keeps such a column as a dictionary, whose values cost next to nothing to list.
+	listsAreCostly := b.dialect().columnar
 	unrepeatable := holds(e, func(*sqlexpr.Query) bool { return true }) ||
 		holds(e, func(call *sqlexpr.FuncCall) bool { return strings.HasPrefix(call.Name, "rand") || call.Name == "uuid" })
 	return !unrepeatable && holds(e, func(n sqlexpr.Node) bool {

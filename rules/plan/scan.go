@@ -56,6 +56,16 @@ func (f *flags) anyOf(steps []*Step) string {
 	return strings.Join(names, " OR ")
 }
 
+// Admit refuses more steps than the engine can judge in one scan.
+func (p Plan) Admit(steps []*Step) error {
+	limit := p.dialect().maxColumns
+	if limit > 0 && p.Scan(steps).Width+len(p.Table.Columns) > limit {
+		return rules.Errorf(rules.ErrTooLarge, "%s can run about %d checks and filters on this table at once, and there are %d checks: split the rules",
+			p.dialect().title, limit-len(p.Table.Columns), len(steps))
+	}
+	return nil
+}
+
 // Scan counts the rows that each step judges and fails.
 func (p Plan) Scan(steps []*Step) Scan {
 	var scan Scan
