@@ -115,14 +115,20 @@ func (c *compiler) division(op Operator, a, b value, try bool) value {
 		if !whole {
 			panic(c.unsupported("the remainder of a floating-point number by anything but a whole constant"))
 		}
-		// Postgres has no such operator. The whole part and the fraction are each exact.
-		return c.convert(c.sql(a.typ, "CASE WHEN abs($1) < 'Infinity' THEN CAST(trunc($1) AS bigint) % $2 + ($1 - trunc($1)) ELSE $1 - $1 END",
-			a, c.integer(divisor)), a.typ)
+		return c.postgresRemainder(a, c.integer(divisor))
 	case isIntegral(a.typ) && !c.postgres && (!whole || divisor == -1):
 		// DuckDB overflows on the smallest integer % -1.
 		return c.sql(a.typ, "$1 % CASE WHEN $2 = -1 THEN - $2 ELSE $2 END", a, b)
 	}
 	return c.sql(a.typ, "$1 % $2", a, b)
+}
+
+// postgresRemainder makes up for the lack of an operator. The whole part and the fraction are each
+// exact, as is a vast number once a power of two is taken out of it.
+func (c *compiler) postgresRemainder(x, divisor value) value {
+	const power = "CAST(ln(abs($1)) / ln(2) - 58 AS integer)"
+	return c.convert(c.sql(x.typ, "CASE WHEN abs($1) < 1e18 THEN CAST(trunc($1) AS bigint) % $2 + ($1 - trunc($1))"+
+		" WHEN abs($1) < 'Infinity' THEN CAST($1 / power(CAST(2 AS float8), "+power+") AS bigint) * power(2.0, "+power+") % $2 ELSE $1 - $1 END", x, divisor), x.typ)
 }
 
 func (c *compiler) bitwise(op Operator, a, b value) value {

@@ -105,6 +105,9 @@ func (c *compiler) sameTuple(left, right []value) value {
 	}
 	same := make([]value, len(left))
 	for i := range left {
+		if !c.inTemplate && !sameType(left[i].typ, right[i].typ) {
+			panic(c.fail(Mismatch, "Spark compares values in brackets only if their types are the same, so cast %s or %s", left[i].typ, right[i].typ))
+		}
 		same[i] = c.compare(OpNullSafeEqual, left[i], right[i])
 	}
 	return c.logic(OpAnd, same)

@@ -186,7 +186,7 @@ func shape(k *call) value {
 		if skewness {
 			template, moment = "CASE WHEN $2 = 0 THEN NULL WHEN isnan($2) THEN $2 WHEN $1 = 2 THEN 0 ELSE $3 * ($1 - 2) / sqrt(CAST($1 AS DOUBLE) * ($1 - 1)) END", "skewness($1)"
 		}
-		return k.sql(doubleType, template, rows, k.aggregate(doubleType, "var_pop($1)", x), k.aggregate(doubleType, moment, x))
+		return k.sql(doubleType, template, rows, k.aggregate(doubleType, "var_pop($1)", x), k.aggregate(doubleType, moment, k.sql(doubleType, "CASE WHEN isfinite($1) THEN $1 END", x)))
 	}
 	// Sums of powers are exact in Postgres's numbers, so nothing is lost by subtracting them.
 	exact := k.sql(doubleType, "CAST(CAST($1 AS text) AS numeric)", x)
@@ -219,8 +219,11 @@ func firstOrLast(k *call) value {
 		name = "last"
 	}
 	skipNulls := k.node.IgnoreNulls || k.constantText(1, "a choice about NULLs") == "true"
-	if k.node.Over != nil && !skipNulls && k.filter.sql == "" {
-		return k.aggregate(x.typ, name+"_value($1)", x)
+	if k.node.Over != nil {
+		if k.filter.sql != "" {
+			panic(k.unsupported(k.subject + " with both FILTER and OVER"))
+		}
+		return k.aggregate(x.typ, name+"_value($1"+k.nullsClause(skipNulls)+")", x)
 	}
 	if skipNulls {
 		k = k.present(x)

@@ -7,7 +7,7 @@ func conditionFunctions() family {
 	declared := family{
 		"coalesce":   {takes: takes(anything.oneOrMore()), build: coalesce},
 		"nvl ifnull": {takes: two, build: coalesce},
-		"if iff":     {takes: takes(anything, anything, anything), as: "CASE WHEN $1 THEN $2 ELSE $3 END"},
+		"if":         {takes: takes(anything, anything, anything), as: "CASE WHEN $1 THEN $2 ELSE $3 END"},
 		"nvl2":       {takes: takes(anything, anything, anything), as: "if($1 IS NOT NULL, $2, $3)"},
 		"nullif":     {takes: two, as: "if($1 = $2, NULL, $1)"},
 		"nullifzero": {takes: one, as: "nullif($1, 0)"},

@@ -31,7 +31,7 @@ func numberFunctions() family {
 		"pmod": {takes: takes(anything, anything), build: func(k *call) value {
 			return k.let(k.args[1], func(b value) value {
 				rest := k.arithmetic(OpRemainder, k.args[0], b, false)
-				return k.cast(k.spark("if($1 < 0, ($1 + $2) % $2, $1)", rest, b), rest.typ)
+				return k.cast(k.spark("if($1 < 0 AND $2 > 0, $1 + $2, $1)", rest, b), rest.typ)
 			})
 		}},
 		"try_add": operator(OpPlus, true), "try_subtract": operator(OpMinus, true), "try_multiply": operator(OpTimes, true),

@@ -181,10 +181,12 @@ func timestampDiff(k *call) value {
 	if !inMonths {
 		return k.spark("($2 - $1) DIV $3", k.micros(k.args[1]), k.micros(k.args[2]), micros)
 	}
-	packed := func(v value) value {
-		return k.let(v, func(v value) value {
-			return k.spark("((year($1) * 12L + month($1)) * 32 + day($1)) * 86400000000 + ($2 - $3)", v, k.micros(v), k.micros(k.truncatedTime("day", v, len(truncations))))
+	return k.let(k.args[1], func(from value) value {
+		return k.let(k.args[2], func(to value) value {
+			timeOfDay := func(v value) value { return k.spark("pmod($1, 86400000000)", k.micros(v)) }
+			lastDay := k.spark("date($2) + CASE WHEN date($2) > date($1) AND $4 < $3 THEN -1 WHEN date($2) < date($1) AND $4 > $3 THEN 1 ELSE 0 END",
+				from, to, timeOfDay(from), timeOfDay(to))
+			return k.spark("(((year($2) - year($1)) * 12L + month($2) - month($1)) * 32 + day($2) - day($1)) DIV (32 * $3)", from, lastDay, months)
 		})
-	}
-	return k.spark("($2 - $1) DIV (32 * 86400000000 * $3)", packed(k.args[1]), packed(k.args[2]), months)
+	})
 }

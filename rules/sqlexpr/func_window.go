@@ -15,19 +15,19 @@ func windowFunctions() family {
 		"ntile": {takes: takes(integer.or("1")), sql: "ntile($1)"},
 		"lag lead": {takes: takes(anything, integer.or("1"), anything.or("NULL")), build: func(k *call) value {
 			x := k.args[0]
-			return k.aggregate(x.typ, k.node.Name+"($1, $2, $3"+k.nullsClause()+")", x, k.args[1], k.cast(k.args[2], x.typ))
+			return k.aggregate(x.typ, k.node.Name+"($1, $2, $3"+k.nullsClause(k.node.IgnoreNulls)+")", x, k.args[1], k.cast(k.args[2], x.typ))
 		}},
 		"nth_value": {takes: takes(anything, integer), build: func(k *call) value {
-			return k.aggregate(k.args[0].typ, "nth_value($1, $2"+k.nullsClause()+")", k.args...)
+			return k.aggregate(k.args[0].typ, "nth_value($1, $2"+k.nullsClause(k.node.IgnoreNulls)+")", k.args...)
 		}},
 	}
 }
 
-func (k *call) nullsClause() string {
-	if k.node.IgnoreNulls && k.postgres {
+func (k *call) nullsClause(ignore bool) string {
+	if ignore && k.postgres {
 		panic(k.unsupported(k.subject + " IGNORE NULLS"))
 	}
-	return optional(k.node.IgnoreNulls, " IGNORE NULLS")
+	return optional(ignore, " IGNORE NULLS")
 }
 
 // window compiles an OVER clause.

@@ -219,14 +219,16 @@ func (w *writer) assertion(n *node, last bool) string {
 	}
 }
 
-// boundary follows Java 17, for which letters and digits of any script make words.
+// boundary follows Java 17, for which letters, digits and accents of any script make words.
 func (w *writer) boundary(wanted bool) string {
-	const word = `[\p{L}\p{Nd}_]`
+	word := w.pick("", `[[:alnum:]_\u0300-\u036f]`, `[\p{L}\p{Nd}\p{Mn}_]`)
 	w.unsure = union(w.unsure, setOf("\x00-\x7f").negated())
+	afterWord, afterOther, native := "(?=", "(?!", `\B`
 	if wanted {
-		return w.pick(`\b`, `\y`, "(?:(?<="+word+")(?!"+word+")|(?<!"+word+")(?="+word+"))")
+		afterWord, afterOther, native = afterOther, afterWord, `\b`
 	}
-	return w.pick(`\B`, `\Y`, "(?:(?<="+word+")(?="+word+")|(?<!"+word+")(?!"+word+"))")
+	spelled := "(?:(?<=" + word + ")" + afterWord + word + ")|(?<!" + word + ")" + afterOther + word + "))"
+	return w.pick(native, spelled, spelled)
 }
 
 func (w *writer) class(set runeSet) string {

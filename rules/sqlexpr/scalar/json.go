@@ -120,11 +120,18 @@ func (v jsonValue) fitted(t rules.Type) (jsonValue, bool) {
 			fitted.keys, fitted.items = append(fitted.keys, field.Name), append(fitted.items, item)
 		}
 	case t.Kind == rules.TypeArray && v.isArray(), t.Kind == rules.TypeMap && v.isObject():
-		fitted.keys = v.keys
-		for _, item := range v.items {
+		seen := map[string]bool{}
+		for i, item := range v.items {
 			item, ok := item.fitted(*t.Element)
 			if !ok {
 				return jsonValue{}, false
+			}
+			if v.isObject() {
+				// A repeated key has its first value.
+				if seen[v.keys[i]] {
+					continue
+				}
+				seen[v.keys[i]], fitted.keys = true, append(fitted.keys, v.keys[i])
 			}
 			fitted.items = append(fitted.items, item)
 		}

@@ -1,0 +1,79 @@
+//go:build cgo
+
+package sqlexpr_test
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"strings"
+)
+
+// generated is an expression, and those inside it that are more than a leaf.
+type generated struct {
+	sql    string
+	inside []string
+}
+
+type generator struct {
+	*rand.Rand
+	kinds         []string
+	leaves, forms map[string][]string
+}
+
+func newGenerator(seed uint64) *generator {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), leaves: map[string][]string{}, forms: map[string][]string{}}
+	var kind string
+	for _, line := range lines("expressions.txt") {
+		if heading, ok := strings.CutPrefix(line, "= "); ok {
+			var leaves string
+			kind, leaves, _ = strings.Cut(heading, ": ")
+			g.kinds, g.leaves[kind] = append(g.kinds, kind), strings.Split(leaves, separator)
+		} else {
+			g.forms[kind] = append(g.forms[kind], line)
+		}
+	}
+	return g
+}
+
+func (g *generator) pick(options []string) string { return options[g.IntN(len(options))] }
+
+var slot = regexp.MustCompile(`\{[a-z]+\}`)
+
+// fill gives each slot of a form a leaf or, while depth lasts, perhaps another form.
+func (g *generator) fill(form string, depth int) (e generated) {
+	e.sql = slot.ReplaceAllStringFunc(form, func(name string) string {
+		kind := strings.Trim(name, "{}")
+		if depth == 0 || len(g.forms[kind]) == 0 || g.IntN(3) == 0 {
+			if leaf := g.pick(g.leaves[kind]); !strings.HasPrefix(leaf, "-") && !strings.HasPrefix(leaf, "INTERVAL") {
+				return leaf
+			} else {
+				return "(" + leaf + ")"
+			}
+		}
+		inner := g.fill(g.pick(g.forms[kind]), depth-1)
+		e.inside = append(append(e.inside, inner.inside...), inner.sql)
+		return "(" + inner.sql + ")"
+	})
+	return e
+}
+
+// expressions has every form once with leaves, every regular expression and date pattern, and then nested forms.
+func (g *generator) expressions(nested int) (all []generated) {
+	var forms []string
+	for _, kind := range g.kinds {
+		forms = append(forms, g.forms[kind]...)
+	}
+	for _, regex := range g.leaves["regex"] {
+		all = append(all, generated{sql: "s RLIKE " + regex})
+	}
+	for _, pattern := range g.leaves["pattern"] {
+		all = append(all, generated{sql: "try_to_timestamp(ps, " + pattern + ")"})
+	}
+	for _, form := range forms {
+		all = append(all, g.fill(form, 0))
+	}
+	for range nested {
+		all = append(all, g.fill(g.pick(forms), 1+g.IntN(2)))
+	}
+	return all
+}
