@@ -229,7 +229,7 @@ func TestAStewardsOwnFiles(t *testing.T) {
 	b.sees("2027-02-01")
 
 	b.click("Rules and columns", "Add rule for guests", "Is at least")
-	b.fill("Lowest", "0")
+	b.fill("Limit", "0")
 	b.click("Save draft")
 	b.sees("1 draft saved.")
 	upload(writeFile(t, visits, strings.Replace(string(must(os.ReadFile(visits))), "guests", "visitors", 1)))

@@ -20,7 +20,7 @@ if (editor) {
 
   editor.addEventListener("htmx:before:request", (event) => {
     // An older preview would put its messages on controls that are about to be replaced.
-    if (event.target === editor) htmx.trigger("#preview", "htmx:abort");
+    if (event.target === editor) document.getElementById("preview").dispatchEvent(new CustomEvent("htmx:abort"));
   });
 
   editor.addEventListener("htmx:after:request", (event) => {
