@@ -47,6 +47,9 @@ func (c *compiler) foldedCast(v value, to rules.Type, try bool) (value, bool) {
 }
 
 func foldedNumber(text string, to rules.Type) (string, bool) {
+	if word := floatingWords[strings.ToLower(text)]; word != "" && isFloating(to) {
+		return word, true
+	}
 	if !plainNumber.MatchString(text) {
 		return "", false
 	}

@@ -70,7 +70,7 @@ func (c *compiler) comparable(values []value) []value {
 // saves converting every row. Numbers of up to 15 digits keep their order as doubles.
 func exactLiteral(v value, other rules.Type) value {
 	text, ok := v.constant()
-	if !ok || !v.is(rules.TypeDouble) || !isExact(other) {
+	if !ok || !v.is(rules.TypeDouble) || !isExact(other) || !plainNumber.MatchString(text) {
 		return v
 	}
 	sign, digits, exponent := splitNumber(text)

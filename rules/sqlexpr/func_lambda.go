@@ -84,7 +84,7 @@ func (c *compiler) filtered(list value, keep func(element, index value) value) v
 func (k *call) anyIs(wanted bool) value {
 	answers := k.transform(k.args[0], func(element, _ value) value { return k.negatedIf(!wanted, k.coerce(k.apply(1, 1, element), boolean)) })
 	if k.postgres {
-		return k.sql(booleanType, "true = ANY($1)", answers)
+		return k.sql(booleanType, "true = ANY(CAST($1 AS boolean[]))", answers)
 	}
 	return k.once(answers, func(answers value) value {
 		return k.sql(booleanType, "CASE WHEN list_contains($1, true) THEN true WHEN list_count($1) = len($1) THEN false END", answers)

@@ -121,10 +121,17 @@ func datePart(k *call) value {
 		x, templates = k.micros(x), dayTimeParts
 	}
 	template, ok := byWord(templates, field)
-	if !ok {
+	if !ok || isDayTime(k.args[1].typ) && !intervalHas(k.args[1].typ, field) {
 		panic(k.fail(Mismatch, "%s has no field %.20q", k.args[1].typ, field))
 	}
 	return k.spark(template, x)
+}
+
+// intervalHas reports whether a day-time interval spans a field, which its first letter tells.
+func intervalHas(t rules.Type, field string) bool {
+	words := strings.Fields(t.Units)
+	rank := func(word string) int { return strings.Index("dhms", strings.ToLower(word[:1])) }
+	return rank(words[0]) <= rank(field) && rank(field) <= rank(words[len(words)-1])
 }
 
 func nextDay(k *call) value {

@@ -224,9 +224,9 @@ func (c *compiler) list(values []value, separator string) value {
 
 // raise is an error when it is evaluated. The message must not quote the data.
 func (c *compiler) raise(t rules.Type, message value) value {
-	// concat is not immutable, which keeps Postgres from raising the error while it plans.
+	// The subquery keeps Postgres from raising the error while it plans.
 	return c.either(t, "CAST(error($1) AS "+c.typeName(t)+")",
-		"CAST(CAST(CAST(concat('error: ', $1) AS integer) AS text) AS "+c.typeName(t)+")", message).with(fallible)
+		"CAST(CAST(CAST((SELECT 'error: ' || $1) AS integer) AS text) AS "+c.typeName(t)+")", message).with(fallible)
 }
 
 // guard is v, or an error where the condition holds.
