@@ -71,11 +71,15 @@ func (s *Server) createLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	people, err := s.Access.People(ctx, caller)
+	if err != nil {
+		return err
+	}
 	site := "http://" + c.Request().Host
 	if s.config.PublicURL != nil {
 		site = s.config.PublicURL.String()
 	}
-	return s.render(c, views.Secret("Send this link to "+person.Email+".", "It works once, within three days.", site+LinkPath+secret))
+	return s.render(c, views.NewLink(person.Email, site+LinkPath+secret, people))
 }
 
 func (s *Server) removePerson(c echo.Context) error {

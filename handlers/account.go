@@ -20,7 +20,11 @@ func (s *Server) createToken(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Secret("Copy your token now.", "It is not stored, so it cannot be shown again.", token))
+	tokens, err := s.Access.OwnTokens(ctx, caller)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.NewToken(token, tokens))
 }
 
 func (s *Server) revokeToken(c echo.Context) error {

@@ -35,7 +35,7 @@ func (s *Server) newEditor(c echo.Context, name rules.TableName) (*editor, error
 		return nil, err
 	}
 	table, err := s.Tables.Describe(e.ctx, e.caller, name)
-	e.Name, e.own = table.Name, form.ColumnsOf(table)
+	e.Name, e.Table, e.own = table.Name, table, form.ColumnsOf(table)
 	return e, err
 }
 

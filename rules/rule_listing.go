@@ -3,9 +3,11 @@ package rules
 // RuleSummary is a rule's document together with what lists show of its current version.
 type RuleSummary struct {
 	Document
-	Rule      Rule
-	Sentence  Sentence
-	Dimension Dimension
+	Rule     Rule
+	Sentence Sentence
+	// LiveSentence is the live version's, where that reads differently.
+	LiveSentence Sentence
+	Dimension    Dimension
 	// Unknown marks a function that the studio cannot evaluate.
 	Unknown bool
 	// Gone lists what the rule names that no longer exists.

@@ -15,6 +15,8 @@ type EditorPage struct {
 	Name  rules.TableName
 	Cards []Card
 	Open  int
+	// Table is zero for a cross-table rule.
+	Table rules.Table
 	// Pickers and Values are what the open card's controls offer. Values are by a column's SQL.
 	Pickers    form.Tables
 	Values     map[string][]rules.ValueCount

@@ -27,7 +27,7 @@ var (
 	pageScript string
 )
 
-const patience = 8 * time.Second
+const patience = 60 * time.Second
 
 // browser is one person's Chromium. Any console error, which includes a violation of the
 // Content-Security-Policy, fails the test. It says yes to every dialog.

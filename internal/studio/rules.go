@@ -3,6 +3,7 @@ package studio
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
@@ -87,7 +88,11 @@ func ruleQuery(caller rules.Caller, permission rules.Permission, filter rules.Do
 
 // Summarize reads a rule's current version.
 func (r *Rules) Summarize(d rules.Document) rules.RuleSummary {
-	return r.SummarizeVersion(d, d.Current)
+	summary := r.SummarizeVersion(d, d.Current)
+	if live, ok := d.Live(); ok && d.IsOpen() && !slices.Equal(r.parse(live).sentence, summary.Sentence) {
+		summary.LiveSentence = r.parse(live).sentence
+	}
+	return summary
 }
 
 // SummarizeVersion reads any version of a rule.

@@ -26,7 +26,7 @@ func (r *Rules) Preview(ctx context.Context, caller rules.Caller, table rules.Ta
 func (r *Rules) run(ctx context.Context, request runner.Request) (outcome rules.Outcome, err error) {
 	outcome.Result, outcome.Examples, err = r.runner.Run(ctx, request)
 	for _, rule := range request.Rules {
-		outcome.Sentences = append(outcome.Sentences, check.Sentence(rule))
+		outcome.Sentences = append(outcome.Sentences, check.Sentence(check.Normalize(rule, request.Table.Table)))
 	}
 	return outcome, err
 }

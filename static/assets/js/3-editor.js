@@ -13,11 +13,6 @@ if (editor) {
     htmx.trigger(editor, event.target.matches("select, [data-redraws]") ? "redraw" : "edited");
   });
 
-  // Enter would press the form's first button, whatever that does.
-  editor.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
-  });
-
   editor.addEventListener("htmx:before:request", (event) => {
     // An older preview would put its messages on controls that are about to be replaced.
     if (event.target === editor) document.getElementById("preview").dispatchEvent(new CustomEvent("htmx:abort"));
@@ -41,6 +36,12 @@ if (editor) {
     if (control) {
       control.value = kept.value;
       control.setSelectionRange(kept.caret, kept.caret);
+    }
+    if (document.activeElement === document.body) {
+      // The button that was pressed is gone, so the keyboard goes on from the first thing to fill in.
+      const controls = [...editor.querySelectorAll(".draft.open :is(.arguments, .clauses) :is(select, textarea, input[type=text])")];
+      const next = controls.find((one) => !one.value && one.checkVisibility()) ?? editor.querySelector(".draft.open .segments button");
+      next.focus({ preventScroll: true });
     }
     typedSinceDrawn = Boolean(control);
     htmx.trigger(editor, "edited");
