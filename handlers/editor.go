@@ -31,6 +31,7 @@ func (s *Server) showEditor(c echo.Context) error {
 	if len(e.Cards) == 0 {
 		e.Cards = append(e.Cards, e.blank(c.QueryParam("column")))
 	}
+	e.Open = len(e.Cards) - 1 // so that the list of the others shows above it
 	if err := e.inspect(); err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ var testTables = map[string]string{
 
 // rig is a studio on real files, DuckDB and a real store, with a token for each of these people.
 type rig struct {
-	*testing.T
+	testing.TB
 	server *handlers.Server
 	state  *store.State
 	tables string
@@ -54,11 +54,11 @@ const (
 	salesApprover = "sales_approver"
 )
 
-func newRig(t *testing.T) *rig { return newRigWith(t, t.TempDir(), handlers.Config{}) }
+func newRig(t testing.TB) *rig { return newRigWith(t, t.TempDir(), handlers.Config{}) }
 
-func newRigWith(t *testing.T, state string, config handlers.Config) *rig {
+func newRigWith(t testing.TB, state string, config handlers.Config) *rig {
 	t.Helper()
-	r := &rig{T: t, tables: t.TempDir(), tokens: map[string]string{}}
+	r := &rig{TB: t, tables: t.TempDir(), tokens: map[string]string{}}
 	for name, content := range testTables {
 		r.writeTable(name, content)
 	}
@@ -107,7 +107,7 @@ func (r *rig) writeTable(name, content string) {
 // reply is a response, with assertions that name the request.
 type reply struct {
 	*httptest.ResponseRecorder
-	t       *testing.T
+	t       testing.TB
 	request string
 }
 
@@ -125,7 +125,7 @@ func (r *rig) send(as, route string, body io.Reader, headers ...string) reply {
 	}
 	recorder := httptest.NewRecorder()
 	r.server.ServeHTTP(recorder, request)
-	return reply{recorder, r.T, route + " as " + as}
+	return reply{recorder, r.TB, route + " as " + as}
 }
 
 func (r *rig) api(as, route, body string) reply {

@@ -85,6 +85,22 @@ func (p *EditorPage) unsaved() bool {
 	return slices.ContainsFunc(p.Cards, func(card Card) bool { return card.Changed(card.Outcome) })
 }
 
+// cardTitle does not follow the typing, so that the controls below it never move.
+func (p *EditorPage) cardTitle(i int) string {
+	card := p.Cards[i]
+	switch function, known := check.Lookup(card.Function); {
+	case p.Name.IsCrossTable():
+		return "Cross-table rule"
+	case card.Picking:
+		return "Pick a check"
+	case card.AsYAML:
+		return "DQX YAML"
+	case known:
+		return function.Title
+	}
+	return card.Function
+}
+
 // slots lists the keys whose problems have a place of their own in the open card.
 func (p *EditorPage) slots() (keys []string) {
 	if p.Name.IsCrossTable() {

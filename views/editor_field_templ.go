@@ -584,7 +584,7 @@ func fieldInput(c control) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.Kind == check.KindTable:
+		case c.Kind == check.KindTable && !c.Advanced:
 			templ_7745c5c3_Err = tablePicker(c.id(), c.Key, "Choose a table", c.Text, c.page.TableNames).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -21,17 +21,24 @@ import (
 // first, so that they show without scrolling. A -1 stands for the reasons.
 func gridOrder(rows rules.Rows) []int {
 	var lead, rest []int
-	for i, column := range rows.Columns {
-		if i == 0 || slices.ContainsFunc(rows.Rows, func(row rules.Row) bool { return markOf(row, column) != "" }) {
+	for i := range rows.Columns {
+		if i == 0 || isMarked(rows, i) {
 			lead = append(lead, i)
 		} else {
 			rest = append(rest, i)
 		}
 	}
 	if slices.ContainsFunc(rows.Rows, func(row rules.Row) bool { return len(row.Failures) > 0 }) {
+		if len(lead) == 1 && !isMarked(rows, 0) {
+			return append(append(lead, rest...), -1) // with no cell at fault, the row itself says the most
+		}
 		lead = slices.Insert(lead, min(len(lead), 4), -1)
 	}
 	return append(lead, rest...)
+}
+
+func isMarked(rows rules.Rows, column int) bool {
+	return slices.ContainsFunc(rows.Rows, func(row rules.Row) bool { return markOf(row, rows.Columns[column]) != "" })
 }
 
 // markOf returns the tone of the gravest failure that read a cell, or "".
@@ -134,7 +141,7 @@ func grid(label string, rows rules.Rows, class, tone string) templ.Component {
 					var templ_7745c5c3_Var5 string
 					templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(rows.Columns[i].Name)
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 51, Col: 90}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 58, Col: 90}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 					if templ_7745c5c3_Err != nil {
@@ -147,7 +154,7 @@ func grid(label string, rows rules.Rows, class, tone string) templ.Component {
 					var templ_7745c5c3_Var6 string
 					templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(clipped(rows.Columns[i].Type.String(), 24))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 51, Col: 143}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 58, Col: 143}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 					if templ_7745c5c3_Err != nil {
@@ -182,7 +189,7 @@ func grid(label string, rows rules.Rows, class, tone string) templ.Component {
 							var templ_7745c5c3_Var7 string
 							templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(clipped(failure.Message, 300))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 63, Col: 46}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 70, Col: 46}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 							if templ_7745c5c3_Err != nil {
@@ -389,7 +396,7 @@ func cellText(cell rules.Cell) templ.Component {
 			var templ_7745c5c3_Var15 string
 			templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(clipped(cell.Text, 200))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 87, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `grid.templ`, Line: 94, Col: 27}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 			if templ_7745c5c3_Err != nil {

@@ -48,13 +48,13 @@ func Impact(impact rules.Impact, everyRowURL string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if judgedRows(impact.Before) {
-				templ_7745c5c3_Err = figure("Failing before", "", impact.Before.InputRows-impact.Before.ValidRows, impact.Before.InputRows).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = failingFigure("Failing before", impact.Before).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
 			if judgedRows(impact.After) {
-				templ_7745c5c3_Err = figure("Failing after", "", impact.After.InputRows-impact.After.ValidRows, impact.After.InputRows).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = failingFigure("Failing after", impact.After).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -109,14 +109,14 @@ func Impact(impact rules.Impact, everyRowURL string) templ.Component {
 		}
 		for _, check := range impact.Before.Checks {
 			if check.Status == rules.NotEvaluated {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"help\">The earlier version could not be evaluated. ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"help\">The earlier version could not be evaluated: ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var4 string
-				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(checkExplanation(check))
+				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(explanation(check))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `impact.templ`, Line: 32, Col: 89}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `impact.templ`, Line: 32, Col: 84}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {
@@ -130,7 +130,7 @@ func Impact(impact rules.Impact, everyRowURL string) templ.Component {
 		}
 		for _, check := range impact.After.Checks {
 			if len(impact.After.Checks) == 1 || check.Status == rules.NotEvaluated {
-				templ_7745c5c3_Err = loneCheck(check).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = loneCheck(check, impact.After.Sample != nil).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -308,6 +308,39 @@ func impactSummary(impact rules.Impact) templ.Component {
 				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "</hx-partial>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		return nil
+	})
+}
+
+// failingFigure gives no share where every row fails, as all that a cross-table query returns do.
+func failingFigure(label string, result rules.Result) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		if result.ValidRows == 0 {
+			templ_7745c5c3_Err = figure(label, "", result.InputRows, 0).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		} else {
+			templ_7745c5c3_Err = figure(label, "", result.InputRows-result.ValidRows, inScope(result).InputRows).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -23,7 +23,7 @@ var decisions = []struct {
 	{rules.ActionApprove, "Approve", "approve"},
 	{rules.ActionReject, "Reject", "danger"},
 	{rules.ActionSubmit, "Submit for review", "primary"},
-	{rules.ActionRevoke, "Withdraw", "quiet"},
+	{rules.ActionRevoke, "Withdraw", ""},
 	{rules.ActionDiscard, "Discard", ""},
 }
 
@@ -182,7 +182,7 @@ func decision(p RulePage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"row\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<div class=\"row decide\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -261,7 +261,7 @@ func TableFile(h TableHead) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField("missing_words", "missing_words", "Words for a missing value", strings.Join(set.MissingWords, ", "), "Not in columns of text.", templ.Attributes{"placeholder": strings.Join(reading.Used.MissingWords, ", ")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField("missing_words", "missing_words", "Words for a missing value", strings.Join(set.MissingWords, ", "), "Words that you set here count in text columns too.", templ.Attributes{"placeholder": strings.Join(reading.Used.MissingWords, ", ")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -9,6 +9,7 @@ if (editor) {
   editor.addEventListener("input", (event) => {
     if (!event.target.name || !event.target.closest("#drafts")) return;
     typedSinceDrawn = true;
+    document.querySelector(".toasts").replaceChildren();
     // A picker changes which controls there are; anything else changes only the preview.
     htmx.trigger(editor, event.target.matches("select, [data-redraws]") ? "redraw" : "edited");
   });
@@ -31,7 +32,11 @@ if (editor) {
 
   editor.addEventListener("drawn", () => {
     for (const id of folds) document.getElementById(id)?.setAttribute("open", "");
-    document.getElementById("refusal")?.scrollIntoView({ block: "nearest" });
+    const refusal = document.getElementById("refusal");
+    if (refusal) {
+      toast(refusal.textContent, true);
+      editor.querySelector(".draft [role=alert], .problem")?.scrollIntoView({ block: "nearest" });
+    }
     const control = kept && document.getElementById(kept.id);
     if (control) {
       control.value = kept.value;
