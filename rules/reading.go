@@ -13,7 +13,8 @@ type ReadOptions struct {
 	DateOrder DateOrder `json:"date_order,omitempty"`
 	// DecimalMark is "." or ",".
 	DecimalMark string `json:"decimal_mark,omitempty"`
-	// MissingWords stand for NULL in columns of numbers, dates and booleans.
+	// MissingWords stand for NULL in every column that Types does not fix as a string. Without
+	// them, NA, N/A and null do so, but only among numbers, dates and booleans.
 	MissingWords []string `json:"missing_words,omitempty"`
 	Sheet        string   `json:"sheet,omitempty"`
 	// Types fixes the types of columns, by name.

@@ -22,7 +22,7 @@ type readFlags struct {
 	Encoding     string                    `placeholder:"NAME" help:"The text's encoding, such as windows-1252 (default UTF-8)."`
 	DateOrder    rules.DateOrder           `placeholder:"dmy|mdy" help:"Whether 01/02/2024 has the day or the month first."`
 	DecimalMark  string                    `placeholder:".|," help:"What stands before the fraction of a number."`
-	MissingWords []string                  `placeholder:"WORD" help:"What stands for NULL among numbers, dates and booleans."`
+	MissingWords []string                  `placeholder:"WORD" help:"What stands for NULL, in text too (default NA, N/A and null, but not in text)."`
 	Sheet        string                    `placeholder:"NAME" help:"The sheet of a workbook (default the first)."`
 	Types        map[string]rules.TypeKind `placeholder:"COLUMN=TYPE" mapsep:"none" help:"Fix a column's type: string, int, bigint, double, decimal, boolean, date or timestamp."`
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -102,9 +103,12 @@ func (e *Engine) lockDown() error {
 		return err
 	}
 	folders, files := e.files.allowed()
+	// Cached footers would pile up and might go stale in a server, but not in a single command.
+	cacheFooters := strconv.FormatBool(len(e.files.catalogs) == 0)
 	_, err = conn.ExecContext(ctx, `
 		SET GLOBAL TimeZone = 'UTC';
 		SET GLOBAL Calendar = 'gregorian';
+		SET GLOBAL parquet_metadata_cache = `+cacheFooters+`;
 		SET allowed_directories = `+textList(append(folders, e.scratch, literalPattern(e.scratch)))+`;
 		SET allowed_paths = `+textList(files)+`;
 		SET enable_external_access = false;

@@ -108,7 +108,7 @@ func (j *judge) mixedPlan() plan {
 	for kind, noun := range map[cell.Traits]string{cell.Number: "a number", cell.Date: "a date", cell.Boolean: "true or false"} {
 		odd := j.first(cell.Kinds &^ kind)
 		if 2*j.count(kind) > total && (kind != cell.Number || !j.traits.Has(cell.Code)) {
-			return j.stayText(optionTypes, odd, "%q is not %s, unlike most of its values: if that stands for no value, add it to the missing words, or else set the column's type", odd.text, noun)
+			return j.stayText(optionTypes, odd, "%q is not %s, unlike most of its values: if that stands for no value, set it as a missing word, or else set the column's type", odd.text, noun)
 		}
 	}
 	return textPlan

@@ -18,7 +18,7 @@ const (
 )
 
 // findings is what some rows have shown. It does not depend on the plans by which they were written,
-// but for the rows that a fixed type rejects.
+// but for the rows that a fixed type rejects and the counts of missing words.
 type findings struct {
 	columns  []evidence
 	rows     int64
@@ -67,6 +67,8 @@ type evidence struct {
 	examples [32]example
 	// counts counts the values of each kind, by the kind's bit.
 	counts [8]int64
+	// missing counts the cells that hold each of the usual missing words, if those are in force.
+	missing [len(usualMissingWords)]int64
 	// The most digits that a number has before its mark, and after it.
 	whole, scale int
 	// longest is the number with the most digits, if a double may not keep them all.
@@ -89,6 +91,12 @@ func (e *evidence) add(value *cell.Value, line int64, text []byte) {
 	}
 }
 
+func (e *evidence) countMissing(word int) {
+	if word >= 0 && word < len(e.missing) {
+		e.missing[word]++
+	}
+}
+
 func (e *evidence) addTraits(traits cell.Traits, seen example) {
 	for fresh := traits &^ e.traits; fresh != 0; fresh &= fresh - 1 {
 		e.examples[bitOf(fresh)] = seen
@@ -105,6 +113,9 @@ func (e *evidence) merge(other *evidence) {
 	e.traits |= other.traits
 	for i, count := range other.counts {
 		e.counts[i] += count
+	}
+	for i, count := range other.missing {
+		e.missing[i] += count
 	}
 	e.whole, e.scale = max(e.whole, other.whole), max(e.scale, other.scale)
 	if other.digits > e.digits || other.digits == e.digits && other.longest.line < e.longest.line {

@@ -42,13 +42,13 @@ func validate(options rules.ReadOptions) error {
 	return nil
 }
 
-var usualMissingWords = []string{"NA", "N/A", "null"}
+var usualMissingWords = [...]string{"NA", "N/A", "null"}
 
 func missingWords(options rules.ReadOptions) []string {
 	if len(options.MissingWords) > 0 {
 		return options.MissingWords
 	}
-	return usualMissingWords
+	return slices.Clone(usualMissingWords[:])
 }
 
 // refuse is the error for a file that cannot be read. option names the one that may help, and line

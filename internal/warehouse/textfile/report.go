@@ -25,6 +25,7 @@ func (c *conversion) report(found *findings, v verdict) Result {
 	if found.emptyRows > 0 {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s at the end.", counted(found.emptyRows, "row of bare separators")))
 	}
+	reading.Notes = append(reading.Notes, c.missingWordNotes(found, v.plans)...)
 	used := &reading.Used
 	used.MissingWords, used.Types = c.missingWords, map[string]rules.TypeKind{}
 	used.DecimalMark, used.DateOrder = c.options.DecimalMark, c.options.DateOrder
@@ -43,6 +44,29 @@ func (c *conversion) report(found *findings, v verdict) Result {
 		}
 	}
 	return result
+}
+
+// missingWordNotes points out a word that is NULL among the file's numbers, and text in another column.
+func (c *conversion) missingWordNotes(found *findings, plans []plan) (notes []string) {
+	if len(c.options.MissingWords) > 0 {
+		return nil
+	}
+	for w, word := range usualMissingWords {
+		var asText []string
+		isNull := false
+		for i, column := range c.columns {
+			switch count := found.columns[i].missing[w]; {
+			case count > 0 && plans[i] != textPlan:
+				isNull = true
+			case count > 0 && c.fixed[i] == "":
+				asText = append(asText, fmt.Sprintf("%s (%s)", column.name, counted(count, "row")))
+			}
+		}
+		if isNull && len(asText) > 0 {
+			notes = append(notes, fmt.Sprintf("%s is NULL in other columns, but is kept as text in %s. If it stands for no value there too, set the missing words to %[1]s.", word, strings.Join(asText, ", ")))
+		}
+	}
+	return notes
 }
 
 func (c *conversion) layoutQuestions(found *findings) []rules.Question {

@@ -36,6 +36,7 @@ func (c *conversion) newSink(plans []plan) *sink {
 		column := &s.columns[i]
 		column.plan, column.name, column.storage, column.evidence = plan, c.columns[i].name, storages[plan.kind], &s.findings.columns[i]
 		column.everParsed = c.fixed[i] != rules.TypeString && (c.fixed[i] != "" || c.columns[i].holds != onlyText)
+		column.dropsMissing = len(c.options.MissingWords) > 0 && c.fixed[i] != rules.TypeString && c.columns[i].nested == nil
 		s.outputs = append(s.outputs, &column.output)
 		if c.fixed[i] != "" && column.storage != asText {
 			s.strict = append(s.strict, i)
@@ -67,15 +68,27 @@ func (s *sink) row(line int64, cells [][]byte) {
 			column.output.Null()
 		case column.storage == asText:
 			s.noteText(column, line, text)
-			column.output.Text(text)
+			s.writeText(column, text)
 		case s.mayBeMissing == cell.Text && column.writeRoutine(text):
 		default:
-			s.note(column, line, text)
+			if s.note(column, line, text); s.value.Traits.Has(cell.Missing) {
+				column.evidence.countMissing(indexOfWord(bytes.TrimSpace(text), s.missingWords))
+			}
 			if !column.write(&s.value, &column.output) {
 				column.output.Null() // A missing value, or a plan that the evidence will overturn.
 			}
 		}
 	}
+}
+
+func (s *sink) writeText(column *sinkColumn, text []byte) {
+	word := indexOfWord(text, s.missingWords)
+	if word >= 0 && column.dropsMissing {
+		column.output.Null()
+		return
+	}
+	column.evidence.countMissing(word)
+	column.output.Text(text)
 }
 
 func (s *sink) noteText(column *sinkColumn, line int64, text []byte) {
@@ -96,18 +109,19 @@ func (s *sink) note(column *sinkColumn, line int64, text []byte) {
 
 func (s *sink) parse(text []byte) {
 	s.value.Parse(text)
-	if s.value.Traits.Has(s.mayBeMissing) && isOneOf(bytes.TrimSpace(text), s.missingWords) {
+	if s.value.Traits.Has(s.mayBeMissing) && indexOfWord(bytes.TrimSpace(text), s.missingWords) >= 0 {
 		s.value.Traits = cell.Blank | cell.Missing
 	}
 }
 
-func isOneOf(text []byte, words []string) bool {
-	for _, word := range words {
-		if bytes.EqualFold(text, []byte(word)) {
-			return true
+// indexOfWord finds text among words, in any case, or returns -1.
+func indexOfWord(text []byte, words []string) int {
+	for i, word := range words {
+		if len(text) == len(word) && bytes.EqualFold(text, []byte(word)) {
+			return i
 		}
 	}
-	return false
+	return -1
 }
 
 // admit rejects a row if a value does not fit its column's fixed type.

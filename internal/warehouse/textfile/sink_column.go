@@ -18,6 +18,8 @@ type sinkColumn struct {
 	output   parquet.Column
 	// parsed is false once the cells can only be text.
 	parsed, everParsed bool
+	// dropsMissing makes the missing words NULL in text too, as it does for words that the user gave.
+	dropsMissing bool
 }
 
 // storage is a plan's kind in a form that is quick to switch on.
