@@ -52,14 +52,14 @@ func newUUID() string {
 
 // failuresCell lists the failures of one criticality as JSON. It is NULL, never empty.
 func failuresCell(entries []entry, failures []rules.Failure, criticality rules.Criticality) rules.Cell {
-	var list []byte
+	list := make([]byte, 0, 1024)
 	for _, failure := range failures {
 		if failure.Criticality == criticality {
 			e := entries[failure.Check]
 			list = append(appendString(append(append(list, ','), e.before...), failure.Message), e.after...)
 		}
 	}
-	if list == nil {
+	if len(list) == 0 {
 		return rules.Cell{Null: true}
 	}
 	list[0] = '['

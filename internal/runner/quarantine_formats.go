@@ -57,12 +57,21 @@ func standsBare(text string, t rules.Type) bool {
 	return t.Kind == rules.TypeBoolean || t.Family() == rules.FamilyNumber && !strings.ContainsAny(text, "NI")
 }
 
+// appendString is a fraction of the cost of encoding/json, which matters once per cell.
 func appendString(out []byte, text string) []byte {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
-		return append(append(append(out, '"'), text...), '"')
+	const hex = "0123456789abcdef"
+	out = append(out, '"')
+	for _, c := range []byte(text) { // the engines give only valid UTF-8
+		switch {
+		case c == '"' || c == '\\':
+			out = append(out, '\\', c)
+		case c < ' ':
+			out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
+		default:
+			out = append(out, c)
+		}
 	}
-	quoted, _ := rules.Text(text).MarshalJSON() // never fails
-	return append(out, quoted...)
+	return append(out, '"')
 }
 
 // csvLines writes a header and a line for each row. NULL is an empty cell.

@@ -15,7 +15,9 @@ import (
 func (r *rig) quarantine(table, file, name string) (path, content string) {
 	r.t.Helper()
 	path = filepath.Join(r.t.TempDir(), name)
-	must(New().Quarantine(r.t.Context(), r.request(table, file), path))(r.t)
+	request := r.request(table, file)
+	request.Table.Engine = r.engine.Engine // the spy would hide that it streams
+	must(New().Quarantine(r.t.Context(), request, path))(r.t)
 	if left := must(os.ReadDir(filepath.Dir(path)))(r.t); len(left) != 1 {
 		r.t.Errorf("left %v behind", left)
 	}
@@ -66,6 +68,19 @@ func TestQuarantineAsParquetKeepsTypesAndValues(t *testing.T) {
 	}
 	if _, content := r.quarantine("typed", rule("is_not_null", "column: id"), "none.parquet"); !strings.HasPrefix(content, "PAR1") {
 		t.Error("without failing rows there is no Parquet file")
+	}
+}
+
+func TestQuarantineHoldsEveryRowOfALargeResultInOrder(t *testing.T) {
+	r := duckRig(t)
+	const rows = 130_000
+	r.create("many", fmt.Sprintf("SELECT n AS rowid FROM generate_series(1, %d) s(n)", rows))
+	_, content := r.quarantine("many", rule("is_null", "column: rowid"), "rows.csv")
+	lines := strings.Split(strings.TrimSpace(content), "\n")[1:]
+	for i, line := range lines {
+		if !strings.HasPrefix(line, fmt.Sprint(i+1, ",")) || len(lines) != rows {
+			t.Fatalf("line %d of %d is %s", i+1, len(lines), line)
+		}
 	}
 }
 

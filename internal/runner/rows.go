@@ -3,8 +3,6 @@ package runner
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,14 +33,16 @@ func (c *collector) add(row rules.Row) error {
 	return nil
 }
 
+type queryFunc func(ctx context.Context, statement string, each func(warehouse.Scanner) error) error
+
 // stream gives each row of a statement as text. The cells are reused for the next row.
-func stream(ctx context.Context, engine warehouse.Engine, statement plan.Statement, each func([]rules.Cell) error) error {
+func stream(ctx context.Context, query queryFunc, statement plan.Statement, each func([]rules.Cell) error) error {
 	texts, cells := make([]sql.NullString, statement.Width), make([]rules.Cell, statement.Width)
 	destinations := make([]any, statement.Width)
 	for i := range texts {
 		destinations[i] = &texts[i]
 	}
-	return engine.Query(ctx, statement.SQL, func(row warehouse.Scanner) error {
+	return query(ctx, statement.SQL, func(row warehouse.Scanner) error {
 		if err := row.Scan(destinations...); err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func stream(ctx context.Context, engine warehouse.Engine, statement plan.Stateme
 }
 
 func collect(ctx context.Context, engine warehouse.Engine, statement plan.Statement) (rows [][]rules.Cell, err error) {
-	err = stream(ctx, engine, statement, func(cells []rules.Cell) error {
+	err = stream(ctx, engine.Query, statement, func(cells []rules.Cell) error {
 		rows = append(rows, slices.Clone(cells))
 		return nil
 	})
@@ -81,7 +81,8 @@ func placeOf(columns []rules.Column, name string) int {
 	return slices.IndexFunc(columns, func(c rules.Column) bool { return c.Name == found.Name })
 }
 
-// fetch gives the selected rows, each with the job's columns and its failures.
+// fetch gives the selected rows, each with the job's columns and its failures. A limit of 0 gives
+// all of them, in bounded memory.
 func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, limit int, each func(rules.Row) error) error {
 	columns := j.columns()
 	blank := slices.Repeat([]rules.Cell{{Null: true}}, len(columns))
@@ -93,20 +94,18 @@ func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, l
 	for i, step := range selection.Failing {
 		failures[i] = j.failureOf(p, step)
 	}
-	return stream(j.ctx, p.engine, p.Fetch(selection, spelling, limit), func(cells []rules.Cell) error {
+	query := p.engine.Query
+	if streamer, ok := p.engine.(warehouse.Streamer); ok && limit == 0 {
+		query = streamer.Stream
+	}
+	return stream(j.ctx, query, p.Fetch(selection, spelling, limit), func(cells []rules.Cell) error {
 		row := rules.Row{Cells: slices.Clone(blank)}
 		for i, place := range places {
 			row.Cells[place] = cells[i]
 		}
-		var messages []*string
-		if err := json.Unmarshal([]byte(cells[len(places)].Text), &messages); err != nil {
-			return fmt.Errorf("reading a row's failures: %w", err)
-		}
-		for i, message := range messages {
-			if message != nil {
-				failures[i].Message = *message
-				row.Failures = append(row.Failures, failures[i])
-			}
+		for i, message := range plan.Messages(cells[len(places)]) {
+			failures[i].Message = message
+			row.Failures = append(row.Failures, failures[i])
 		}
 		return each(row)
 	})

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"strconv"
 	"strings"
 
 	"dqstudio/rules"
@@ -62,6 +63,13 @@ func (b *binder) quotedList(values []sqlexpr.Expr) []sqlexpr.Expr {
 // quoted spells a row's value for a message. It is never NULL.
 func (b *binder) quoted(value sqlexpr.Expr) sqlexpr.Expr {
 	t := b.typeOf(value)
+	if constant, ok := value.(*sqlexpr.Literal); ok && t.Family() == rules.FamilyNumber {
+		n, _ := strconv.ParseFloat(constant.Value, 64)
+		if t.Kind == rules.TypeDouble && strings.Contains(constant.Value, "e") {
+			return sqlexpr.String(rules.Float(n).Text)
+		}
+		return sqlexpr.String(constant.Value)
+	}
 	text := b.asText(value)
 	if _, err := b.table.Type(text); err != nil {
 		return sqlexpr.String(familyNoun(t)) // the engine cannot print this type

@@ -17,6 +17,8 @@ type dialect struct {
 	// sameValue is equality in which NULL equals NULL, in a form that can drive a hash join.
 	sameValue string
 	base64    string
+	// joinTexts joins those of a list of texts that are not NULL, with chr(30) between them.
+	joinTexts string
 	// maxColumns is the most that a SELECT may have, or 0 for no limit.
 	maxColumns int
 	// hasJSONShapes says whether the engine offers jsonshape.Function.
@@ -38,6 +40,7 @@ var dialects = map[rules.Dialect]dialect{
 		countIf:       "CAST(count_if(%s) AS BIGINT)",
 		sameValue:     "%s IS NOT DISTINCT FROM %s",
 		base64:        "to_base64(%s)",
+		joinTexts:     "concat_ws(chr(30), %s)",
 		hasJSONShapes: true,
 		bit:           "(CAST(1 AS UBIGINT) << CAST(%s AS UBIGINT))",
 		bitCount:      "bit_count(%s)",
@@ -53,6 +56,7 @@ var dialects = map[rules.Dialect]dialect{
 		// IS NOT DISTINCT FROM would compare every pair of rows. An array treats NULL as a value.
 		sameValue:    "ARRAY[%[1]s] = ARRAY[%[2]s] AND (%[1]s IS NULL) = (%[2]s IS NULL)",
 		base64:       "translate(encode(%s, 'base64'), chr(10), '')",
+		joinTexts:    "array_to_string(ARRAY[%s], chr(30))",
 		bit:          "(CAST(1 AS BIGINT) << CAST(%s AS INTEGER))",
 		bitCount:     "bit_count(CAST(%s AS BIT(64)))",
 		amongNumbers: "(%s = ANY(CAST('{%s}' AS BIGINT[])))",

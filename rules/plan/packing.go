@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"math/big"
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
@@ -36,7 +35,7 @@ func (b *builder) whole(r relation, part sqlexpr.Expr) string {
 	return b.compiled(r.columns, &sqlexpr.Cast{X: part, To: bigintType}).SQL
 }
 
-// pack finds a packing for the keys of some rows, if their ranges fit in a BIGINT.
+// pack finds a packing for the keys of some rows, if their ranges are small enough.
 func (b *builder) pack(r relation, key check.Key) (packing, bool) {
 	p := packing{builder: b, nullSafe: key.NullSafe}
 	if !b.packable(r, key.Parts) {
@@ -52,14 +51,15 @@ func (b *builder) pack(r relation, key check.Key) (packing, bool) {
 	if !ok {
 		return p, false
 	}
-	codes := big.NewInt(1)
+	// largest bounds the size of a code, and of every step on the way to it.
+	largest := 0.0
 	for i := range key.Parts {
 		s := span{integer(rows[0][2*i]), integer(rows[0][2*i+1])}
-		digits := new(big.Int).Sub(big.NewInt(s.high), big.NewInt(s.low))
-		codes.Mul(codes, digits.Add(digits, big.NewInt(2)))
+		low, high := float64(s.low), float64(s.high)+1
+		largest = largest*(high-low+1) + max(-low, high)
 		p.ranges = append(p.ranges, s)
 	}
-	return p, codes.IsInt64()
+	return p, largest < 1<<52 // within which doubles count exactly
 }
 
 // code is the SQL for a key's number. It is NULL for a key that matches nothing.
@@ -68,9 +68,9 @@ func (p packing) code(r relation, parts []sqlexpr.Expr) (code string) {
 		return p.builder.whole(r, parts[0])
 	}
 	for i, s := range p.ranges {
-		digit, base := fmt.Sprintf("(%s - (%d))", p.builder.whole(r, parts[i]), s.low), s.high-s.low+1
+		digit, base := p.builder.whole(r, parts[i]), s.high-s.low+1
 		if p.nullSafe {
-			digit, base = fmt.Sprintf("coalesce(%s, %d)", digit, base), base+1
+			digit, base = fmt.Sprintf("coalesce(%s, %d)", digit, s.high+1), base+1
 		}
 		if i > 0 {
 			digit = fmt.Sprintf("(%s * %d + %s)", code, base, digit)

@@ -44,9 +44,10 @@ func (b *builder) listed(sql string, numbers []int64) (sqlexpr.Expr, bool) {
 	return sqlexpr.Raw(b.among(sql, numbers), booleanType), len(numbers) <= maxListed
 }
 
-// bitmaps is the FROM clause for a code's rows, with the columns block and bit.
+// bitmaps is the FROM clause for a code's rows, with the columns block and bit. A NULL code gives a
+// block whose bitmap is NULL, which meets no condition.
 func (b *builder) bitmaps(code, from string) string {
-	return fmt.Sprintf("(SELECT code >> 6 AS block, %s AS bit FROM (SELECT %s AS code FROM %s %s) coded WHERE code IS NOT NULL) spread",
+	return fmt.Sprintf("(SELECT code >> 6 AS block, %s AS bit FROM (SELECT %s AS code FROM %s %s) coded) spread",
 		fmt.Sprintf(b.dialect().bit, "code & 63"), code, from, rowAlias)
 }
 

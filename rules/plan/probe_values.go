@@ -1,19 +1,19 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"dqstudio/rules"
 	"dqstudio/rules/sqlexpr"
 )
 
-// A text column counts as having few values if its first rows hold no more than this many.
 const (
-	firstRows     = 10_000
-	fewValues     = 500
-	maxListedText = 2000
+	// fewValues is the most different values that a column may have for each to be tested once.
+	fewValues = 1000
+	// firstRows is how many rows are looked at where another pass over the table would cost too much.
+	firstRows = 10_000
 )
 
 // shortened returns a condition that is true for the same rows as fails, and cheaper if possible.
@@ -59,29 +59,28 @@ func (b *builder) probeValues(column, fails sqlexpr.Expr) (sqlexpr.Expr, bool) {
 	if rows := b.judged().Rows; rows != rules.UnknownCount && rows <= firstRows {
 		return nil, false
 	}
-	name, test := b.sql(column), b.sql(fails)
-	const values = "SELECT %[1]s FROM (SELECT DISTINCT %[1]s FROM %[2]s %[3]s%[4]s) %[3]s WHERE %[5]s"
-	head := "(SELECT " + name + " FROM " + b.judged().Relation + " " + rowAlias + " LIMIT " + strconv.Itoa(firstRows) + ")"
-	if _, few := b.ask(1, fewValues, values, name, head, rowAlias, "", "true"); !few {
-		return nil, false
-	}
+	name, from := b.sql(column), b.judged().Relation
 	if !b.dialect().columnar {
-		// Another pass over the table would cost too much, so only the values seen so far are spared.
-		passing, ok := b.ask(1, fewValues, values, name, head, rowAlias, b.dialect().fence, test+" IS NOT TRUE")
-		return sqlexpr.Build("CASE WHEN $1 THEN false ELSE $2 END", oneOf(column, passing), fails), ok
+		from = fmt.Sprintf("(SELECT %s FROM %s %s LIMIT %d)", name, from, rowAlias, firstRows)
 	}
-	// OFFSET keeps the engine from moving the test back to before DISTINCT.
-	failing, ok := b.ask(1, maxListedText, values, name, b.judged().Relation, rowAlias, " OFFSET 0", test)
-	return oneOf(column, failing), ok
+	rows, few := b.ask(2, fewValues, "SELECT %s, CASE WHEN %s THEN 1 ELSE 0 END FROM (SELECT DISTINCT %[1]s FROM %[3]s %[4]s LIMIT %[5]d) %[4]s",
+		name, b.sql(fails), from, rowAlias, fewValues+1)
+	if b.dialect().columnar {
+		return oneOf(column, rows, 1), few
+	}
+	return sqlexpr.Build("CASE WHEN $1 THEN false ELSE $2 END", oneOf(column, rows, 0), fails), few
 }
 
-func oneOf(column sqlexpr.Expr, rows [][]rules.Cell) sqlexpr.Expr {
+// oneOf is the condition that a column has one of the values that a probe gave a verdict.
+func oneOf(column sqlexpr.Expr, rows [][]rules.Cell, verdict int64) sqlexpr.Expr {
 	var isNull sqlexpr.Expr
 	var texts []string
 	for _, row := range rows {
-		if row[0].Null {
+		switch {
+		case integer(row[1]) != verdict:
+		case row[0].Null:
 			isNull = sqlexpr.Build("$1 IS NULL", column)
-		} else {
+		default:
 			texts = append(texts, row[0].Text)
 		}
 	}

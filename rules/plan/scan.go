@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,15 +87,18 @@ func (p Plan) Scan(steps []*Step) Scan {
 		scan.checked, scan.failed = append(scan.checked, checked), append(scan.failed, count(flagged.anyOf([]*Step{step})))
 	}
 	isWarning := func(s *Step) bool { return s.Check.Rule.Criticality() == rules.CriticalityWarn }
-	scan.errorRows = count(flagged.anyOf(slices.DeleteFunc(slices.Clone(steps), isWarning)))
-	scan.warningRows = count(flagged.anyOf(slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return !isWarning(s) })))
-	scan.failingRows = count(flagged.anyOf(steps))
+	levels := []value{
+		{"dq_error", flagged.anyOf(slices.DeleteFunc(slices.Clone(steps), isWarning))},
+		{"dq_warning", flagged.anyOf(slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return !isWarning(s) }))},
+	}
+	scan.errorRows, scan.warningRows, scan.failingRows = count("dq_error"), count("dq_warning"), count("dq_error OR dq_warning")
 
 	n := needsOf(steps)
 	from := p.rows(n)
 	if len(flagged.values) > 0 {
 		from = fmt.Sprintf("(SELECT\n  %s\nFROM %s %s%s)", lines(mapped(flagged.values, value.String)), from, rowAlias, p.dialect().fence)
 	}
+	from = extended(from, levels, "")
 	scan.Statement = Statement{fmt.Sprintf("%sSELECT\n  %s\nFROM %s %s", with(n.summaries), lines(counters), from, rowAlias), len(counters)}
 	return scan
 }
@@ -147,10 +151,13 @@ func (p Plan) Count(s Selection) Statement {
 }
 
 // Fetch is a statement that gives the selected rows as text, up to a limit if that is above 0. A last
-// column holds a JSON array with an entry for each of Failing: its message, or null if it passes.
+// column holds the row's failures, for Messages to read.
 func (p Plan) Fetch(s Selection, spelling Spelling, limit int) Statement {
 	start, from, flagged := p.selected(s)
-	cells := append(p.cells(spelling), messages(s.Failing, flagged))
+	cells := append(p.cells(spelling), p.messages(s.Failing, flagged))
+	for i := range cells {
+		cells[i] += " AS cell" + strconv.Itoa(i)
+	}
 	statement := fmt.Sprintf("%sSELECT\n  %s\n%s", start, lines(cells), from)
 	if limit > 0 {
 		statement += "\nLIMIT " + strconv.Itoa(limit)
@@ -161,14 +168,29 @@ func (p Plan) Fetch(s Selection, spelling Spelling, limit int) Statement {
 // Rehearse is a statement that works out the message of every failing row and returns none of them.
 func (p Plan) Rehearse(steps []*Step) Statement {
 	start, from, flagged := p.selected(Selection{Failing: steps})
-	return Statement{fmt.Sprintf("%sSELECT max(%s) %s", start, messages(steps, flagged), from), 1}
+	return Statement{fmt.Sprintf("%sSELECT max(%s) %s", start, p.messages(steps, flagged), from), 1}
 }
 
-func messages(steps []*Step, flagged *flags) string {
-	return "CAST(to_json(ARRAY[\n  " + lines(mapped(steps, func(step *Step) string {
-		if step.NeverFails() {
-			return "CAST(NULL AS TEXT)"
+// messages lists a row's failures in one text, which costs nothing for the steps that it passes.
+// Each is the step's index, a space and the message, and a record separator stands between them.
+func (p Plan) messages(steps []*Step, flagged *flags) string {
+	items := []string{"CAST(NULL AS TEXT)"}
+	for i, step := range steps {
+		if !step.NeverFails() {
+			items = append(items, fmt.Sprintf("CASE WHEN %s THEN '%d ' || replace(%s, chr(30), ' ') END", flagged.of(step.fails), i, step.message))
 		}
-		return fmt.Sprintf("CASE WHEN %s THEN %s END", flagged.of(step.fails), step.message)
-	})) + "]) AS TEXT)"
+	}
+	return fmt.Sprintf(p.dialect().joinTexts, lines(items))
+}
+
+// Messages reads the last cell of a fetched row. It yields indexes into Failing, with their messages.
+func Messages(cell rules.Cell) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for item := range strings.SplitSeq(cell.Text, "\x1e") {
+			index, message, _ := strings.Cut(item, " ")
+			if i, err := strconv.Atoi(index); err == nil && !yield(i, message) {
+				return
+			}
+		}
+	}
 }
