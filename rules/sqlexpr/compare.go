@@ -92,7 +92,7 @@ func (c *compiler) narrowLiteral(v value, other rules.Type) value {
 
 // tupleItems returns the items of (a, b), or nil for anything else.
 func tupleItems(e Expr) []Expr {
-	if call, ok := e.(*FuncCall); ok && call.Name == "struct" {
+	if call, ok := e.(*FuncCall); ok && call.Name == "struct" && !call.hasClauses() && len(call.Args) > 0 {
 		return call.Args
 	}
 	return nil

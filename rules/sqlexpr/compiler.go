@@ -14,8 +14,8 @@ type compiler struct {
 	engine   string
 	frame    *frame
 	ctes     []compiledCTE
-	// names counts the names made up so far.
-	names int
+	// names counts the names made up so far, and work the bytes of SQL.
+	names, work int
 	// at and subject are the user's expression in hand, for errors. Templates leave them alone.
 	at         Span
 	subject    string
@@ -51,6 +51,14 @@ func (c *compiler) expr(e Expr) value {
 			return key
 		}
 	}
+	v := c.translate(e)
+	if c.work += len(v.sql); c.work > maxWork {
+		panic(c.tooComplex())
+	}
+	return v
+}
+
+func (c *compiler) translate(e Expr) value {
 	switch e := e.(type) {
 	case *RawSQL:
 		return rawValue(e)

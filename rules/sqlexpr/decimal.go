@@ -73,6 +73,10 @@ func (c *compiler) decimalQuotient(a, b value, t rules.Type, try bool) value {
 		return c.bigDecimal(OpDivide, a, b, t, try)
 	}
 	unscaled := func(v value) value {
+		if v.typ.Precision+v.typ.Scale <= 18 {
+			// This stays in 64 bits, which is faster.
+			return c.sql(bigintType, "CAST(CAST($1 * "+powerOfTen(v.typ.Scale)+" AS BIGINT) AS HUGEINT)", v)
+		}
 		return c.sql(bigintType, "CAST($1 * "+powerOfTen(v.typ.Scale)+" AS HUGEINT)", c.convert(v, decimalType(maxPrecision, v.typ.Scale)))
 	}
 	template := fmt.Sprintf("CAST($1 * %s // $2 AS DECIMAL(38,0)) * %s", powerOfTen(shift), powerOfTen(-digits))

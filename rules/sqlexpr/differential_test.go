@@ -118,8 +118,6 @@ func (c *comparison) compiled(root sqlexpr.Node, err error, want answer) (differ
 	return "", err != nil
 }
 
-func asText(e sqlexpr.Expr) sqlexpr.Expr { return sqlexpr.Call("string", e) }
-
 func (c *comparison) expression(e generated) string {
 	parsed, want := must(sqlexpr.Parse(e.sql)), c.answers[question{SQL: e.sql}]
 	typed, err := c.scope.Compile(parsed)
@@ -178,13 +176,15 @@ func (c *comparison) operandFails(e generated, id int) bool {
 	})
 }
 
-// beyondPostgres matches the errors that docs/spark-sql.md lists: values that Postgres cannot hold.
-var beyondPostgres = regexp.MustCompile(`value out of range: (over|under)flow|null character not permitted`)
+// beyondPostgres matches the errors that docs/spark-sql.md lists for values that Postgres cannot hold or read.
+var beyondPostgres = regexp.MustCompile(`value out of range: (over|under)flow|null character not permitted|JSON .* cannot be evaluated on Postgres`)
 
 // excused allows an error in place of a value, or the reverse, where an operand fails: Spark skips
 // some operands when another is NULL, and so does each engine, in its own order.
 func (c *comparison) excused(e generated, id int, got, want cell) bool {
-	return beyondPostgres.MatchString(got.Error) || want.Null && strings.Contains(got.Error, "cannot be converted") || (got.Error != "" || want.Error != "") && c.operandFails(e, id)
+	// An empty match in Java may fall inside an emoji, whose halves then print as question marks.
+	halved := strings.Contains(got.Text, "😀") && strings.Contains(want.Text, "?")
+	return halved || beyondPostgres.MatchString(got.Error) || want.Null && strings.Contains(got.Error, "cannot be converted") || (got.Error != "" || want.Error != "") && c.operandFails(e, id)
 }
 
 // faultOfOurs matches an engine's complaint about the SQL, rather than about a value.
@@ -212,12 +212,11 @@ func (c *comparison) query(sql string) string {
 	if difference, done := c.compiled(parsed, err, want); done {
 		return difference
 	}
-	output := sqlexpr.Scope{Dialect: c.scope.Dialect, Columns: compiled.Columns}
-	var items, types []string
+	var types []string
 	for _, column := range compiled.Columns {
-		items, types = append(items, must(output.Compile(asText(sqlexpr.Column(column.Name)))).SQL), append(types, column.Type.String())
+		types = append(types, column.Type.String())
 	}
-	got, err := c.rows(c.t, "SELECT "+strings.Join(items, ", ")+" FROM ("+compiled.SQL+") AS q", len(items))
+	got, err := c.textOf(c.t, compiled)
 	switch {
 	case err != nil && (want.Refused == "" || faultOfOurs.MatchString(err.Error())):
 		return "fails: " + err.Error()
@@ -228,7 +227,7 @@ func (c *comparison) query(sql string) string {
 	case !slices.Equal(types, want.Types):
 		return fmt.Sprintf("has the types %s, want %s", types, want.Types)
 	}
-	c.values += len(got) * len(items)
+	c.values += len(got) * len(types)
 	return rowsDiffer(got, want.Rows, compiled.Columns...)
 }
 

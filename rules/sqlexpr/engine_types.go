@@ -95,7 +95,7 @@ func (c *compiler) literal(l *Literal) value {
 		if rest, ok := strings.CutPrefix(text, "0000"); ok && c.postgres {
 			text = "0001" + rest + " BC"
 		}
-		v.sql = c.typeName(l.Type) + " " + c.quoted(text)
+		v.sql = strings.ToUpper(c.typeName(l.Type)) + " " + c.quoted(text)
 	default:
 		v = c.convert(value{sql: c.quoted(l.Value)}, l.Type)
 	}

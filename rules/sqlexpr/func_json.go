@@ -1,6 +1,7 @@
 package sqlexpr
 
 import (
+	"strconv"
 	"strings"
 
 	"dqstudio/rules"
@@ -8,14 +9,19 @@ import (
 
 func jsonFunctions() family {
 	return family{
-		"get_json_object": {takes: takes(text, text), duckdbOnly: true, build: func(k *call) value {
-			if strings.Contains(k.constantText(1, "a path"), "*") {
-				panic(k.unsupported("a JSON path with *"))
+		"get_json_object": {takes: takes(text, text), build: getJSONObject},
+		"json_object_keys": {takes: takes(text), build: func(k *call) value {
+			if !k.postgres {
+				return k.scalar(arrayOf(stringType), "json_object_keys", k.args[0])
 			}
-			return k.scalar(stringType, "get_json_object", k.args...)
+			return k.sql(arrayOf(stringType), "CASE WHEN $1 IS NOT NULL THEN ARRAY(SELECT json_object_keys($1)) END", k.postgresJSONOf("object", k.postgresJSON(k.args[0])))
 		}},
-		"json_object_keys":  {takes: takes(text), gives: arrayOf(stringType), duckdb: "spark_json_object_keys($1)"},
-		"json_array_length": {takes: takes(text), gives: intType, duckdb: "CAST(spark_json_array_length($1) AS INTEGER)"},
+		"json_array_length": {takes: takes(text), build: func(k *call) value {
+			if !k.postgres {
+				return k.convert(k.scalar(stringType, "json_array_length", k.args[0]), intType)
+			}
+			return k.sql(intType, "json_array_length($1)", k.postgresJSONOf("array", k.postgresJSON(k.args[0])))
+		}},
 		// A variant made here is held as its JSON text.
 		"try_parse_json": {takes: takes(text), gives: variantType, duckdb: "spark_parse_json($1)"},
 		"parse_json": {takes: takes(text), duckdbOnly: true, build: func(k *call) value {
@@ -24,6 +30,35 @@ func jsonFunctions() family {
 		}},
 		"from_json": {takes: takes(text, text, anything.maybe()), duckdbOnly: true, build: fromJSON},
 	}
+}
+
+func getJSONObject(k *call) value {
+	const maxSteps = 20
+	path := k.constantText(1, "a path")
+	steps, ok := ParseJSONPath(path)
+	switch {
+	case strings.Contains(path, "*") || len(steps) > maxSteps:
+		panic(k.unsupported("a JSON path with *, or with very many steps,"))
+	case !ok:
+		return k.null(stringType)
+	case k.postgres:
+		return k.postgresJSONAt(k.args[0], steps)
+	}
+	native := "$"
+	for _, step := range steps {
+		if step.Key == "" {
+			native += "[" + strconv.Itoa(step.Index) + "]"
+		} else if native += "." + step.Key; !plainName.MatchString(step.Key) {
+			return k.scalar(stringType, "get_json_object", k.args...)
+		}
+	}
+	// DuckDB's own reader is faster, and agrees on plain values in strict JSON. It also takes NaN and a last comma.
+	const lenient = `,\s*[}\]]|(?:^|[:,\[])\s*-?(?i:nan|inf)`
+	return k.let(k.args[0], func(doc value) value {
+		kind := k.sql(stringType, "CASE WHEN json_valid($1) AND NOT regexp_matches($1, $3) THEN coalesce(json_type($1, $2), 'absent') END", doc, k.text(native), k.text(lenient))
+		return k.sql(stringType, "CASE WHEN $1 IN ('VARCHAR', 'UBIGINT', 'BIGINT', 'BOOLEAN', 'absent') THEN json_extract_string($2, $3) ELSE $4 END",
+			kind, doc, k.text(native), k.scalar(stringType, "get_json_object", doc, k.args[1]))
+	})
 }
 
 func fromJSON(k *call) value {

@@ -45,7 +45,8 @@ func numberFunctions() family {
 		"exp": {takes: one, duckdb: "exp($1)",
 			postgres: "CASE WHEN $1 > 709.782712893384 THEN $1 + 'Infinity' WHEN $1 < -745.1332191019411 THEN 0 ELSE exp($1) END"},
 		"pow power": {takes: takes(double, double), sql: "CASE WHEN $2 = 0 AND $1 IS NOT NULL THEN 1 WHEN $1 = 0 AND $2 < 0 THEN CAST('Infinity' AS float8)" +
-			" WHEN abs($1) = 1 AND abs($2) >= 'Infinity' OR $1 < 0 AND $1 > '-Infinity' AND $2 <> trunc($2) THEN CAST('NaN' AS float8) ELSE power($1, $2) END"},
+			" WHEN abs($1) = 1 AND abs($2) >= 'Infinity' OR $1 < 0 AND $1 > '-Infinity' AND $2 <> trunc($2) THEN CAST('NaN' AS float8)" +
+			" WHEN $2 <> trunc($2) THEN power(abs($1), $2) ELSE power($1, $2) END"},
 		"ln":    {takes: one, sql: "ln(CASE WHEN $1 > 0 THEN $1 END)"},
 		"log10": {takes: one, sql: "log10(CASE WHEN $1 > 0 THEN $1 END)"},
 		"log2":  {takes: one, as: "ln($1) / ln(2)"},
@@ -66,7 +67,7 @@ func numberFunctions() family {
 	}
 }
 
-// maxPlaces bounds the places that a number is rounded to, before or after its point.
+// maxPlaces bounds the places before its point that a number is rounded to.
 const maxPlaces = 20
 
 func (k *call) places() int {
@@ -97,18 +98,32 @@ func round(k *call) value {
 	case x.is(rules.TypeDecimal):
 		return k.roundedExact(x, places, even)
 	}
-	// Spark rounds the shortest digits that stand for the number, so 2.675 goes up. Adding 0 loses the sign of a zero.
-	wide := k.cast(x, doubleType)
-	switch {
-	case places == 0 && even == k.postgres:
-		return k.cast(k.sql(doubleType, "round($1) + 0", wide), x.typ)
-	case !k.postgres:
-		return k.convert(k.scalar(stringType, "round", k.convert(wide, stringType), k.text(fmt.Sprint(places)), k.text(k.node.Name)), x.typ)
-	}
-	return k.let(wide, func(wide value) value {
-		rounded := k.postgresRounded(k.shortestDigits(wide), places, even)
-		return k.sql(x.typ, "coalesce($1, $2)", k.convert(rounded, x.typ), k.convert(wide, x.typ))
+	return k.let(k.cast(x, doubleType), func(wide value) value {
+		// Adding 0 loses the sign of a zero, as Spark does.
+		if places == 0 && even == k.postgres {
+			return k.cast(k.sql(doubleType, "round($1) + 0", wide), x.typ)
+		}
+		exact := k.roundedDigits(wide, places, even)
+		if places < 0 || places > 9 {
+			return k.cast(exact, x.typ)
+		}
+		// Away from a tie, floating point gives the same answer faster.
+		template := fmt.Sprintf("CASE WHEN CASE WHEN abs($1) < %[1]s THEN abs($1 * %[2]s - round($1 * %[2]s)) < 0.49 END THEN round($1 * %[2]s) / %[2]s + 0 ELSE $2 END",
+			powerOfTen(13-places), powerOfTen(places))
+		return k.cast(k.sql(doubleType, template, wide, exact), x.typ)
 	})
+}
+
+// roundedDigits rounds the shortest digits that stand for a double, as Spark does, so 1.005 goes up.
+func (c *compiler) roundedDigits(x value, places int, even bool) value {
+	if c.postgres {
+		return c.sql(doubleType, "coalesce($1, $2)", c.convert(c.postgresRounded(c.shortestDigits(x), places, even), doubleType), x)
+	}
+	return c.roundedInGo(x, places, optional(even, "b")+"round", doubleType)
+}
+
+func (c *compiler) roundedInGo(x value, places int, way string, t rules.Type) value {
+	return c.convert(c.scalar(stringType, "round", c.convert(x, stringType), c.text(fmt.Sprint(places)), c.text(way)), t)
 }
 
 func (c *compiler) roundedExact(x value, places int, even bool) value {
@@ -117,8 +132,7 @@ func (c *compiler) roundedExact(x value, places int, even bool) value {
 	case c.postgres:
 		return c.convert(c.postgresRounded(x, places, even), t)
 	case even || places < 0:
-		name := optional(even, "b") + "round"
-		return c.convert(c.scalar(stringType, "round", c.convert(x, stringType), c.text(fmt.Sprint(places)), c.text(name)), t)
+		return c.roundedInGo(x, places, optional(even, "b")+"round", t)
 	default:
 		return c.convert(x, t)
 	}
@@ -144,7 +158,7 @@ func floorOrCeil(k *call) value {
 		}
 		x, places := k.cast(x, asDecimal(x.typ)), k.places()
 		if !k.postgres {
-			return k.convert(k.scalar(stringType, "round", k.convert(x, stringType), k.text(fmt.Sprint(places)), k.text(name)), roundedType(x.typ, places))
+			return k.roundedInGo(x, places, name, roundedType(x.typ, places))
 		}
 		return k.convert(k.sql(x.typ, fmt.Sprintf("%s($1 * %s) * %s", name, powerOfTen(places), powerOfTen(-places)), x), roundedType(x.typ, places))
 	case isIntegral(x.typ):

@@ -112,7 +112,7 @@ func (c *compiler) call(e *FuncCall) value {
 	k := &call{compiler: c, node: e}
 	if f.role != scalarRole {
 		defer k.enterAggregate(f)()
-	} else if e.Distinct || e.IgnoreNulls || e.Filter != nil || e.Over != nil || len(e.WithinGroup) > 0 {
+	} else if e.hasClauses() {
 		panic(c.fail(Mismatch, "%s is no aggregate or window function", c.subject))
 	}
 	k.args = c.arguments(f.takes, k.written())
@@ -131,6 +131,11 @@ func (c *compiler) call(e *FuncCall) value {
 	default:
 		return c.typed(c.sql(t, template, k.args...))
 	}
+}
+
+// hasClauses reports whether a call has anything that only aggregates and windows take.
+func (e *FuncCall) hasClauses() bool {
+	return e.Distinct || e.IgnoreNulls || e.Filter != nil || e.Over != nil || len(e.WithinGroup) > 0
 }
 
 // typed makes sure of an INT or a BIGINT, for which the engines' functions give wider types.

@@ -3,6 +3,7 @@
 package sqlexpr_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -44,11 +45,11 @@ func (g *generator) fill(form string, depth int) (e generated) {
 	e.sql = slot.ReplaceAllStringFunc(form, func(name string) string {
 		kind := strings.Trim(name, "{}")
 		if depth == 0 || len(g.forms[kind]) == 0 || g.IntN(3) == 0 {
-			if leaf := g.pick(g.leaves[kind]); !strings.HasPrefix(leaf, "-") && !strings.HasPrefix(leaf, "INTERVAL") {
-				return leaf
-			} else {
+			leaf := g.pick(g.leaves[kind])
+			if strings.HasPrefix(leaf, "-") || strings.HasPrefix(leaf, "INTERVAL") {
 				return "(" + leaf + ")"
 			}
+			return leaf
 		}
 		inner := g.fill(g.pick(g.forms[kind]), depth-1)
 		e.inside = append(append(e.inside, inner.inside...), inner.sql)
@@ -57,7 +58,23 @@ func (g *generator) fill(form string, depth int) (e generated) {
 	return e
 }
 
-// expressions has every form once with leaves, every regular expression and date pattern, and then nested forms.
+// regex makes up a Java regular expression.
+func (g *generator) regex(depth int) (pattern string) {
+	for range 1 + g.IntN(3) {
+		atom := g.pick(strings.Fields(`a a b B . \w \d \s \S [a-c] [^a] [^\s\d] \p{Lu} é \n -`))
+		switch choice := g.IntN(10); {
+		case choice == 0:
+			pattern += g.pick(strings.Fields(`^ $ $ \b \z (?=a) (?!\w) (?<!b)`))
+			continue
+		case choice < 3 && depth > 0:
+			atom = g.pick([]string{"(", "(?:"}) + g.regex(depth-1) + g.pick([]string{"", "|" + g.regex(depth-1)}) + ")"
+		}
+		pattern += atom + g.pick([]string{"", "", "", "", "*", "+", "?", "{2}", "{1,2}", "+?", "*+"})
+	}
+	return pattern
+}
+
+// expressions has every listed pattern and path, made-up patterns, every form with leaves, and nested forms.
 func (g *generator) expressions(nested int) (all []generated) {
 	var forms []string
 	for _, kind := range g.kinds {
@@ -68,6 +85,13 @@ func (g *generator) expressions(nested int) (all []generated) {
 	}
 	for _, pattern := range g.leaves["pattern"] {
 		all = append(all, generated{sql: "try_to_timestamp(ps, " + pattern + ")"})
+	}
+	for _, path := range g.leaves["path"] {
+		all = append(all, generated{sql: "get_json_object(js, " + path + ")"})
+	}
+	for range nested / 4 {
+		use := g.pick([]string{"s RLIKE %s", "s RLIKE %s", "regexp_replace(s, %s, '<$0>')", "regexp_extract(s, %s, 0)", "split(s, %s)"})
+		all = append(all, generated{sql: fmt.Sprintf(use, "r'"+g.pick([]string{"", "", "", "(?i)", "(?m)", "(?s)"})+g.regex(2)+"'")})
 	}
 	for _, form := range forms {
 		all = append(all, g.fill(form, 0))

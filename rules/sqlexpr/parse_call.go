@@ -55,7 +55,7 @@ func (p *parser) arguments(call *FuncCall) {
 			call.Args = append(call.Args, p.value())
 		}
 	default:
-		if p.atAny("DISTINCT", "ALL") && (startsOperand(p.ahead(1)) || p.ahead(1).key == "*") {
+		if p.atAny("DISTINCT", "ALL") && (startsExpression(p.ahead(1)) || p.ahead(1).key == "*") {
 			call.Distinct = p.take().key == "DISTINCT"
 		}
 		first := p.peek()

@@ -16,7 +16,7 @@ func (p *parser) primary() Expr {
 		return p.bracketed()
 	case p.at("*"):
 		return p.star(next.Start, nil)
-	case p.at("CASE") && startsOperand(p.ahead(1)):
+	case p.at("CASE") && startsExpression(p.ahead(1)):
 		return p.caseExpression()
 	case p.at("CAST", "(") || p.at("TRY_CAST", "("):
 		return p.cast()
@@ -51,6 +51,11 @@ var operandFollowers = wordSet("AND OR IS IN BETWEEN LIKE ILIKE RLIKE REGEXP DIV
 
 func startsOperand(t token) bool {
 	return t.key == "(" || t.kind != symbolToken && t.kind != endToken && !operandFollowers[t.key]
+}
+
+// startsExpression also takes a sign, which after a name would be an operator.
+func startsExpression(t token) bool {
+	return startsOperand(t) || t.kind == symbolToken && strings.Contains("- + ~ !", t.key)
 }
 
 func wordSet(words string) map[string]bool {

@@ -3,6 +3,7 @@ package sqlexpr
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -134,7 +135,7 @@ var generators = wordSet("explode explode_outer posexplode posexplode_outer inli
 func (c *compiler) lateralView(input relation, e *LateralView) relation {
 	name, outer := strings.CutSuffix(e.Generator.Name, "_outer")
 	defer set(&c.subject, e.Generator.Name+"()")()
-	if !generators[name] || len(e.Generator.Args) != 1 {
+	if !generators[name] || len(e.Generator.Args) != 1 || e.Generator.hasClauses() {
 		panic(c.unsupported("LATERAL VIEW with anything but explode, posexplode or inline of one value"))
 	}
 	defer set(&c.frame, &frame{outer: c.frame, columns: input.columns})()
@@ -145,9 +146,9 @@ func (c *compiler) lateralView(input relation, e *LateralView) relation {
 		list = c.spark("map_entries($1)", list)
 	}
 	list = c.coerce(list, array)
-	rows := c.either(voidType, "(SELECT unnest($1) AS _dqc1, CAST(unnest(range(len($1))) AS INTEGER) AS _dqc2)",
-		"(SELECT v AS _dqc1, CAST(n - 1 AS integer) AS _dqc2 FROM unnest($1) WITH ORDINALITY AS _dqu (v, n))", value{sql: list.sql, literal: &Literal{}})
-	source := c.from("LATERAL "+rows.sql, []rules.Column{{Name: "col", Type: *list.typ.Element}, {Name: "pos", Type: intType}})
+	rows := c.pick("(SELECT unnest(%[1]s) AS _dqc1, CAST(unnest(range(len(%[1]s))) AS INTEGER) AS _dqc2)",
+		"(SELECT v AS _dqc1, CAST(n - 1 AS integer) AS _dqc2 FROM unnest(%[1]s) WITH ORDINALITY AS _dqu (v, n))")
+	source := c.from("LATERAL "+fmt.Sprintf(rows, list.sql), []rules.Column{{Name: "col", Type: *list.typ.Element}, {Name: "pos", Type: intType}})
 	element, generated := source.columns[0], source.columns[:1:1]
 	if spread {
 		if !element.is(rules.TypeStruct) {

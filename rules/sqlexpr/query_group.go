@@ -1,6 +1,7 @@
 package sqlexpr
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ type grouping struct {
 	// inner is the keys, of which there is one for each signature, and then the aggregates.
 	inner      []value
 	signatures []string
+	// sizes are the keys' numbers of nodes, which rule most expressions out cheaply.
+	sizes []int
 }
 
 func (g *grouping) column(i int) value {
@@ -73,6 +76,7 @@ func (c *compiler) group(s *Select, items []Expr) *grouping {
 	g := &grouping{alias: c.newName()}
 	for _, key := range keys {
 		g.inner, g.signatures = append(g.inner, c.expr(key)), append(g.signatures, c.signature(Unalias(key)))
+		g.sizes = append(g.sizes, countNodes(Unalias(key), math.MaxInt))
 	}
 	return g
 }
@@ -111,13 +115,25 @@ func (c *compiler) signature(e Expr) string {
 	}))
 }
 
+// countNodes stops counting soon after most.
+func countNodes(e Expr, most int) (count int) {
+	Walk(e, func(Node) bool {
+		count++
+		return count <= most
+	})
+	return count
+}
+
 // groupKey returns the inner query's column for e, if e is one of the keys.
 func (c *compiler) groupKey(e Expr) (value, bool) {
 	g := c.selectFrame().grouping
 	if _, constant := e.(*Literal); g == nil || constant {
 		return value{}, false
 	}
-	key, ok := g.key(c.signature(e))
+	key, ok := value{}, len(g.sizes) > 0 && slices.Contains(g.sizes, countNodes(e, slices.Max(g.sizes)))
+	if ok {
+		key, ok = g.key(c.signature(e))
+	}
 	if raw, isRaw := e.(*RawSQL); isRaw && raw.column != "" && !ok {
 		panic(c.ungrouped(raw.column))
 	}

@@ -33,6 +33,10 @@ func (c *compiler) project(s *Select, source relation, order []SortKey) result {
 		selected = append(selected, binding{namedValue: namedValue{itemName(item), c.expr(item)}})
 		f.aliases = selected
 	}
+	for _, named := range s.Windows {
+		// Even a window that nothing uses is printed for Spark, so its names have to be checked.
+		c.window(named.Window, false)
+	}
 	having, qualify := c.clause("HAVING", s.Having, hasWindow), c.clause("QUALIFY", s.Qualify, 0)
 	keys := mapped(order, func(key SortKey) value { return c.orderValue(key.X, selected, s.Distinct) })
 	if f.grouping != nil {
@@ -145,7 +149,9 @@ func (c *compiler) expandStars(items []Expr) (expanded []Expr) {
 		if len(columns) == 0 {
 			panic(abort{errorAt(Mismatch, star.Span, "%s stands for no columns here", Format(star))})
 		}
-		expanded = append(expanded, asItems(columns)...)
+		if expanded = append(expanded, asItems(columns)...); len(expanded) > maxColumns {
+			panic(c.tooComplex())
+		}
 	}
 	return expanded
 }

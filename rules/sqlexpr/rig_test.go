@@ -147,6 +147,18 @@ func (e engine) rows(t *testing.T, statement string, width int) (rows [][]cell, 
 	return rows, err
 }
 
+func asText(e sqlexpr.Expr) sqlexpr.Expr { return sqlexpr.Call("string", e) }
+
+// textOf runs a query and prints its values as Spark does.
+func (e engine) textOf(t *testing.T, query sqlexpr.CompiledQuery) ([][]cell, error) {
+	output := sqlexpr.Scope{Dialect: e.scope.Dialect, Columns: query.Columns}
+	var items []string
+	for _, column := range query.Columns {
+		items = append(items, must(output.Compile(asText(sqlexpr.Column(column.Name)))).SQL)
+	}
+	return e.rows(t, "SELECT "+strings.Join(items, ", ")+" FROM ("+query.SQL+") AS q", len(items))
+}
+
 type question struct {
 	SQL     string
 	IsQuery bool

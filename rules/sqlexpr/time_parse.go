@@ -44,7 +44,7 @@ func (c *compiler) timeFromText(v value, to rules.Type) value {
 		return c.anyTimeFromText(v, to)
 	}
 	// Most text has the usual form, which DuckDB's own cast reads faster.
-	usual, native := `[0-9]{4}-[0-9]{2}-[0-9]{2}([ T]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,6})?)?`, ntzType
+	usual, native := `[0-9]{4}-[0-9]{2}-[0-9]{2}([ T]([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,6})?Z?)?`, ntzType
 	if to.Kind == rules.TypeDate {
 		native = dateType
 	}

@@ -52,6 +52,20 @@ func isTime(t rules.Type) bool { return t.Family() == rules.FamilyTime }
 
 func isNested(t rules.Type) bool { return isKind(t, rules.TypeArray, rules.TypeMap, rules.TypeStruct) }
 
+// typeSize counts the types that t is made of.
+func typeSize(t rules.Type) int {
+	size := 1
+	for _, inner := range []*rules.Type{t.Key, t.Element} {
+		if inner != nil {
+			size += typeSize(*inner)
+		}
+	}
+	for _, field := range t.Fields {
+		size += typeSize(field.Type)
+	}
+	return size
+}
+
 func sameType(a, b rules.Type) bool {
 	return a.Kind == b.Kind && (!isNested(a) && a.Precision == b.Precision && a.Scale == b.Scale && a.Units == b.Units ||
 		a.String() == b.String())

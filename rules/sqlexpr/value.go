@@ -78,15 +78,23 @@ const (
 	// maxRepeated is the most SQL that is written twice rather than given a name. That keeps the
 	// output linear in the input.
 	maxRepeated = 200
-	maxOutput   = 4 << 20
+	// These bound the SQL of one value, the SQL of all values together, and the columns of a query or
+	// the fields of a type. Only names that stand for one another can grow that far.
+	maxOutput  = 4 << 20
+	maxWork    = 256 << 20
+	maxColumns = 10_000
 )
 
 // made is a value whose SQL was built from the parts.
 func (c *compiler) made(t rules.Type, sql string, parts ...value) value {
-	if len(sql) > maxOutput {
-		panic(c.fail(Unsupported, "the SQL is too complex to evaluate on %s", c.engine))
+	if len(sql) > maxOutput || typeSize(t) > maxColumns {
+		panic(c.tooComplex())
 	}
 	return value{sql: sql, typ: t, traits: traitsOf(parts)}
+}
+
+func (c *compiler) tooComplex() abort {
+	return c.fail(Unsupported, "the SQL is too complex to evaluate on %s", c.engine)
 }
 
 var hole = regexp.MustCompile(`\$\d+`)

@@ -229,6 +229,8 @@ func (p *parser) letters(low, high rune) runeSet {
 	set := runeSet{{low, high}}
 	switch {
 	case p.ignoreCase && p.unicodeCase:
+		// Folding visits each character, so a long range counts for many.
+		p.ranges += int(max(min(high, lastCased)-low, 0)) / 64
 		return set.folded(lastCased)
 	case p.ignoreCase:
 		return set.folded(unicode.MaxASCII)

@@ -25,7 +25,7 @@ type flavor int
 const (
 	re2 flavor = iota
 	postgres
-	regexp2
+	backtracking
 )
 
 type writer struct {
@@ -45,7 +45,7 @@ func (p *Pattern) write(flavor flavor, use Use) *writer {
 	w.splitsCRLF = p.MatchesEmpty() && !p.root.has(textStart) ||
 		p.root.count(func(n *node) bool { return n.kind == character && n.set.meets(setOf("\r")) }) > 0
 	w.node(p.root, use == Test)
-	if flavor != regexp2 && p.root.has(atomic) && !p.neverBacktracks() {
+	if flavor != backtracking && p.root.has(atomic) && !p.neverBacktracks() {
 		w.obstacle = "a possessive quantifier or an atomic group"
 	}
 	return w
@@ -100,7 +100,7 @@ func (p *Pattern) Postgres(use Use) (pattern string, needsUnicode bool, err erro
 }
 
 // Regexp2 writes the pattern for github.com/dlclark/regexp2, which can run any.
-func (p *Pattern) Regexp2() string { return p.write(regexp2, All).String() }
+func (p *Pattern) Regexp2() string { return p.write(backtracking, All).String() }
 
 func (w *writer) pick(forRE2, forPostgres, forRegexp2 string) string {
 	return [...]string{forRE2, forPostgres, forRegexp2}[w.flavor]

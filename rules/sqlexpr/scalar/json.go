@@ -2,7 +2,7 @@ package scalar
 
 import (
 	"encoding/json"
-	"regexp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,27 +12,29 @@ import (
 	"dqstudio/rules/sqlexpr"
 )
 
-var pathStep = regexp.MustCompile(`^(?:\.([^.\[]+)|\['([^'?]+)'\]|\[(\d{1,9})\])`)
+var parsedPath = remembered(func(path string) ([]sqlexpr.JSONStep, error) {
+	steps, ok := sqlexpr.ParseJSONPath(path)
+	if !ok {
+		return nil, errors.New("a JSON path is malformed")
+	}
+	return steps, nil
+})
 
 func getJSONObject(args []string) (any, error) {
+	steps, err := parsedPath(args[1])
 	v, ok := readLooseJSON(args[0])
-	path, rooted := strings.CutPrefix(args[1], "$")
-	for ok = ok && rooted; ok && path != ""; {
-		step := pathStep.FindStringSubmatch(path)
-		if step == nil {
+	if err != nil || !ok {
+		return nil, err
+	}
+	for _, step := range steps {
+		if step.Key != "" {
+			v, ok = v.member(step.Key)
+		} else if ok = v.isArray() && step.Index < len(v.items); ok {
+			v = v.items[step.Index]
+		}
+		if !ok {
 			return nil, nil
 		}
-		path = path[len(step[0]):]
-		if step[3] == "" {
-			v, ok = v.member(step[1] + step[2])
-		} else if i, _ := strconv.Atoi(step[3]); v.isArray() && i < len(v.items) {
-			v = v.items[i]
-		} else {
-			ok = false
-		}
-	}
-	if !ok {
-		return nil, nil
 	}
 	return v.text(), nil
 }
