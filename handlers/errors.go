@@ -105,9 +105,10 @@ func (s *Server) sendProblem(c echo.Context, problem *ProblemDetails, cause erro
 		}
 	case isHtmx(c):
 		// A form that needs correcting is a page's ordinary business, not a failure for the browser to log.
-		if status == http.StatusUnprocessableEntity || status == http.StatusConflict {
+		switch status {
+		case http.StatusUnprocessableEntity, http.StatusConflict:
 			status = http.StatusOK
-		} else if status == http.StatusUnauthorized {
+		case http.StatusUnauthorized:
 			problem.Detail = "You have been signed out. Sign in again in another tab, then retry: what you typed is still here."
 		}
 	case status == http.StatusUnauthorized && s.needs[c.Request().Method+" "+c.Path()] != anyone && c.Request().Method == http.MethodGet:

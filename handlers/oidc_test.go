@@ -25,7 +25,10 @@ func TestSignInWithOpenIDConnect(t *testing.T) {
 	visit := func(next string, groups ...string) (callback, cookie string) {
 		provider.QueueUser(&mockoidc.MockUser{Subject: "1", Email: "Person@Example.com", EmailVerified: true, Groups: groups})
 		begun := r.page(nobody, "GET /sign-in/provider?next="+url.QueryEscape(next))
-		answer := must(http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, begun.Header().Get("Location"), nil))))
+		answer, err := http.DefaultTransport.RoundTrip(must(http.NewRequest(http.MethodGet, begun.Header().Get("Location"), nil)))
+		if err != nil {
+			t.Fatal(err)
+		}
 		defer answer.Body.Close()
 		kept := must(http.ParseSetCookie(begun.Header().Get("Set-Cookie")))
 		return "GET " + must(answer.Location()).RequestURI(), kept.Name + "=" + kept.Value

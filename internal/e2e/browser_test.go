@@ -73,7 +73,10 @@ func newBrowser(t *testing.T, site string) *browser {
 		}
 	}()
 	go func() {
-		for range dialogs {
+		for _, err := range dialogs {
+			if err != nil {
+				return
+			}
 			b.dialogs.Add(1)
 			_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
 		}
