@@ -10,9 +10,6 @@ import (
 	"dqstudio/rules"
 )
 
-// defaultQueryTimeout stops a statement on a source.
-const defaultQueryTimeout = 30 * time.Minute
-
 // fileConfig mirrors duckdb.Config, which a build without cgo lacks.
 type fileConfig struct {
 	Catalogs     map[string]string
@@ -22,11 +19,8 @@ type fileConfig struct {
 	MemoryLimit  string
 }
 
-// openSource connects to the database at url and serves its tables as catalog.
-func openSource(ctx context.Context, catalog, url string) (warehouse.Engine, error) {
-	return openSourceWithin(ctx, catalog, url, defaultQueryTimeout)
-}
-
+// openSourceWithin connects to the database at url and serves its tables as catalog, with a time
+// limit on each statement.
 func openSourceWithin(ctx context.Context, catalog, url string, queryTimeout time.Duration) (warehouse.Engine, error) {
 	if !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
 		// The address may hold a password, so it is not repeated.

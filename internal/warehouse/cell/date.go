@@ -1,6 +1,9 @@
 package cell
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const microsPerDay = int64(24 * time.Hour / time.Microsecond)
 
@@ -20,6 +23,24 @@ func (v *Value) Micros(monthFirst bool) (int64, bool) {
 
 // IsMidnight reports whether a date has no time of day, in UTC.
 func (v *Value) IsMidnight() bool { return v.micros == 0 }
+
+// NumberToDate turns a number into the date that it stands for: 20240131, or a spreadsheet's serial
+// number of five digits. It leaves any other value as it is.
+func (v *Value) NumberToDate() {
+	const serialOf1970 = 25569
+	switch {
+	case !v.Traits.Has(Number) || v.negative || v.Traits.Has(Inexact|Decorated|Code):
+	case v.Whole == len("20060102") && v.Scale == 0:
+		digits := int(v.small)
+		v.micros = 0
+		v.setDate(YearFirst, digits/10000, digits/100%100, digits%100)
+	case v.Whole == len("45322"):
+		serial, fraction := math.Modf(v.Double())
+		days := int32(serial) - serialOf1970
+		v.Traits, v.dayFirst, v.monthFirst = Date, days, days
+		v.micros = time.Duration(fraction * float64(24*time.Hour)).Round(time.Millisecond).Microseconds()
+	}
+}
 
 // parseISODate reads 2024-01-31, with or without a time.
 func (v *Value) parseISODate(text []byte) bool {

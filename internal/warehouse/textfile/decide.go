@@ -12,6 +12,8 @@ type plan struct {
 	scale      int
 	mark       byte
 	monthFirst bool
+	// fromNumbers marks dates that are all written as numbers.
+	fromNumbers bool
 }
 
 var textPlan = plan{kind: rules.TypeString}
@@ -95,6 +97,7 @@ func (j *judge) fixedPlan() plan {
 		}
 	case rules.FamilyTime:
 		chosen.monthFirst, settled = j.dateOrder()
+		chosen.fromNumbers = j.traits.Has(cell.Number) && !j.traits.Has(cell.Date)
 	}
 	if !settled {
 		return textPlan

@@ -92,6 +92,9 @@ func (c *sinkColumn) write(value *cell.Value, output *parquet.Column) bool {
 		}
 		return false
 	case asDate, asTimestamp:
+		if c.fromNumbers {
+			value.NumberToDate()
+		}
 		return value.Traits.Has(cell.Date) && c.writeDate(value, output)
 	default:
 		return value.Traits.Has(cell.Number) && value.ApplyMark(c.mark) && c.writeNumber(value, output)
