@@ -63,11 +63,7 @@ func (s *Server) savePerson(c echo.Context) error {
 
 func (s *Server) createLink(c echo.Context) error {
 	ctx, caller := who(c)
-	person, err := s.Access.SavePerson(ctx, caller, personInForm(c))
-	if err != nil {
-		return err
-	}
-	secret, err := s.Access.CreateLink(ctx, caller, person.Email)
+	secret, err := s.Access.Invite(ctx, caller, personInForm(c))
 	if err != nil {
 		return err
 	}
@@ -79,7 +75,7 @@ func (s *Server) createLink(c echo.Context) error {
 	if s.config.PublicURL != nil {
 		site = s.config.PublicURL.String()
 	}
-	return s.render(c, views.NewLink(person.Email, site+LinkPath+secret, people))
+	return s.render(c, views.NewLink(c.FormValue("email"), site+invitationPath+secret, people))
 }
 
 func (s *Server) removePerson(c echo.Context) error {

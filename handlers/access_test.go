@@ -80,6 +80,7 @@ func TestAnUploadIsItsAuthorsOwn(t *testing.T) {
 	table := r.upload(salesAuthor, `..\..\Q1 Größe (2).CSV`, "a;b\n1;x\n").is(http.StatusSeeOther).Header().Get("Location")
 	r.page(salesAuthor, "GET "+table+"/rows").says("q1_größe_2", "2 columns")
 	r.upload(salesAuthor, "q1 größe 2.json", `[{"a": 1, "b": 2, "c": 3}]`).is(http.StatusSeeOther)
+	r.upload(salesAuthor, "q1 größe 2.parquet", "junk").is(http.StatusUnprocessableEntity)
 	r.page(salesAuthor, "GET "+table).says("3 columns")
 	r.page(salesApprover, "GET "+table).is(http.StatusForbidden)
 	r.page(author, "POST "+table+"/delete").is(http.StatusForbidden)
@@ -108,11 +109,17 @@ func sessionOf(got reply) string {
 
 func TestLinksSessionsAndTokensEnd(t *testing.T) {
 	r := newRig(t)
-	link := secretPattern.FindString(r.page(admin, "POST /admin/links", "email", "New@Example.com", "groups", viewer).Body.String())
+	first := must(r.server.Access.FirstAdminLink(t.Context(), "first@example.com"))
+	adminSession := sessionOf(r.page(nobody, "GET "+handlers.LinkPath+first).is(http.StatusSeeOther))
+	r.page(nobody, "GET "+handlers.LinkPath+first).is(http.StatusUnauthorized)
+	r.send(nobody, "POST /admin/links?email=New@Example.com&groups=viewer", nil, "Cookie", adminSession).is(http.StatusOK)
+	// A second link, with the groups left blank, keeps them.
+	link := secretPattern.FindString(r.send(nobody, "POST /admin/links?email=new@example.com", nil, "Cookie", adminSession).Body.String())
 	r.tokens["link"] = link
 	r.api("link", "GET /rules", "").is(http.StatusUnauthorized)
-	session := sessionOf(r.page(nobody, "GET "+handlers.LinkPath+link).is(http.StatusSeeOther))
-	r.page(nobody, "GET "+handlers.LinkPath+link).is(http.StatusUnauthorized)
+	r.page(nobody, "GET /sign-in/invitation/"+link).is(http.StatusOK)
+	session := sessionOf(r.page(nobody, "POST /sign-in/invitation/"+link).is(http.StatusSeeOther))
+	r.page(nobody, "POST /sign-in/invitation/"+link).is(http.StatusUnauthorized)
 	r.send(nobody, "GET /api/v1/rules", nil, "Cookie", session).is(http.StatusUnauthorized)
 
 	newToken := func(name string) {
@@ -129,6 +136,8 @@ func TestLinksSessionsAndTokensEnd(t *testing.T) {
 	r.api("second", "GET /rules", "").is(http.StatusForbidden)
 	r.page(admin, "POST /admin/people/remove", "email", "new@example.com").is(http.StatusSeeOther)
 	r.api("second", "GET /rules", "").is(http.StatusUnauthorized)
+	r.page(admin, "POST /admin/people/remove", "email", viewer+"@example.com").is(http.StatusSeeOther)
+	r.api(viewer, "GET /rules", "").is(http.StatusUnauthorized)
 	if to := r.send(nobody, "GET /account", nil, "Cookie", session).Header().Get("Location"); !strings.HasPrefix(to, "/sign-in") {
 		t.Errorf("a removed person's session leads to %q", to)
 	}
@@ -144,4 +153,16 @@ func TestARoleEndsWithItsMapping(t *testing.T) {
 		r.api(admin, "DELETE /role-mappings/"+id, "").is(http.StatusNoContent)
 		r.api(stranger, "GET /rules", "").is(http.StatusForbidden)
 	}
+}
+
+func TestALiveRuleStaysWithItsTableAndItsAuthor(t *testing.T) {
+	r := newRig(t)
+	const present = `{"check":{"function":"is_not_null","arguments":{"column":"id"}}}`
+	rule := r.live("sales.orders", present)
+	r.api(author, "PUT "+rule, `{"version": 1, "table_fqn": "hr.people", "rule": `+present+`}`).is(http.StatusUnprocessableEntity)
+	r.api(author, "PUT "+rule, edit(1, amountRule)).is(http.StatusOK)
+	r.api(otherAuthor, "POST "+rule+"/submit", `{"version": 2}`).is(http.StatusOK)
+	r.api(otherAuthor, "POST "+rule+"/revoke", `{"version": 2}`).is(http.StatusOK)
+	r.api(otherAuthor, "POST "+rule+"/discard", `{"version": 2}`).is(http.StatusForbidden)
+	r.api(salesApprover, "POST "+rule+"/discard", `{"version": 2}`).says(`"version":1`, `"status":"approved"`)
 }

@@ -47,6 +47,10 @@ func (s *Server) addAPI() {
 	config := huma.DefaultConfig("DQ Studio", "1")
 	config.Info.Description = "Write, review, try and export data-quality rules."
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	config.Formats = map[string]huma.Format{
+		"application/json": huma.DefaultJSONFormat, "json": huma.DefaultJSONFormat,
+		"application/x-www-form-urlencoded": huma.DefaultJSONFormat, // what curl -d calls any body
+	}
 	config.Servers = []*huma.Server{{URL: apiPrefix}}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}

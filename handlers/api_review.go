@@ -10,8 +10,9 @@ import (
 
 // Step is the body of a move in a rule's review.
 type Step struct {
-	Version int    `json:"version" doc:"The version that the caller saw."`
-	Comment string `json:"comment,omitempty" nullable:"true" doc:"Required to reject."`
+	_       struct{} `additionalProperties:"true"`
+	Version int      `json:"version" doc:"The version that the caller saw."`
+	Comment string   `json:"comment,omitempty" nullable:"true" doc:"Required to reject."`
 }
 
 type stepRequest struct {
@@ -50,6 +51,7 @@ func (a api) retire(ctx context.Context, caller rules.Caller, in *stepRequest) (
 
 // Rollback is the body that proposes an earlier version anew.
 type Rollback struct {
+	_ struct{} `additionalProperties:"true"`
 	Step
 	To int `json:"to" doc:"The version to go back to."`
 }

@@ -7,7 +7,8 @@ import (
 	"dqstudio/rules"
 )
 
-// NewMapping is the body that gives a group a role.
+// NewMapping is the body that gives a group a role. It alone takes no unknown field, since a
+// misspelt scope would give the role everywhere.
 type NewMapping struct {
 	Role  rules.Role `json:"role" enum:"admin,rule_approver,rule_author,viewer,runner"`
 	Group string     `json:"group"`

@@ -79,8 +79,9 @@ func (a api) addRules() {
 
 // NewRule is the body that creates a rule.
 type NewRule struct {
-	Table string `json:"table_fqn"`
-	Rule  Entry  `json:"rule"`
+	_     struct{} `additionalProperties:"true"`
+	Table string   `json:"table_fqn"`
+	Rule  Entry    `json:"rule"`
 }
 
 func (a api) createRule(ctx context.Context, caller rules.Caller, in *struct{ Body NewRule }) (*ruleAnswer, error) {
@@ -100,7 +101,7 @@ type RuleEdit struct {
 	_       struct{} `additionalProperties:"true"`
 	Rule    Entry    `json:"rule"`
 	Version int      `json:"version" doc:"The version that was edited."`
-	Table   string   `json:"table_fqn,omitempty" doc:"Moves the rule to another table."`
+	Table   string   `json:"table_fqn,omitempty" doc:"Points the rule at another table. A live rule moves only if its own has gone."`
 }
 
 func (a api) editRule(ctx context.Context, caller rules.Caller, in *struct {

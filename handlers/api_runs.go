@@ -57,12 +57,14 @@ func (a api) addRuns() {
 
 // NewRun is the body that starts a run.
 type NewRun struct {
-	Table  string `json:"table_fqn"`
-	Sample int64  `json:"sample,omitempty" minimum:"0" doc:"How many rows to judge. 0, the default, is every row."`
+	_      struct{} `additionalProperties:"true"`
+	Table  string   `json:"table_fqn"`
+	Sample int64    `json:"sample,omitempty" minimum:"0" doc:"How many rows to judge. 0, the default, is every row."`
 }
 
 // NewDryRun is the body that starts a dry run.
 type NewDryRun struct {
+	_ struct{} `additionalProperties:"true"`
 	NewRun
 	Rules []Entry `json:"rules"`
 }

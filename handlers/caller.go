@@ -65,5 +65,12 @@ func (s *Server) identify(c echo.Context) (rules.Caller, error) {
 		chosen := slices.IndexFunc(s.config.Personas, func(p rules.Person) bool { return p.Email == cookieValue(c, personaCookie) })
 		return s.Access.CallerOf(ctx, s.config.Personas[max(chosen, 0)])
 	}
-	return s.Access.Authenticate(ctx, rules.Session, cookieValue(c, sessionCookie))
+	return s.Access.Authenticate(ctx, s.sessionKind(), cookieValue(c, sessionCookie))
+}
+
+func (s *Server) sessionKind() rules.CredentialKind {
+	if s.config.OIDC != nil {
+		return rules.ProviderSession
+	}
+	return rules.Session
 }

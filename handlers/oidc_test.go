@@ -34,6 +34,9 @@ func TestSignInWithOpenIDConnect(t *testing.T) {
 		return "GET " + must(answer.Location()).RequestURI(), kept.Name + "=" + kept.Value
 	}
 
+	byLink := must(r.server.Access.RedeemLink(t.Context(), must(r.server.Access.FirstAdminLink(t.Context(), "first@example.com"))))
+	r.send(nobody, "GET /account", nil, "Cookie", "dq_session="+byLink).is(http.StatusSeeOther)
+
 	callback, cookie := visit("/rules?q=x", author)
 	_, otherCookie := visit("/")
 	r.send(nobody, callback, nil).is(http.StatusUnauthorized)

@@ -24,6 +24,8 @@ func edit(version int, rule string) string {
 	return fmt.Sprintf(`{"version": %d, "rule": %s}`, version, rule)
 }
 
+func target(path, version string) string { return strings.TrimPrefix(path, "/rules/") + ":" + version }
+
 func TestARuleFromDraftToRetirement(t *testing.T) {
 	onBothStores(t, func(r *rig) {
 		const export = "GET /rules/export?table=local.sales.orders&format=json"
@@ -124,7 +126,6 @@ func TestRulesFollowARenamedColumnAndTable(t *testing.T) {
 	r := newRig(t)
 	key := r.live("sales.orders", `{"check":{"function":"foreign_key","arguments":{"columns":["customer"],"ref_columns":["id"],"ref_table":"local.sales.customers"}},"filter":"amount > 0"}`)
 	amount := r.live("sales.orders", amountRule)
-	target := func(path, version string) string { return strings.TrimPrefix(path, "/rules/") + ":" + version }
 
 	r.writeTable("sales/orders.csv", "id,net amount,customer\n1,10,1\n")
 	r.page(author, "GET /repairs").says("has lost 1 column", "2 rules affected")
@@ -140,6 +141,27 @@ func TestRulesFollowARenamedColumnAndTable(t *testing.T) {
 	r.api(author, "POST "+key+"/submit", `{"version": 2}`).is(http.StatusUnprocessableEntity)
 	r.page(author, "GET /repairs?table=sales.customers&to=sales.clients").says("local.sales.customers is gone", "<code>id</code> is now")
 	r.page(author, "POST /repairs", "from", "sales.customers", "to", "sales.clients", "old", "id", "new", "client_id", "target", target(key, "2"), "submit", "true").is(http.StatusSeeOther)
-	r.api(author, "GET "+key, "").says(`"ref_columns":["client_id"],"ref_table":"local.sales.clients"`, `"status":"pending_approval"`)
+	r.api(author, "GET "+key, "").says(`"ref_columns":["client_id"],"ref_table":"local.sales.clients"`, `"status":"draft"`)
 	r.page(author, "GET /repairs").says("Nothing needs repair")
+}
+
+func TestARepairMendsOnlyTheName(t *testing.T) {
+	r := newRig(t)
+	key := r.live("sales.orders", `{"check":{"function":"foreign_key","arguments":{"columns":["id"],"ref_columns":["id"],"ref_table":"sales.customers"}}}`)
+	const floor = `{"check":{"function":"is_not_less_than","arguments":{"column":"id","limit":%d}}}`
+	rejected, mended := r.live("sales.orders", fmt.Sprintf(floor, 0)), r.live("sales.orders", fmt.Sprintf(floor, 1))
+	r.api(author, "PUT "+rejected, edit(1, fmt.Sprintf(floor, 999))).is(http.StatusOK)
+	r.api(author, "POST "+rejected+"/submit", `{"version": 2}`).is(http.StatusOK)
+	r.api(approver, "POST "+rejected+"/reject", `{"version": 2, "comment": "no"}`).is(http.StatusOK)
+	r.api(author, "PUT "+mended, edit(1, amountRule)).is(http.StatusOK)
+	twiceBroken := r.live("sales.orders", `{"check":{"function":"sql_expression","arguments":{"expression":"id != customer"}}}`)
+
+	r.writeTable("sales/orders.csv", "key,amount\n1,1\n")
+	r.writeTable("sales/customers.csv", "key\n1\n")
+	r.page(viewer, "GET "+mended).says("the live version cannot be evaluated")
+	r.page(author, "POST /repairs", "from", "sales.orders", "to", "sales.orders", "old", "id", "new", "key", "submit", "true",
+		"target", target(key, "1"), "target", target(rejected, "2"), "target", target(twiceBroken, "1")).is(http.StatusSeeOther)
+	r.api(author, "GET "+key, "").says(`"columns":["key"],"ref_columns":["key"]`, "pending_approval")
+	r.api(author, "GET "+rejected, "").says(`"column":"key","limit":0`, "pending_approval")
+	r.api(author, "GET "+twiceBroken, "").says(`"version":1`)
 }

@@ -20,6 +20,8 @@ const (
 	uploadPath = "/uploads"
 	// LinkPath, followed by a secret, is a one-time sign-in link.
 	LinkPath = "/sign-in/link/"
+	// invitationPath leads to the same by a button, so that a chat's preview does not use the link up.
+	invitationPath = "/sign-in/invitation/"
 	// CallbackPath is where an identity provider sends people back to.
 	CallbackPath = "/sign-in/callback"
 )
@@ -36,6 +38,7 @@ func (s *Server) addPages() {
 	get, post := add(http.MethodGet), add(http.MethodPost)
 
 	get(healthPath, anyone, showHealth)
+	add(http.MethodHead)(healthPath, anyone, showHealth)
 	get("/static/:version/:file", anyone, serveAsset)
 	get(signInPath, anyone, s.showSignIn)
 	switch {
@@ -46,6 +49,8 @@ func (s *Server) addPages() {
 		get(CallbackPath, anyone, s.finishProviderSignIn)
 	default:
 		get(LinkPath+":secret", anyone, s.redeemLink)
+		get(invitationPath+":secret", anyone, s.showInvitation)
+		post(invitationPath+":secret", anyone, s.redeemLink)
 		post("/admin/links", rules.MayAdminister, s.createLink)
 		post("/admin/people", rules.MayAdminister, s.savePerson)
 	}

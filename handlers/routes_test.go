@@ -28,13 +28,13 @@ var whoMay = []struct {
 	roles  []string
 	routes string
 }{
-	{everyone, `GET /healthz, GET /static/:version/:file, GET /sign-in, GET /api/v1/openapi.json`},
+	{everyone, `GET /healthz, HEAD /healthz, GET /sign-in/invitation/:secret, GET /static/:version/:file, GET /sign-in, GET /api/v1/openapi.json`},
 	{known, `GET /, GET /account, POST /sign-out`},
 	{watchers, `GET /runs, GET /runs/:id, GET /runs/:id/progress, GET /api/v1/runs, GET /api/v1/runs/:id`},
 	{viewers, `GET /search, GET /checks, GET /tables, GET /tables/:table, GET /tables/:table/runs, GET /rules, GET /rules/:id,
 		GET /export, GET /reviews, POST /rules/:id/comments,
 		GET /api/v1/rules, GET /api/v1/rules/:id, GET /api/v1/rules/:id/versions, GET /api/v1/rules/export`},
-	{authors, `GET /tables/:table/rows, GET /tables/:table/file, POST /tables/:table/file, POST /ownership, POST /uploads,
+	{authors, `GET /tables/:table/rows, GET /tables/:table/file, POST /ownership, POST /uploads,
 		GET /editor, POST /editor, POST /editor/preview, POST /editor/run, POST /editor/sql,
 		GET /rules/:id/sql, GET /rules/:id/impact, POST /rules/:id/impact, POST /rules/bulk, POST /rules/:id/decide,
 		POST /rules/:id/retire, POST /rules/:id/rollback, GET /repairs, POST /repairs,
@@ -44,15 +44,18 @@ var whoMay = []struct {
 		POST /api/v1/rules/:id/retire, POST /api/v1/rules/:id/rollback`},
 	// The run was started by the runner.
 	{[]string{runner, approver, admin}, `POST /runs/:id/cancel, POST /api/v1/runs/:id/cancel`},
+	// The table has a live rule.
+	{approvers, `POST /tables/:table/file`},
 	{approvers, `POST /api/v1/rules/:id/approve, POST /api/v1/rules/:id/reject`},
 	{runners, `POST /runs, POST /api/v1/runs`},
 	{admins, `GET /admin/access, POST /admin/mappings, POST /admin/mappings/:id/delete, POST /admin/people, POST /admin/people/remove,
-		POST /admin/links, GET /admin/settings, POST /admin/settings, GET /admin/audit,
+		GET /admin/settings, POST /admin/settings, GET /admin/audit,
 		GET /api/v1/role-mappings, POST /api/v1/role-mappings, DELETE /api/v1/role-mappings/:id`},
 	// The token that is named is someone else's.
 	{admins, `POST /account/tokens/:id/revoke`},
 	// These need a browser's session, a real link, or an upload of one's own. Other tests give them one.
-	{nil, `POST /account/tokens, GET /sign-in/link/:secret, POST /tables/:table/delete`},
+	{nil, `POST /account/tokens, POST /admin/links, GET /sign-in/link/:secret, POST /sign-in/invitation/:secret,
+		 POST /tables/:table/delete`},
 }
 
 func TestEveryRouteAsEveryRole(t *testing.T) {
@@ -102,7 +105,9 @@ func TestErrorsOfTheAPIAreProblems(t *testing.T) {
 		{viewer, "GET /rules?status=odd", "", http.StatusUnprocessableEntity},
 		{viewer, "GET /rules?cursor=odd", "", http.StatusUnprocessableEntity},
 		{author, "POST /rules", `{"table_fqn": `, http.StatusUnprocessableEntity},
-		{author, "POST /rules", `{"table_fqn": "sales.nothing", "rule": ` + amountRule + `}`, http.StatusUnprocessableEntity},
+		{author, "POST /rules", `{"table_fqn": "sales.nothing", "rule": ` + amountRule + `}`, http.StatusNotFound},
+		{viewer, "GET /rules/export?table=sales.ordrs", "", http.StatusNotFound},
+		{runner, "POST /runs", `{"table_fqn": "sales.ordrs"}`, http.StatusNotFound},
 		{author, "POST /rules", `{"table_fqn": "sales.orders", "rule": {}}`, http.StatusUnprocessableEntity},
 		{author, "POST /rules", `{"table_fqn": "sales.orders", "rule": {"a": ` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + `}}`, http.StatusUnprocessableEntity},
 		{author, "POST /rules/import?table=sales.orders", strings.Repeat("#", 17<<20), http.StatusRequestEntityTooLarge},

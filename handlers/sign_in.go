@@ -31,6 +31,8 @@ func (s *Server) showSignIn(c echo.Context) error {
 	return s.render(c, views.SignIn(views.WithQuery(signInPath+"/provider", "next", c.QueryParam("next"))))
 }
 
+func (s *Server) showInvitation(c echo.Context) error { return s.render(c, views.Invitation()) }
+
 func (s *Server) redeemLink(c echo.Context) error {
 	session, err := s.Access.RedeemLink(c.Request().Context(), c.Param("secret"))
 	if err != nil {
@@ -74,7 +76,7 @@ func (s *Server) finishProviderSignIn(c echo.Context) error {
 }
 
 func (s *Server) signOut(c echo.Context) error {
-	if err := s.Access.SignOut(c.Request().Context(), cookieValue(c, sessionCookie)); err != nil {
+	if err := s.Access.SignOut(c.Request().Context(), s.sessionKind(), cookieValue(c, sessionCookie)); err != nil {
 		return err
 	}
 	s.setCookie(c, sessionCookie, "", 0)

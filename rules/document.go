@@ -87,6 +87,8 @@ type Content struct {
 type Facets struct {
 	Title, Owner string
 	Labels       []Label
+	// Identity is equal for versions that do the same, whatever they are called.
+	Identity string
 	// Words is what a text search looks in.
 	Words  string
 	Tables NamedTables

@@ -22,6 +22,8 @@ const (
 	APIToken   CredentialKind = "token"
 	SignInLink CredentialKind = "link"
 	Session    CredentialKind = "session"
+	// ProviderSession is apart from Session, so that neither works once the other is the way in.
+	ProviderSession CredentialKind = "single sign-on session"
 )
 
 // Credential is what is kept of a secret. Its ID is the secret's hash.

@@ -57,8 +57,8 @@ type Label struct{ Key, Value string }
 // NewRule starts a rule of the given function.
 func NewRule(function string, arguments ...Field) Rule {
 	return Rule{Map(
-		Field{"criticality", Text(string(CriticalityError))},
-		Field{"check", Map(Field{"function", Text(function)}, Field{"arguments", Map(arguments...)})},
+		Field{Key: "criticality", Value: Text(string(CriticalityError))},
+		Field{Key: "check", Value: Map(Field{Key: "function", Value: Text(function)}, Field{Key: "arguments", Value: Map(arguments...)})},
 	)}
 }
 

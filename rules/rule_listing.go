@@ -18,14 +18,23 @@ type RuleSummary struct {
 type Gone struct {
 	Table  TableName
 	Column string
+	// Mended is set when only the live version names it, and an open change no longer does.
+	Mended bool
 }
 
 func (g Gone) String() string {
+	text := "The column " + g.Column + " is gone from " + g.Table.String()
 	if g.Column == "" {
-		return "The table " + g.Table.String() + " is gone"
+		text = "The table " + g.Table.String() + " is gone"
 	}
-	return "The column " + g.Column + " is gone from " + g.Table.String()
+	if g.Mended {
+		text += ", so the live version cannot be evaluated until the open change is approved"
+	}
+	return text
 }
+
+// NeedsRepair reports whether something that the rule names has gone, with no change that mends it.
+func (s RuleSummary) NeedsRepair() bool { return len(s.Gone) > 0 && !s.Gone[0].Mended }
 
 // Breakage is a table that has gone or lost columns, and the rules that still name them.
 type Breakage struct {
@@ -43,10 +52,7 @@ type Breakage struct {
 type ImportEntry struct {
 	Rule     Rule
 	Name     string
-	Sentence Sentence
 	Problems Problems
-	// Refusal is set when the rule names a table that the caller may not read.
-	Refusal error
 	// Known marks a rule that the table already has, or that the file has given before.
 	Known bool
 }

@@ -40,6 +40,8 @@ type Value struct {
 type Field struct {
 	Key   string
 	Value Value
+	// BareKey marks a key that YAML reads as something other than text, such as 1 or true.
+	BareKey bool
 }
 
 // Null is a written null.
@@ -130,7 +132,7 @@ func (v Value) With(key string, value Value) Value {
 	case i >= 0:
 		fields[i].Value = value
 	case value.Kind != Absent:
-		fields = append(fields, Field{key, value})
+		fields = append(fields, Field{Key: key, Value: value})
 	}
 	return Value{Kind: MapValue, Fields: fields, Line: v.Line}
 }

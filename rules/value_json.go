@@ -161,7 +161,7 @@ func (r *jsonReader) object(depth int) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		object.Fields = append(object.Fields, Field{key.Text, value})
+		object.Fields = append(object.Fields, Field{Key: key.Text, Value: value})
 	}
 	_, err := r.decoder.Token()
 	return object, err

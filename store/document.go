@@ -34,7 +34,7 @@ type storedVersion struct {
 
 var versions = table[storedVersion]{
 	name:    "dq_quality_rules_history",
-	columns: []string{"id", "number", "author", "created_at", "table_fqn", "body", "retires", "title", "owner", "labels", "words", "tables"},
+	columns: []string{"id", "number", "author", "created_at", "table_fqn", "body", "retires", "title", "owner", "labels", "identity_key", "words", "tables"},
 	fields:  func(v *storedVersion) []any { return versionFields(&v.Version) },
 	keys:    []string{"document_id", "owner_key", "label_keys", "catalog_key", "schema_key"},
 	keyValues: func(v *storedVersion) []any {
@@ -48,7 +48,7 @@ var versions = table[storedVersion]{
 
 func versionFields(v *rules.Version) []any {
 	return []any{&v.ID, &v.Number, &v.Author, micros{&v.CreatedAt}, tableName{&v.Table}, &v.Body, &v.Retires,
-		&v.Title, &v.Owner, jsonOf(&v.Labels), &v.Words, jsonOf(&v.Tables)}
+		&v.Title, &v.Owner, jsonOf(&v.Labels), &v.Identity, &v.Words, jsonOf(&v.Tables)}
 }
 
 // CommitDocuments stores changed documents, and returns the ids of those that someone else changed
@@ -112,17 +112,4 @@ func (s *State) Versions(ctx context.Context, documentID string) ([]rules.Versio
 	return query(ctx, s.db, versionFields, "SELECT "+strings.Join(versions.columns, ", ")+` FROM dq_quality_rules_history
 		WHERE id IN (SELECT version_id FROM dq_audit_log WHERE subject_id = ? UNION SELECT version_id FROM dq_quality_rules WHERE id = ?)
 		ORDER BY number`, documentID, documentID)
-}
-
-// DocumentsEverMade counts all documents, discarded ones too, so it never goes down.
-func (s *State) DocumentsEverMade(ctx context.Context) (int, error) {
-	return s.count(ctx, " FROM dq_quality_rules")
-}
-
-func (s *State) count(ctx context.Context, tail string, args ...any) (int, error) {
-	counts, err := query(ctx, s.db, itself[int], "SELECT count(*)"+tail, args...)
-	if err != nil {
-		return 0, err
-	}
-	return counts[0], nil
 }

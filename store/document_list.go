@@ -34,7 +34,11 @@ func (s *State) Documents(ctx context.Context, q DocumentQuery) (rules.Page[rule
 // CountDocuments counts the matches, up to the query's limit.
 func (s *State) CountDocuments(ctx context.Context, q DocumentQuery) (int, error) {
 	w := q.where()
-	return s.count(ctx, " FROM (SELECT d.id"+documentJoins+w.String()+limit(q.Paging)+") matches", w.args...)
+	counts, err := query(ctx, s.db, itself[int], "SELECT count(*) FROM (SELECT d.id"+documentJoins+w.String()+limit(q.Paging)+") matches", w.args...)
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
 }
 
 func (q DocumentQuery) where() where {
@@ -50,7 +54,7 @@ func (q DocumentQuery) where() where {
 	default:
 		w.and("d.status = ?", q.Status)
 	}
-	w.within(version, q.Scopes)
+	w.within(q.Scopes, version, "a")
 	w.hasWords(version+".words", q.Text)
 	if !q.Table.IsZero() {
 		// A rule that is moving to another table is listed under both until that is approved.
@@ -110,4 +114,13 @@ func (s *State) Tallies(ctx context.Context, kind rules.Kind, tableKeys []string
 		tallies[r.key] = r.Tally
 	}
 	return tallies, err
+}
+
+// Twins returns the matches of a query that have, or once had, one of the identities.
+func (s *State) Twins(ctx context.Context, q DocumentQuery, identities []string) ([]rules.Document, error) {
+	return inChunks(identities, func(chunk []string) ([]rules.Document, error) {
+		w := q.where()
+		w.and("d.id IN (SELECT document_id FROM dq_quality_rules_history WHERE identity_key IN ("+marks(len(chunk))+"))", anys(chunk)...)
+		return s.readDocuments(ctx, w.String(), w.args...)
+	})
 }

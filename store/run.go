@@ -44,7 +44,7 @@ func (s *State) UpdateRun(ctx context.Context, run rules.Run) (rules.Run, error)
 func (s *State) Runs(ctx context.Context, scopes []rules.Scope, filter rules.RunFilter) (rules.Page[rules.Run], error) {
 	var w where
 	w.and("run_type = ?", rules.ManualRun)
-	w.within("r", scopes)
+	w.within(scopes, "r")
 	if !filter.Table.IsZero() {
 		w.and("table_key = ?", filter.Table.Key())
 	}

@@ -74,7 +74,7 @@ func (s *State) SaveTableSettings(ctx context.Context, changed ...rules.TableSet
 // Ownerships returns the pairs of owner and domain that are in use, to suggest in forms.
 func (s *State) Ownerships(ctx context.Context, scopes []rules.Scope) ([]rules.Ownership, error) {
 	var w where
-	w.within("t", scopes)
+	w.within(scopes, "t")
 	return query(ctx, s.db, func(o *rules.Ownership) []any { return []any{&o.Owner, &o.Domain} },
 		"SELECT DISTINCT owner, domain FROM dq_table_settings t"+w.String()+" ORDER BY owner, domain LIMIT 200", w.args...)
 }

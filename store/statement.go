@@ -68,17 +68,19 @@ func (w *where) hasWords(column, search string) {
 	}
 }
 
-// within keeps the rows whose catalog_key and schema_key lie in one of the scopes.
-func (w *where) within(alias string, scopes []rules.Scope) {
+// within keeps the rows whose catalog_key and schema_key lie in one of the scopes, under any alias.
+func (w *where) within(scopes []rules.Scope, aliases ...string) {
 	if slices.Contains(scopes, rules.Scope{}) {
 		return
 	}
 	alternatives, args := []string{"1 = 0"}, []any{}
 	for _, scope := range scopes {
-		if scope.Schema == "" {
-			alternatives, args = append(alternatives, alias+".catalog_key = ?"), append(args, catalogKey(scope))
-		} else {
-			alternatives, args = append(alternatives, alias+".schema_key = ?"), append(args, schemaKey(scope))
+		for _, alias := range aliases {
+			if scope.Schema == "" {
+				alternatives, args = append(alternatives, alias+".catalog_key = ?"), append(args, catalogKey(scope))
+			} else {
+				alternatives, args = append(alternatives, alias+".schema_key = ?"), append(args, schemaKey(scope))
+			}
 		}
 	}
 	w.and(strings.Join(alternatives, " OR "), args...)

@@ -166,7 +166,7 @@ func groupedRules(list []rules.RuleSummary) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if apart := slices.DeleteFunc(group.rules, func(r rules.RuleSummary) bool { return !isPipelineOnly(r) }); len(apart) > 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"group-head\"><h3>Pipeline only</h3><span class=\"muted\">Exported, but not evaluated here</span></div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"group-head\"><h3>Pipeline only</h3><span class=\"muted\">These do not stop a run when they cannot be evaluated</span></div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -345,7 +345,7 @@ func ruleItems(list []rules.RuleSummary, style listStyle) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(rule.Gone) > 0 {
+			if rule.NeedsRepair() {
 				templ_7745c5c3_Err = badge(look{"Needs repair", "wrench", "warn"}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -610,7 +610,7 @@ func repairNotice(list []rules.RuleSummary) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		broken := slices.DeleteFunc(slices.Clone(list), func(r rules.RuleSummary) bool { return len(r.Gone) == 0 })
+		broken := slices.DeleteFunc(slices.Clone(list), func(r rules.RuleSummary) bool { return !r.NeedsRepair() })
 		if len(broken) > 0 {
 			templ_7745c5c3_Var23 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -642,7 +642,7 @@ func ruleNotices(p RulePage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if p.may(rules.ActionSave) && p.showsCurrent() {
+				if p.may(rules.ActionSave) && !gone.Mended {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

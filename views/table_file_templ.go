@@ -345,7 +345,7 @@ func TableFile(h TableHead) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<div class=\"row\"><button class=\"button primary\">Read it this way</button> <span class=\"help\">This applies to everyone. The file itself is never changed.</span></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<div class=\"row\"><button class=\"button primary\">Read it this way</button> <span class=\"help\">This applies to everyone, so with live rules it takes an approver. The file itself is never changed.</span></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

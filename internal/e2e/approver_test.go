@@ -165,6 +165,8 @@ func TestAnAdminSetsUpATeam(t *testing.T) {
 
 	steward := newBrowser(t, s.site)
 	steward.visit(link)
+	steward.inspect("invitation")
+	steward.click("Sign in")
 	steward.click("Tables")
 	steward.seesNo("people")
 	steward.click("local.sales.orders", "Add rule for status", "Is one of", "open", "Save and submit")

@@ -201,7 +201,7 @@ func TestImportingAChecksFile(t *testing.T) {
 	b.click("Select all of", "Edit together", "Pipeline only", "Save draft")
 	b.sees("Pipeline only. The studio does not know")
 	b.visit("/tables/sales.customers")
-	b.sees("Exported, but not evaluated here")
+	b.sees("These do not stop a run")
 	b.inspect("table-pipeline-only")
 }
 
@@ -233,8 +233,8 @@ func TestAStewardsOwnFiles(t *testing.T) {
 
 	b.click("Rules and columns", "Add rule for guests", "Is at least")
 	b.fill("Limit", "0")
-	b.click("Save draft")
-	b.sees("1 draft saved.")
+	b.click("Save and submit")
+	b.sees("1 rule submitted")
 	upload(writeFile(t, visits, strings.Replace(string(must(os.ReadFile(visits))), "guests", "visitors", 1)))
 	b.sees("Needs repair")
 	b.click("Point them at the new name")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"dqstudio/internal/auth"
@@ -23,6 +22,9 @@ const (
 
 // operator is the actor of what is done from the machine's own command line.
 const operator = "command line"
+
+// errByToken keeps a token from making something that would outlive its revocation.
+var errByToken = rules.Errorf(rules.ErrForbidden, "A token cannot make another token, or a link. Sign in with a browser.")
 
 // Authenticate returns whoever holds a token or a session.
 func (a *Access) Authenticate(ctx context.Context, kind rules.CredentialKind, secret string) (rules.Caller, error) {
@@ -64,7 +66,7 @@ func (a *Access) issue(ctx context.Context, actor string, credential rules.Crede
 		credential.ExpiresAt = credential.CreatedAt.Add(life)
 	}
 	action, summary := rules.ActionCreate, "Made a "+describeCredential(credential)
-	if credential.Kind == rules.Session {
+	if credential.Kind == rules.Session || credential.Kind == rules.ProviderSession {
 		action, summary = rules.ActionSignIn, credential.Email+" signed in"
 	}
 	credential.Record(entry(actor, action, rules.SubjectCredential, summary))
@@ -105,7 +107,7 @@ func (a *Access) CreateToken(ctx context.Context, caller rules.Caller, label str
 	label, err := oneLine("label", label)
 	switch {
 	case caller.ByToken:
-		return "", rules.Errorf(rules.ErrForbidden, "A token cannot make another. Sign in with a browser.")
+		return "", errByToken
 	case err != nil:
 		return "", err
 	case label == "":
@@ -139,70 +141,4 @@ func (a *Access) RevokeToken(ctx context.Context, caller rules.Caller, id string
 		return err
 	}
 	return a.revoke(ctx, caller.Email, rules.ActionDelete, token)
-}
-
-// CreateLink makes a one-time sign-in link's secret for a known person.
-func (a *Access) CreateLink(ctx context.Context, caller rules.Caller, email string) (string, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
-		return "", err
-	}
-	person, err := a.state.Person(ctx, email)
-	if err != nil {
-		return "", err
-	}
-	return a.issue(ctx, caller.Email, rules.Credential{Kind: rules.SignInLink, Email: person.Email}, linkLife)
-}
-
-// FirstAdminLink makes a person an admin and returns a link's secret to print at start. It returns
-// "" once another admin has removed that person.
-func (a *Access) FirstAdminLink(ctx context.Context, email string) (string, error) {
-	email, err := rules.ParseEmail(email)
-	if err != nil {
-		return "", err
-	}
-	person, err := a.state.Person(ctx, email)
-	if err != nil && !errors.Is(err, rules.ErrNotFound) || person.Removed {
-		return "", err
-	}
-	if person.Email = email; !slices.Contains(person.Groups, a.adminGroup) {
-		person.Groups = append(person.Groups, a.adminGroup)
-	}
-	// A conflict means that another process, starting at the same moment, has just done the same.
-	if err := a.putPerson(ctx, operator, person); err != nil && !errors.Is(err, rules.ErrConflict) {
-		return "", err
-	}
-	return a.issue(ctx, operator, rules.Credential{Kind: rules.SignInLink, Email: email}, firstLinkLife)
-}
-
-// RedeemLink uses up a link and returns a session's secret.
-func (a *Access) RedeemLink(ctx context.Context, secret string) (string, error) {
-	link, err := a.valid(ctx, rules.SignInLink, secret)
-	if err != nil {
-		return "", err
-	}
-	if err := a.revoke(ctx, link.Email, rules.ActionUpdate, link); errors.Is(err, rules.ErrConflict) {
-		return "", notValid(rules.SignInLink)
-	} else if err != nil {
-		return "", err
-	}
-	return a.issue(ctx, link.Email, rules.Credential{Kind: rules.Session, Email: link.Email}, LocalSessionLife)
-}
-
-// SignIn returns a session's secret for a person whom the identity provider has vouched for.
-func (a *Access) SignIn(ctx context.Context, person rules.Person) (string, error) {
-	if err := a.putPerson(ctx, person.Email, person); err != nil {
-		return "", err
-	}
-	return a.issue(ctx, person.Email, rules.Credential{Kind: rules.Session, Email: person.Email}, providerSessionLife)
-}
-
-// SignOut ends a session, if it is still valid.
-func (a *Access) SignOut(ctx context.Context, secret string) error {
-	session, err := a.valid(ctx, rules.Session, secret)
-	if errors.Is(err, rules.ErrNotSignedIn) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return a.revoke(ctx, session.Email, rules.ActionSignOut, session)
 }

@@ -89,10 +89,16 @@ func (a *Access) RemovePerson(ctx context.Context, caller rules.Caller, email st
 	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
 		return err
 	}
-	person, err := a.state.Person(ctx, email)
+	email, err := rules.ParseEmail(email)
 	if err != nil {
 		return err
-	} else if person.Email == caller.Email {
+	}
+	// Someone who has only a token from the command line has no record yet.
+	person, err := a.state.Person(ctx, email)
+	if err != nil && !errors.Is(err, rules.ErrNotFound) {
+		return err
+	}
+	if person.ID, person.Email = email, email; email == caller.Email {
 		return rules.Errorf(rules.ErrInvalid, "You cannot remove yourself. Ask another admin to do it.")
 	}
 	held, err := a.state.Credentials(ctx, "", person.Email, now())

@@ -13,6 +13,8 @@ type kind interface {
 	// prepare validates contents that have only a Table and a Body, as the caller may read them. It
 	// returns them as they are to be stored, with the tables that they name among their facets.
 	prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared
+	// mayMove refuses a new table for a live version, unless that cannot stay where it is.
+	mayMove(ctx context.Context, live rules.Version, to rules.TableName) error
 	// fields lists what a version says, for comparing two. Only After is set.
 	fields(version rules.Version) []rules.FieldChange
 	// impact runs two versions on the same rows. Either may be zero.
@@ -76,7 +78,7 @@ func (r *Reviews) load(ctx context.Context, caller rules.Caller, targets []Targe
 			attempts[i].Err = rules.Errorf(rules.ErrNotFound, "There is no such rule.")
 		case named[id]:
 			attempts[i].Err = rules.Errorf(rules.ErrInvalid, "The request names the same rule twice.")
-		case caller.Can(rules.MayView, d.Current.Tables.Home()), d.IsLive() && caller.Can(rules.MayView, d.Approved.Tables.Home()):
+		case caller.Can(rules.MayView, d.Current.Tables.Home()), d.Approved.Number > 0 && caller.Can(rules.MayView, d.Approved.Tables.Home()):
 			attempts[i].Document = d
 		default:
 			attempts[i].Err = rules.Errorf(rules.ErrForbidden, "You may not see the rules of this table. An admin can give your group a role there.")

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -38,26 +39,29 @@ func (r *Reviews) Act(ctx context.Context, caller rules.Caller, action rules.Act
 }
 
 func mayTake(caller rules.Caller, action rules.Action, d rules.Document) error {
-	permission := rules.MayAuthor
+	// An approver of the live version's table may turn a change down, wherever that points.
+	oversees := caller.Can(rules.MayApprove, d.Current.Tables.Home()) || d.IsLive() && caller.Can(rules.MayApprove, d.Approved.Tables.Home())
 	switch action {
-	case rules.ActionApprove, rules.ActionReject:
-		permission = rules.MayApprove
-	case rules.ActionRevoke, rules.ActionDiscard:
-		if d.IsOpen() && !d.HadHand(caller.Email) && requireOn(caller, rules.MayApprove, d) != nil {
-			return rules.Errorf(rules.ErrForbidden, "Only those who worked on this change, or an approver, may %s it.", action)
-		}
 	case rules.ActionSubmit:
-	default:
-		return rules.Errorf(rules.ErrInvalid, "There is no action %q.", action)
-	}
-	if err := requireOn(caller, permission, d); err != nil {
-		return err
-	}
-	if action == rules.ActionSubmit || action == rules.ActionApprove {
+		return cmp.Or(requireOn(caller, rules.MayAuthor, d), caller.RequireOnAll(rules.MayRead, d.Current.Tables))
+	case rules.ActionApprove:
 		// Once live, it is run with the studio's own rights.
-		return caller.RequireOnAll(rules.MayRead, d.Current.Tables)
+		return cmp.Or(requireOn(caller, rules.MayApprove, d), caller.RequireOnAll(rules.MayRead, d.Current.Tables))
+	case rules.ActionReject:
+		if oversees {
+			return nil
+		}
+		return requireOn(caller, rules.MayApprove, d)
+	case rules.ActionRevoke, rules.ActionDiscard:
+		own := d.Current.Author == caller.Email || action == rules.ActionRevoke && d.HadHand(caller.Email)
+		if oversees {
+			return nil
+		} else if d.IsOpen() && !own {
+			return rules.Errorf(rules.ErrForbidden, "This is someone else's change, so only they or an approver may %s it.", action)
+		}
+		return requireOn(caller, rules.MayAuthor, d)
 	}
-	return nil
+	return rules.Errorf(rules.ErrInvalid, "There is no action %q.", action)
 }
 
 // revalidate refuses versions that have stopped fitting their tables since they were saved.
@@ -71,7 +75,7 @@ func (r *Reviews) revalidate(ctx context.Context, caller rules.Caller, attempts 
 			}
 		}
 		for i, ready := range r.prepare(ctx, caller, k, contents) {
-			if open[i].Err = ready.err; errors.Is(ready.err, rules.ErrInvalid) {
+			if open[i].Err = ready.err; errors.Is(ready.err, rules.ErrInvalid) || errors.Is(ready.err, rules.ErrNotFound) {
 				open[i].Err = rules.Errorf(rules.ErrInvalid, "%s no longer fits its table: %v", contents[i].Title, ready.err)
 			}
 		}

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,32 +18,36 @@ type Submission struct {
 // proposal is a new version of the Target or, when that has not been Seen, of a new document.
 type proposal struct {
 	Target
-	rules.Content
+	prepared
+	Submission
 	source rules.Source
 }
 
 // propose saves new versions. If any is refused, none is saved; only a race can split the batch.
-func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind, proposals []proposal, submission Submission) ([]Attempt, error) {
-	if err := checkComment("comment", submission.Comment); err != nil {
-		return nil, err
-	}
-	targets, contents := make([]Target, len(proposals)), make([]rules.Content, len(proposals))
+func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind, proposals []proposal) ([]Attempt, error) {
+	targets := make([]Target, len(proposals))
 	for i, p := range proposals {
-		targets[i], contents[i] = p.Target, p.Content
+		if err := checkComment("comment", p.Comment); err != nil {
+			return nil, err
+		}
+		targets[i] = p.Target
 	}
 	attempts, err := r.load(ctx, caller, targets)
 	if err != nil {
 		return nil, err
 	}
-	for i, ready := range r.prepare(ctx, caller, k, contents) {
-		attempt, p := &attempts[i], proposals[i]
+	for i, p := range proposals {
+		attempt := &attempts[i]
 		if p.Seen == 0 {
-			*attempt = Attempt{Document: rules.Document{Head: rules.Head{ID: p.ID}, Kind: k, Source: p.source, Origin: digest(ready.Body)}}
+			*attempt = Attempt{Document: rules.Document{Head: rules.Head{ID: p.ID}, Kind: k, Source: p.source, Origin: digest(p.Body)}}
 		} else if attempt.Err == nil {
 			attempt.Err = requireOn(caller, rules.MayAuthor, attempt.Document)
 		}
+		if live, ok := attempt.Live(); ok && attempt.Err == nil && !live.Table.Is(p.Table) {
+			attempt.Err = r.kinds[k].mayMove(ctx, live, p.Table)
+		}
 		if attempt.Err == nil {
-			attempt.Document, attempt.Err = proposeOne(caller, attempt.Document, p.Seen, ready, submission)
+			attempt.Document, attempt.Err = proposeOne(caller, attempt.Document, p)
 		}
 	}
 	if slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Err != nil }) {
@@ -63,16 +68,11 @@ func (r *Reviews) prepare(ctx context.Context, caller rules.Caller, k rules.Kind
 	return all
 }
 
-func proposeOne(caller rules.Caller, d rules.Document, seen int, ready prepared, submission Submission) (rules.Document, error) {
-	next, err := d.Propose(ready.Content, newStep(caller, seen, ""))
-	if err == nil {
-		err = ready.err
-	}
-	if err == nil {
-		err = caller.RequireOnAll(rules.MayAuthor, ready.Tables)
-	}
-	if err == nil && submission.Submit {
-		next, err = next.Take(rules.ActionSubmit, newStep(caller, next.Current.Number, submission.Comment))
+func proposeOne(caller rules.Caller, d rules.Document, p proposal) (rules.Document, error) {
+	next, err := d.Propose(p.Content, newStep(caller, p.Seen, ""))
+	err = cmp.Or(err, p.err, caller.RequireOnAll(rules.MayAuthor, p.Tables))
+	if err == nil && p.Submit {
+		next, err = next.Take(rules.ActionSubmit, newStep(caller, next.Current.Number, p.Comment))
 	}
 	if err != nil {
 		return d, err
@@ -110,7 +110,8 @@ func (r *Reviews) proposeAnew(ctx context.Context, caller rules.Caller, d rules.
 	if seen < 1 {
 		return d, errNoVersion
 	}
-	return Only(r.propose(ctx, caller, d.Kind, []proposal{{Target: Target{d.ID, seen}, Content: content}}, submission))
+	ready := r.prepare(ctx, caller, d.Kind, []rules.Content{content})[0]
+	return Only(r.propose(ctx, caller, d.Kind, []proposal{{Target{d.ID, seen}, ready, submission, d.Source}}))
 }
 
 var errNoVersion = rules.InvalidField("version", "Give the number of the version that you saw.")

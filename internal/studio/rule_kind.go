@@ -32,7 +32,6 @@ type ruleKind struct {
 type parsedRule struct {
 	rule     rules.Rule
 	sentence rules.Sentence
-	identity string
 	columns  []string
 }
 
@@ -45,22 +44,31 @@ func (k *ruleKind) parse(version rules.Version) parsedRule {
 	parsed, ok := k.parsed.Get(version.ID)
 	if !ok {
 		rule, _ := dqx.ParseRule(version.Body) // it was written by prepare; anything else is not evaluated
-		parsed = parsedRule{rule, check.Sentence(rule), check.Identity(rule), check.Columns(rule)}
+		parsed = parsedRule{rule, check.Sentence(rule), check.Columns(rule)}
 		k.parsed.Add(version.ID, parsed)
 	}
 	return parsed
 }
 
 func (k *ruleKind) prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared {
-	all := make([]prepared, len(contents))
-	byTable := map[rules.TableName][]int{}
+	changes := make([]RuleChange, len(contents))
 	for i, content := range contents {
-		byTable[content.Table] = append(byTable[content.Table], i)
+		changes[i].Table = content.Table
+		changes[i].Rule, _ = dqx.ParseRule(content.Body) // what is no rule fails validation
+	}
+	return k.prepareChanges(ctx, caller, changes)
+}
+
+func (k *ruleKind) prepareChanges(ctx context.Context, caller rules.Caller, changes []RuleChange) []prepared {
+	all := make([]prepared, len(changes))
+	byTable := map[rules.TableName][]int{}
+	for i, change := range changes {
+		byTable[change.Table] = append(byTable[change.Table], i)
 	}
 	for name, indexes := range byTable {
 		list := make([]rules.Rule, len(indexes))
 		for j, i := range indexes {
-			list[j], _ = dqx.ParseRule(contents[i].Body) // what is no rule fails validation
+			list[j] = changes[i].Rule
 		}
 		for j, ready := range k.prepareRules(ctx, caller, name, list) {
 			all[indexes[j]] = ready
@@ -73,12 +81,9 @@ func (k *ruleKind) prepare(ctx context.Context, caller rules.Caller, contents []
 func (k *ruleKind) prepareRules(ctx context.Context, caller rules.Caller, name rules.TableName, list []rules.Rule) []prepared {
 	all := make([]prepared, len(list))
 	table, err := k.tables.read(ctx, caller, name)
-	if errors.Is(err, rules.ErrNotFound) {
-		err = rules.InvalidField("table_fqn", "%v", err)
-	}
 	if err != nil {
 		for i := range all {
-			all[i] = prepared{problems: rules.ProblemsOf(err), err: err}
+			all[i] = prepared{rules.Content{Table: name}, rules.ProblemsOf(err), err}
 		}
 		return all
 	}
@@ -144,7 +149,7 @@ func describeRule(table rules.TableName, rule rules.Rule, named rules.NamedTable
 	words := []string{title, table.String(), rule.Function(), check.Sentence(rule).String(), rule.Filter(),
 		rule.Metadata(rules.MetaDescription), string(check.Dimension(rule))}
 	return rules.Content{Table: table, Body: dqx.RuleYAML(rule), Facets: rules.Facets{
-		Title: title, Owner: rule.Metadata(rules.MetaOwner), Labels: rule.Labels(),
+		Title: title, Owner: rule.Metadata(rules.MetaOwner), Labels: rule.Labels(), Identity: check.Identity(rule),
 		Words: strings.Join(append(words, check.Columns(rule)...), " "), Tables: named,
 	}}
 }
@@ -154,6 +159,13 @@ func ruleTitle(table rules.TableName, rule rules.Rule) string {
 		return table.Table
 	}
 	return check.Name(rule)
+}
+
+func (k *ruleKind) mayMove(ctx context.Context, live rules.Version, to rules.TableName) error {
+	if live.Table.IsCrossTable() && to.IsCrossTable() || k.tables.mustExist(ctx, live.Table) != nil {
+		return nil
+	}
+	return rules.InvalidField("table_fqn", "%s is live on %s, which still exists. Write a new rule for %s, and retire this one.", live.Title, live.Table, to)
 }
 
 // inForce is the rule that a version puts in service: none for a retirement, or for no version.

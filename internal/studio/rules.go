@@ -7,7 +7,6 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
-	"dqstudio/rules/dqx"
 	"dqstudio/store"
 )
 
@@ -29,57 +28,59 @@ type RuleChange struct {
 // Save stores changes as drafts, or submits them too. If any is refused, none is stored.
 func (r *Rules) Save(ctx context.Context, caller rules.Caller, changes []RuleChange, source rules.Source, submission Submission) ([]Attempt, error) {
 	proposals := make([]proposal, len(changes))
-	for i, change := range changes {
-		if change.ID == "" {
-			change.Target = Target{ID: rules.NewID()}
-		} else if change.Seen < 1 {
+	for i, ready := range r.prepareChanges(ctx, caller, changes) {
+		target := changes[i].Target
+		if target.ID == "" {
+			target = Target{ID: rules.NewID()}
+		} else if target.Seen < 1 {
 			return nil, errNoVersion
 		}
-		proposals[i] = proposal{change.Target, rules.Content{Table: change.Table, Body: dqx.RuleYAML(change.Rule)}, source}
+		proposals[i] = proposal{target, ready, submission, source}
 	}
-	return r.reviews.propose(ctx, caller, rules.KindRule, proposals, submission)
+	return r.reviews.propose(ctx, caller, rules.KindRule, proposals)
 }
 
 // Inspect says what is wrong with changes to one table's rules, and warns of true duplicates.
 func (r *Rules) Inspect(ctx context.Context, caller rules.Caller, table rules.TableName, changes []RuleChange) ([]rules.Problems, error) {
-	list, edited := make([]rules.Rule, len(changes)), map[string]bool{}
+	all := r.prepareChanges(ctx, caller, changes)
+	identities, edited := make([]string, len(changes)), map[string]bool{}
 	for i, change := range changes {
-		list[i], edited[change.ID] = change.Rule, true
+		identities[i], edited[change.ID] = all[i].Identity, true
 	}
-	existing, err := r.onTable(ctx, caller, table)
-	if err != nil {
-		return nil, err
+	filter := rules.DocumentFilter{Table: table}
+	if table.IsCrossTable() {
+		filter = rules.DocumentFilter{CrossTable: true}
 	}
-	titles := map[string]string{}
-	for _, d := range existing {
-		if !edited[d.ID] && !d.Current.Retires {
-			titles[r.parse(d.Current).identity] = d.Current.Title
+	twins, err := r.state.Twins(ctx, ruleQuery(caller, rules.MayView, filter), identities)
+	titles := titlesByIdentity(slices.DeleteFunc(twins, func(d rules.Document) bool { return edited[d.ID] }))
+	problems := make([]rules.Problems, len(changes))
+	for i, ready := range all {
+		problems[i] = append(ready.problems, titles.warnOf(ready)...)
+	}
+	return problems, err
+}
+
+// titles names the rule that has each identity.
+type titles map[string]string
+
+func titlesByIdentity(documents []rules.Document) titles {
+	found := titles{}
+	for _, d := range documents {
+		if !d.Current.Retires {
+			found[d.Current.Identity] = d.Current.Title
 		}
 	}
-	all := make([]rules.Problems, len(changes))
-	for i, ready := range r.prepareRules(ctx, caller, table, list) {
-		all[i] = append(ready.problems, duplicateWarning(titles, ready)...)
-	}
-	return all, nil
+	return found
 }
 
-// duplicateWarning looks a valid rule up among titles, which are by identity, and adds it to them.
-func duplicateWarning(titles map[string]string, ready prepared) rules.Problems {
-	if ready.err != nil {
-		return nil
-	}
-	rule, _ := dqx.ParseRule(ready.Body) // prepare wrote it
-	identity := check.Identity(rule)
-	if title, found := titles[identity]; found {
+// warnOf looks a valid rule up, and adds it if it is the first of its identity.
+func (t titles) warnOf(ready prepared) rules.Problems {
+	if title, found := t[ready.Identity]; found && ready.err == nil {
 		return rules.Problems{{Warning: true, Message: fmt.Sprintf("This is a duplicate: the rule %s already makes the same check on the same rows.", title)}}
+	} else if ready.err == nil {
+		t[ready.Identity] = ready.Title
 	}
-	titles[identity] = ready.Title
 	return nil
-}
-
-func (r *Rules) onTable(ctx context.Context, caller rules.Caller, table rules.TableName) ([]rules.Document, error) {
-	page, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayView, rules.DocumentFilter{Table: table}))
-	return page.Items, err
 }
 
 func ruleQuery(caller rules.Caller, permission rules.Permission, filter rules.DocumentFilter) store.DocumentQuery {

@@ -70,7 +70,7 @@ func (r *Rules) Export(ctx context.Context, caller rules.Caller, filter rules.Do
 }
 
 func (r *Rules) liveByTable(ctx context.Context, caller rules.Caller, filter rules.DocumentFilter) ([]tableRules, error) {
-	// An empty file must never stand in for a refusal: a pipeline would load it and check nothing.
+	// An empty file must never stand in for a refusal or a mistyped name: a pipeline would load it and check nothing.
 	if !filter.Table.IsZero() && !filter.Table.IsCrossTable() {
 		if err := caller.Require(rules.MayView, filter.Table.Scope()); err != nil {
 			return nil, err
@@ -78,6 +78,9 @@ func (r *Rules) liveByTable(ctx context.Context, caller rules.Caller, filter rul
 	}
 	filter.Status, filter.Paging = rules.StatusLive, rules.Paging{}
 	live, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayView, filter))
+	if err == nil && len(live.Items) == 0 {
+		err = r.tables.mustExist(ctx, filter.Table)
+	}
 	slices.SortFunc(live.Items, func(a, b rules.Document) int {
 		if order := strings.Compare(a.Approved.Table.Key(), b.Approved.Table.Key()); order != 0 {
 			return order

@@ -13,36 +13,39 @@ import (
 
 // PreviewImport says of each rule of a file whether it is new to the table, and what is wrong with it.
 func (r *Rules) PreviewImport(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule) ([]rules.ImportEntry, error) {
+	entries, _, err := r.planImport(ctx, caller, table, list)
+	return entries, err
+}
+
+func (r *Rules) planImport(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule) ([]rules.ImportEntry, []prepared, error) {
 	if _, err := r.tables.read(ctx, caller, table); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	existing, err := r.onTable(ctx, caller, table)
+	existing, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayView, rules.DocumentFilter{Table: table}))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	known, titles := map[string]bool{}, map[string]string{}
-	for _, d := range existing {
-		known[d.Origin], titles[r.parse(d.Current).identity] = true, d.Current.Title
+	known, titles := map[string]bool{}, titlesByIdentity(existing.Items)
+	for _, d := range existing.Items {
+		known[d.Origin] = true
 		for _, rule := range slices.Concat(r.inForce(d.Current), r.inForce(d.Approved)) {
 			known[sameness(rule)], known[sameness(check.Exported(table, rule))] = true, true
 		}
 	}
-	entries := make([]rules.ImportEntry, len(list))
-	for i, ready := range r.prepareRules(ctx, caller, table, list) {
-		entry := rules.ImportEntry{Rule: list[i], Name: ruleTitle(table, list[i]), Sentence: check.Sentence(list[i]), Problems: ready.problems}
-		if errors.Is(ready.err, rules.ErrForbidden) {
-			entry.Refusal = ready.err
-		} else if ready.err == nil {
+	entries, all := make([]rules.ImportEntry, len(list)), r.prepareRules(ctx, caller, table, list)
+	for i, ready := range all {
+		entry := rules.ImportEntry{Rule: list[i], Name: ruleTitle(table, list[i]), Problems: ready.problems}
+		if ready.err == nil {
 			stored, _ := dqx.ParseRule(ready.Body) // prepare wrote it
-			entry.Sentence = check.Sentence(stored)
-			if entry.Known = known[digest(ready.Body)] || known[sameness(stored)]; !entry.Known {
-				entry.Problems = append(entry.Problems, duplicateWarning(titles, ready)...)
+			entry.Rule, entry.Known = stored, known[digest(ready.Body)] || known[sameness(stored)]
+			if entry.Rule.Line = list[i].Line; !entry.Known {
+				entry.Problems = append(entry.Problems, titles.warnOf(ready)...)
 			}
 			known[sameness(stored)] = true
 		}
 		entries[i] = entry
 	}
-	return entries, nil
+	return entries, all, nil
 }
 
 // sameness is equal for rules that say the same in every key, in whatever order.
@@ -57,34 +60,31 @@ type ImportOptions struct {
 
 // Import saves the rules of a file that the table does not have yet, and returns them.
 func (r *Rules) Import(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule, options ImportOptions) ([]rules.Document, error) {
-	// Ids follow from the rules and from the state before, so of two racing imports only one adds them.
-	generation, err := r.state.DocumentsEverMade(ctx)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := r.PreviewImport(ctx, caller, table, list)
+	entries, all, err := r.planImport(ctx, caller, table, list)
 	if err != nil {
 		return nil, err
 	}
 	var proposals []proposal
 	var problems rules.Problems
 	for i, entry := range entries {
-		if entry.Refusal != nil && !options.SkipInvalid {
-			return nil, entry.Refusal
+		if errors.Is(all[i].err, rules.ErrForbidden) && !options.SkipInvalid {
+			return nil, all[i].err
 		}
 		for _, problem := range entry.Problems.Blocking() {
 			problem.Message += fmt.Sprintf(" (rule %d)", i+1)
 			problems = append(problems, problem)
 		}
 		if entry.IsNew() {
-			id := digest(fmt.Sprint(generation, table.Key(), sameness(entry.Rule)))[:16]
-			proposals = append(proposals, proposal{Target{ID: id}, rules.Content{Table: table, Body: dqx.RuleYAML(entry.Rule)}, rules.SourceImport})
+			proposals = append(proposals, proposal{Target{ID: table.Key() + all[i].Body}, all[i], options.Submission, rules.SourceImport})
 		}
 	}
 	if len(problems) > 0 && !options.SkipInvalid {
 		return nil, problems.Err()
 	}
-	attempts, err := r.reviews.propose(ctx, caller, rules.KindRule, proposals, options.Submission)
+	if err := r.deriveIDs(ctx, table, proposals); err != nil {
+		return nil, err
+	}
+	attempts, err := r.reviews.propose(ctx, caller, rules.KindRule, proposals)
 	var saved []rules.Document
 	for _, attempt := range attempts {
 		if attempt.Stored {
@@ -94,4 +94,29 @@ func (r *Rules) Import(ctx context.Context, caller rules.Caller, table rules.Tab
 		}
 	}
 	return saved, err
+}
+
+// deriveIDs makes each proposal's id from its content, so that of two racing imports only one adds
+// it. It passes over the ids of earlier copies that have been discarded, retired or moved.
+func (r *Rules) deriveIDs(ctx context.Context, table rules.TableName, proposals []proposal) error {
+	unsettled := make([]*proposal, len(proposals))
+	for i := range proposals {
+		unsettled[i] = &proposals[i]
+	}
+	for len(unsettled) > 0 {
+		ids := make([]string, len(unsettled))
+		for i, p := range unsettled {
+			p.ID = digest(p.ID)[:16]
+			ids[i] = p.ID
+		}
+		taken, err := r.state.DocumentsByID(ctx, ids)
+		if err != nil {
+			return err
+		}
+		unsettled = slices.DeleteFunc(unsettled, func(p *proposal) bool {
+			earlier, found := taken[p.ID]
+			return !found || earlier.Current.Table.Is(table) && (earlier.IsOpen() || earlier.IsLive())
+		})
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -84,7 +85,8 @@ func (r *Rules) RunLive(ctx context.Context, caller rules.Caller, name rules.Tab
 	if err != nil {
 		return run, err
 	} else if len(live.Items) == 0 {
-		return run, rules.InvalidField("table_fqn", "%s has no live rules to run. A rule is live once it has been approved.", name)
+		return run, cmp.Or(r.tables.mustExist(ctx, name),
+			rules.InvalidField("table_fqn", "%s has no live rules to run. A rule is live once it has been approved.", name))
 	}
 	request := runner.Request{Examples: exampleRows}
 	for _, d := range live.Items {

@@ -35,6 +35,17 @@ func (t *Tables) open(ctx context.Context, name rules.TableName) (warehouse.Tabl
 	return engine.Open(ctx, name, settings[name.Key()].Reading)
 }
 
+// mustExist returns the ErrNotFound of a table that is named and is not there.
+func (t *Tables) mustExist(ctx context.Context, name rules.TableName) error {
+	if name.IsZero() {
+		return nil
+	}
+	if _, err := t.open(ctx, name); errors.Is(err, rules.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
 // read opens a table for someone who is about to see its values.
 func (t *Tables) read(ctx context.Context, caller rules.Caller, name rules.TableName) (warehouse.Table, error) {
 	if name.IsCrossTable() && caller.CanSomewhere(rules.MayRead) {

@@ -45,9 +45,18 @@ func (t *Tables) Ownerships(ctx context.Context, caller rules.Caller) ([]rules.O
 	return t.state.Ownerships(ctx, caller.Scopes(rules.MayView))
 }
 
-// SetReading overrides how a file is read, unless it cannot be read that way.
+// SetReading overrides how a file is read, unless it cannot be read that way. That can change what
+// live rules find, so where there are any it takes an approver. An upload is its author's to replace
+// in any case.
 func (t *Tables) SetReading(ctx context.Context, caller rules.Caller, name rules.TableName, options rules.ReadOptions) error {
 	return t.changeSettings(ctx, caller, []rules.TableName{name}, func(settings *rules.TableSettings) (string, error) {
+		tallies, err := t.state.Tallies(ctx, rules.KindRule, []string{name.Key()})
+		if err != nil {
+			return "", err
+		}
+		if tallies[name.Key()].Live > 0 && !caller.Can(rules.MayApprove, name.Scope()) && !caller.Uploads().Covers(name.Scope()) {
+			return "", rules.Errorf(rules.ErrForbidden, "This table has live rules, and how it is read decides what they find. Ask an approver to change it.")
+		}
 		engine, ok := t.engines[strings.ToLower(name.Catalog)]
 		if !ok {
 			return "", rules.Errorf(rules.ErrNotFound, "There is no table %s.", name)

@@ -45,6 +45,13 @@ func (t *Tables) Upload(ctx context.Context, caller rules.Caller, filename strin
 		return name, err
 	}
 	defer os.Remove(received)
+	folder := filepath.Join(t.uploadDir, name.Schema)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return name, err
+	}
+	if err := t.mayReplace(ctx, name, received, extension); err != nil {
+		return name, err
+	}
 	err = t.changeSettings(ctx, caller, []rules.TableName{name}, func(settings *rules.TableSettings) (string, error) {
 		settings.Reading = rules.ReadOptions{} // what suited the last file could misread this one
 		return fmt.Sprintf("Uploaded %q as %s", filename, name), nil
@@ -52,14 +59,30 @@ func (t *Tables) Upload(ctx context.Context, caller rules.Caller, filename strin
 	if err != nil {
 		return name, err
 	}
-	folder := filepath.Join(t.uploadDir, name.Schema)
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return name, err
-	}
 	if err := os.Rename(received, filepath.Join(folder, stem+extension)); err != nil {
 		return name, err
 	}
 	return name, t.removeFiles(name, extension)
+}
+
+// mayReplace refuses a file that cannot be read in place of an upload that can. A first upload is
+// kept either way, since the way that it is read can still be changed.
+func (t *Tables) mayReplace(ctx context.Context, name rules.TableName, received, extension string) error {
+	if _, err := t.open(ctx, name); err != nil {
+		return ctx.Err()
+	}
+	trial := name
+	trial.Table += "_" + rules.NewID()
+	link := filepath.Join(t.uploadDir, trial.Schema, trial.Table+extension)
+	if err := os.Link(received, link); err != nil {
+		return err
+	}
+	defer os.Remove(link)
+	_, err := t.open(ctx, trial)
+	if errors.Is(err, rules.ErrInvalid) {
+		return rules.InvalidField("file", "Your earlier upload is kept, because this file cannot be read: %s", strings.ReplaceAll(err.Error(), trial.Table, name.Table))
+	}
+	return err
 }
 
 // receive writes content, durably, to a hidden file that no listing shows.

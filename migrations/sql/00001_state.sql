@@ -26,24 +26,26 @@ CREATE INDEX dq_quality_rules_by_live_table ON dq_quality_rules (live_table_key)
 CREATE INDEX dq_quality_rules_by_status ON dq_quality_rules (status, table_key, created_at, id);
 
 CREATE TABLE dq_quality_rules_history (
-    id          TEXT PRIMARY KEY,
-    number      BIGINT NOT NULL,
-    author      TEXT NOT NULL,
-    created_at  BIGINT NOT NULL,
-    table_fqn   TEXT NOT NULL,
-    body        TEXT NOT NULL,
-    retires     BOOLEAN NOT NULL,
-    title       TEXT NOT NULL,
-    owner       TEXT NOT NULL,
-    labels      TEXT NOT NULL,
-    words       TEXT NOT NULL,
-    tables      TEXT NOT NULL,
-    document_id TEXT NOT NULL,
-    owner_key   TEXT NOT NULL,
-    label_keys  TEXT NOT NULL,
-    catalog_key TEXT NOT NULL,
-    schema_key  TEXT NOT NULL
+    id           TEXT PRIMARY KEY,
+    number       BIGINT NOT NULL,
+    author       TEXT NOT NULL,
+    created_at   BIGINT NOT NULL,
+    table_fqn    TEXT NOT NULL,
+    body         TEXT NOT NULL,
+    retires      BOOLEAN NOT NULL,
+    title        TEXT NOT NULL,
+    owner        TEXT NOT NULL,
+    labels       TEXT NOT NULL,
+    identity_key TEXT NOT NULL,
+    words        TEXT NOT NULL,
+    tables       TEXT NOT NULL,
+    document_id  TEXT NOT NULL,
+    owner_key    TEXT NOT NULL,
+    label_keys   TEXT NOT NULL,
+    catalog_key  TEXT NOT NULL,
+    schema_key   TEXT NOT NULL
 );
+CREATE INDEX dq_quality_rules_history_by_identity ON dq_quality_rules_history (identity_key);
 
 CREATE TABLE dq_comments (
     id          TEXT PRIMARY KEY,

@@ -124,3 +124,10 @@ func TestSubstituteMakesOnePass(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestKeysKeepTheirType(t *testing.T) {
+	const text = "1: a\n\"2\": b\non: c\n"
+	if rule, _ := dqx.ParseRule(text); dqx.RuleYAML(rule) != text {
+		t.Errorf("got %s", dqx.RuleYAML(rule))
+	}
+}

@@ -32,7 +32,8 @@ func substitute(v rules.Value, variables map[string]string) rules.Value {
 		result.Items = append(result.Items, substitute(item, variables))
 	}
 	for _, field := range v.Fields {
-		result.Fields = append(result.Fields, rules.Field{Key: field.Key, Value: substitute(field.Value, variables)})
+		field.Value = substitute(field.Value, variables)
+		result.Fields = append(result.Fields, field)
 	}
 	return result
 }

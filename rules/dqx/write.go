@@ -65,7 +65,11 @@ func yamlNode(v rules.Value) *yaml.Node {
 	case rules.MapValue:
 		node := &yaml.Node{Kind: yaml.MappingNode}
 		for _, field := range v.Fields {
-			node.Content = append(node.Content, textNode(field.Key), yamlNode(field.Value))
+			key := textNode(field.Key)
+			if field.BareKey {
+				key.Tag, key.Style = "", 0
+			}
+			node.Content = append(node.Content, key, yamlNode(field.Value))
 		}
 		return node
 	case rules.ListValue:

@@ -102,7 +102,9 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (rules.Value, error) {
 			return mapping, invalid(key.Line, "the key %q is given twice", key.Value)
 		default:
 			seen[key.Value] = true
-			mapping.Fields = append(mapping.Fields, rules.Field{Key: key.Value, Value: value})
+			read, err := scalar(key)
+			bare := err == nil && read.Kind != rules.TextValue && key.Value != ""
+			mapping.Fields = append(mapping.Fields, rules.Field{Key: key.Value, Value: value, BareKey: bare})
 		}
 	}
 	for _, source := range merged {
