@@ -84,6 +84,7 @@ func TestQueryErrorsAreForUsers(t *testing.T) {
 	r.write(t, "t.csv", "word\nx\n")
 	err := r.Query(t.Context(), "SELECT word::INT FROM "+r.open(t, "t").Relation, ignoreRows)
 	r.wantError(t, err, rules.ErrInvalid, "Could not convert string 'x'")
+	wantEqual(t, "a raised error", r.Query(t.Context(), "SELECT error('too big')", ignoreRows).Error(), "too big")
 	wantEqual(t, "shows our SQL", strings.Contains(err.Error(), "SELECT"), false)
 	r.wantError(t, r.Query(t.Context(), "SELECT 1", func(warehouse.Scanner) error { return os.ErrClosed }), os.ErrClosed, "")
 }

@@ -68,6 +68,9 @@ func (e *Engine) forEachRow(ctx context.Context, statement string, each func(war
 // Only the start of DuckDB's message is for users: after it come our SQL and advice on settings.
 var afterMessage = regexp.MustCompile(`(?s)\n(\n|LINE \d|Candidate|\s*Possible |Did you mean).*`)
 
+// raisedPrefix is what DuckDB puts before the words of error() and of our own functions.
+var raisedPrefix = regexp.MustCompile(`^Invalid Input Error: (database/sql/driver: API error: )?`)
+
 // explain words an error from DuckDB for a user, without the server's paths. Other errors pass.
 func (e *Engine) explain(err error) error {
 	failure, ok := errors.AsType[*driver.Error](err)
@@ -80,7 +83,7 @@ func (e *Engine) explain(err error) error {
 	case driver.ErrorTypeInterrupt:
 		return context.Canceled
 	}
-	message := afterMessage.ReplaceAllString(failure.Msg, "")
+	message := raisedPrefix.ReplaceAllString(afterMessage.ReplaceAllString(failure.Msg, ""), "")
 	for _, dir := range append(e.files.folders(), e.scratch) {
 		if dir != filepath.Dir(dir) {
 			message = strings.ReplaceAll(message, dir+string(filepath.Separator), "")

@@ -90,6 +90,9 @@ func (e *Engine) Close() error {
 	return nil
 }
 
+// raised matches how compiled SQL raises an error, since a query can only do so by a failed cast.
+var raised = regexp.MustCompile(`(?s)^invalid input syntax for type integer: "error: (.*)"$`)
+
 // explain words an error from Postgres for a user. Other errors pass.
 func explain(ctx context.Context, err error) error {
 	if err == nil {
@@ -112,7 +115,7 @@ func explain(ctx context.Context, err error) error {
 	case "08", "40", "53", "57", "58": // The server's condition is at fault, not the statement.
 		return rules.Errorf(rules.ErrBusy, "Postgres could not finish: %s", refused.Message)
 	default:
-		return rules.Errorf(rules.ErrInvalid, "%s", refused.Message)
+		return rules.Errorf(rules.ErrInvalid, "%s", raised.ReplaceAllString(refused.Message, "$1"))
 	}
 }
 

@@ -155,6 +155,13 @@ func TestQueryOnlyReads(t *testing.T) {
 	}
 }
 
+func TestRaisedErrorsKeepOnlyTheirWords(t *testing.T) {
+	err := connect(t, pgtest.URL(t), 0).Query(t.Context(), "SELECT (SELECT 'error: ' || 'too big')::integer", ignoreRows)
+	if !errors.Is(err, rules.ErrInvalid) || err.Error() != "too big" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSettingsOverrideTheAddress(t *testing.T) {
 	e := connect(t, pgtest.URL(t)+"&TimeZone=Asia/Tokyo&standard_conforming_strings=off&DateStyle=German", 0)
 	if got, want := text(t, e, `SELECT timestamptz '2024-01-31 10:00' || ' a\n'`), `2024-01-31 10:00:00+00 a\n`; got != want {
