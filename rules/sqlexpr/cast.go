@@ -42,8 +42,11 @@ func (c *compiler) castOrTry(v value, to rules.Type, try bool) value {
 		return c.castOrTry(c.spark("unix_seconds($1)", v), to, try)
 	case from.Kind == rules.TypeTimestamp && isNumber(to):
 		return c.castOrTry(c.spark("$1 / 1000000", c.micros(v)), to, try)
+	case from.Kind == rules.TypeBigInt && to.Kind == rules.TypeTimestamp:
+		// Spark stops at the last timestamp rather than overflow.
+		return c.spark("timestamp_micros(if($1 > 9223372036854, 9223372036854, $1) * 1000000)", v)
 	case isNumber(from) && to.Kind == rules.TypeTimestamp:
-		return c.spark("timestamp_micros($1)", c.castOrTry(c.arithmetic(OpTimes, v, c.literal(&Literal{Type: bigintType, Value: "1000000"}), try), bigintType, try))
+		return c.spark("timestamp_micros($1)", c.castOrTry(c.spark("$1 * 1000000L", v), bigintType, try))
 	case from.Kind == rules.TypeInterval && isExact(to):
 		return c.castOrTry(c.intervalCount(v), to, try)
 	case from.Kind == rules.TypeInterval && to.Kind == rules.TypeInterval:

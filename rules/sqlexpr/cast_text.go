@@ -25,8 +25,9 @@ func (c *compiler) toText(v value) value {
 	case rules.TypeInterval:
 		return c.intervalText(v)
 	case rules.TypeBinary:
-		// Bytes that are no UTF-8 have no text in either engine.
-		return c.either(stringType, "decode($1, 'replace')", "encode($1, 'escape')", v)
+		// Bytes that are no UTF-8 have no text in either engine, and each marks them in its own way.
+		return c.either(stringType, "decode($1, 'replace')",
+			"CASE WHEN encode($1, 'hex') ~ '"+utf8InHex+"' THEN convert_from($1, 'UTF8') ELSE encode($1, 'escape') END", v)
 	case rules.TypeVariant:
 		return c.either(stringType, "CAST($1 AS JSON) ->> '$'", "$1 #>> '{}'", v)
 	case rules.TypeArray:
@@ -44,6 +45,9 @@ func (c *compiler) toText(v value) value {
 	}
 	return c.convert(v, stringType)
 }
+
+// utf8InHex matches the hexadecimal digits of UTF-8 without NUL.
+const utf8InHex = `^(?:0[1-9a-f]|[1-7].|(?:c[2-9a-f]|d.|e0[ab].|ed[89].|(?:e[1-9abcef]|f0[9ab].|f[1-3][89ab].|f48.)[89ab].)[89ab].)*$`
 
 // floatingText follows Java: 1.0, 0.001, 1.0E7, 1.0E-4.
 func (c *compiler) floatingText(v value) value {

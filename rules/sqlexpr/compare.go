@@ -10,9 +10,9 @@ import (
 func (c *compiler) binary(e *Binary) value {
 	switch level := binaryLevels[e.Op]; {
 	case level == orLevel || level == andLevel:
-		return c.logic(e.Op, mapped(Terms(e, e.Op), func(term Expr) value { return c.coerce(c.expr(term), boolean) }))
+		return c.logic(e.Op, mapped(c.terms(e), func(term Expr) value { return c.coerce(c.expr(term), boolean) }))
 	case e.Op == OpConcat:
-		return c.concat(c.exprs(Terms(e, OpConcat)))
+		return c.concat(c.exprs(c.terms(e)))
 	case level != comparisonLevel:
 		return c.arithmetic(e.Op, c.expr(e.Left), c.expr(e.Right), false)
 	}
@@ -21,6 +21,20 @@ func (c *compiler) binary(e *Binary) value {
 		return c.negatedIf(e.Op == OpNotEqual, c.sameTuple(c.exprs(left), c.exprs(right)))
 	}
 	return c.compare(e.Op, c.expr(e.Left), c.expr(e.Right))
+}
+
+// terms is Terms, except that it leaves whole a part of the chain that is a key of the GROUP BY.
+func (c *compiler) terms(chain *Binary) (terms []Expr) {
+	Walk(chain, func(n Node) bool {
+		if link, ok := n.(*Binary); ok && link.Op == chain.Op {
+			if _, isKey := c.groupKey(link); !isKey || link == chain {
+				return true
+			}
+		}
+		terms = append(terms, n.(Expr))
+		return false
+	})
+	return terms
 }
 
 // logic joins conditions with AND or OR. Spark stops at the first that settles the answer, and rules

@@ -14,6 +14,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/sqlexpr"
+	"dqstudio/rules/sqlexpr/javaregex"
 )
 
 var (
@@ -182,9 +183,19 @@ var beyondPostgres = regexp.MustCompile(`value out of range: (over|under)flow|nu
 // excused allows an error in place of a value, or the reverse, where an operand fails: Spark skips
 // some operands when another is NULL, and so does each engine, in its own order.
 func (c *comparison) excused(e generated, id int, got, want cell) bool {
-	// An empty match in Java may fall inside an emoji, whose halves then print as question marks.
-	halved := strings.Contains(got.Text, "😀") && strings.Contains(want.Text, "?")
-	return halved || beyondPostgres.MatchString(got.Error) || want.Null && strings.Contains(got.Error, "cannot be converted") || (got.Error != "" || want.Error != "") && c.operandFails(e, id)
+	return id == emojiRow && matchesEmpty(e.sql) || beyondPostgres.MatchString(got.Error) || want.Null && strings.Contains(got.Error, "cannot be converted") || (got.Error != "" || want.Error != "") && c.operandFails(e, id)
+}
+
+// In Java an empty match may fall between the halves of an emoji, which s has in this row.
+const emojiRow = 9
+
+var rawString = regexp.MustCompile(`r'([^']*)'`)
+
+func matchesEmpty(sql string) bool {
+	return slices.ContainsFunc(rawString.FindAllStringSubmatch(sql, -1), func(found []string) bool {
+		pattern, err := javaregex.Parse(found[1])
+		return err == nil && pattern.MatchesEmpty()
+	})
 }
 
 // faultOfOurs matches an engine's complaint about the SQL, rather than about a value.

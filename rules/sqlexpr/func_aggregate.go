@@ -2,13 +2,16 @@ package sqlexpr
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"dqstudio/rules"
 )
 
 func aggregateFunctions() family {
-	statistic := func(name string) function { return function{takes: takes(double), sql: name + "($1)"} }
+	statistic := func(name string) function {
+		return function{takes: takes(double), build: func(k *call) value { return k.spread(name) }}
+	}
 	ofPairs := func(name string) function { return function{takes: takes(double, double), sql: name + "($1, $2)"} }
 	return family{
 		"count": {takes: takes(anything.oneOrMore()), build: count},
@@ -20,14 +23,20 @@ func aggregateFunctions() family {
 			return k.aggregate(bigintType, "count(DISTINCT $1)", k.args[0])
 		}},
 		"min max":                {takes: takes(anything), build: extreme},
-		"sum":                    {takes: takes(number), build: func(k *call) value { return k.sum(k.args[0], false) }},
+		"sum":                    {takes: takes(summable), build: func(k *call) value { return k.sum(k.args[0], false) }},
 		"try_sum":                {takes: takes(number), build: func(k *call) value { return k.sum(k.args[0], true) }},
-		"avg mean try_avg":       {takes: takes(number), build: average},
+		"avg mean try_avg":       {takes: takes(summable), build: average},
 		"bool_and every":         {takes: takes(boolean), sql: "bool_and($1)"},
 		"bool_or some any":       {takes: takes(boolean), sql: "bool_or($1)"},
 		"stddev stddev_samp std": statistic("stddev_samp"), "stddev_pop": statistic("stddev_pop"),
 		"variance var_samp": statistic("var_samp"), "var_pop": statistic("var_pop"),
-		"covar_pop": ofPairs("covar_pop"), "covar_samp": ofPairs("covar_samp"), "corr": ofPairs("corr"),
+		"covar_pop": ofPairs("covar_pop"), "covar_samp": ofPairs("covar_samp"),
+		"corr": {takes: takes(double, double), build: func(k *call) value {
+			of := func(name string) value { return k.aggregate(doubleType, name+"($1, $2)", k.args...) }
+			rows, spread := of("regr_count"), k.spark("$1 * $2", of("regr_sxx"), of("regr_syy"))
+			return k.guard(k.sql(booleanType, "$1 > 1 AND $2 = 0", rows, spread), "a column that does not vary has no correlation",
+				k.sql(doubleType, "CASE WHEN $1 > 1 THEN $2 END", rows, of("corr")))
+		}},
 		"skewness kurtosis": {takes: takes(double), build: shape},
 		"median":            {takes: takes(double), build: func(k *call) value { return k.quantile("cont", k.args[0], k.spark("0.5D")) }},
 		"percentile":        {takes: takes(double, anything), build: func(k *call) value { return k.quantile("cont", k.args[0], k.args[1]) }},
@@ -62,76 +71,7 @@ func aggregateFunctions() family {
 	}
 }
 
-var ignoresNulls = wordSet("first first_value any_value last last_value lag lead nth_value")
-
-// enterAggregate checks where an aggregate or a window stands and compiles its clauses. Until the
-// function that it returns is called, what is compiled is its argument.
-func (k *call) enterAggregate(f function) func() {
-	e, own := k.node, hasAggregate
-	if e.Over != nil {
-		own = hasWindow
-	}
-	switch {
-	case k.barred.has(own):
-		panic(k.fail(Mismatch, "%s cannot stand in %s", k.subject, k.place))
-	case e.Over == nil && f.role == windowRole:
-		panic(k.fail(Mismatch, "%s needs OVER (ORDER BY …)", k.subject))
-	case e.Over != nil && e.Distinct:
-		panic(k.fail(Mismatch, "Spark has no DISTINCT in a window: try size(collect_set(…) OVER (…))"))
-	case e.IgnoreNulls && !ignoresNulls[e.Name]:
-		panic(k.fail(Mismatch, "%s takes no IGNORE NULLS", k.subject))
-	case len(e.WithinGroup) > 0 && e.Name != "percentile_cont" && e.Name != "percentile_disc":
-		panic(k.unsupported(k.subject + " WITHIN GROUP"))
-	}
-	leave, regroup := k.within(k.subject, hasWindow|own), func() {}
-	if e.Over != nil {
-		k.over = k.window(e.Over, f.role == windowRole)
-	} else {
-		k.grouping = k.selectFrame().grouping
-		regroup = set(&k.selectFrame().grouping, nil)
-	}
-	if e.Filter != nil {
-		k.filter = k.condition(e.Filter)
-	}
-	return func() { regroup(); leave() }
-}
-
-// aggregate is one call of an engine's aggregate or window function, with the clauses of Spark's.
-func (k *call) aggregate(t rules.Type, template string, args ...value) value {
-	if k.postgres && k.node.Over != nil && (strings.Contains(template, "DISTINCT") || strings.Contains(template, "ORDER BY")) {
-		panic(k.unsupported(k.subject + " as a window"))
-	}
-	if k.node.Distinct && !strings.Contains(template, "DISTINCT") {
-		if !strings.HasSuffix(template, "($1)") {
-			panic(k.unsupported(k.subject + " with DISTINCT"))
-		}
-		template = strings.Replace(template, "(", "(DISTINCT ", 1)
-	}
-	v := k.sql(t, template, args...)
-	if !isCall(template) {
-		v.sql = v.sql[1 : len(v.sql)-1]
-	}
-	v = k.made(t, v.sql+optional(k.filter.sql != "", " FILTER (WHERE "+k.filter.sql+")")+k.over.sql, v, k.filter, k.over)
-	v.traits &^= fallible
-	switch {
-	case k.node.Over != nil:
-		return v.with(hasWindow)
-	case k.grouping != nil:
-		return k.grouping.aggregate(v)
-	default:
-		return v.with(hasAggregate)
-	}
-}
-
-// present is the call without the rows where v is NULL.
-func (k call) present(v value) *call {
-	kept := k.sql(booleanType, "$1 IS NOT NULL", v)
-	if k.filter.sql != "" {
-		kept = k.logic(OpAnd, []value{k.filter, kept})
-	}
-	k.filter = kept
-	return &k
-}
+var summable = kept(number.name, func(t rules.Type) bool { return isNumber(t) || isDayTime(t) }, doubleType)
 
 func count(k *call) value {
 	if len(k.args) == 1 {
@@ -152,11 +92,18 @@ func extreme(k *call) value {
 	if x.is(rules.TypeBoolean) {
 		name = strings.NewReplacer("min", "bool_and", "max", "bool_or").Replace(name)
 	}
+	if x.is(rules.TypeBinary) && k.postgres {
+		panic(k.unsupported(k.subject + " of binary values"))
+	}
 	return k.aggregate(x.typ, name+"($1)", k.ordered(x))
 }
 
 func (k *call) sum(x value, try bool) value {
 	switch {
+	case x.is(rules.TypeInterval):
+		total := k.microsInterval(k.sum(k.micros(x), try))
+		total.typ = x.typ
+		return total
 	case isFloating(x.typ):
 		return k.aggregate(doubleType, "sum($1)", k.cast(x, doubleType))
 	case isIntegral(x.typ):
@@ -169,12 +116,25 @@ func (k *call) sum(x value, try bool) value {
 
 func average(k *call) value {
 	x := k.args[0]
+	if x.is(rules.TypeInterval) {
+		return k.spark("$1 / nullif($2, 0)", k.sum(x, false), k.aggregate(bigintType, "count($1)", x))
+	}
 	if !x.is(rules.TypeDecimal) {
 		return k.aggregate(doubleType, "avg($1)", k.cast(x, doubleType))
 	}
 	rows := k.spark("CAST(nullif($1, 0) AS DECIMAL(20,0))", k.aggregate(bigintType, "count($1)", x))
 	t := decimalType(min(x.typ.Precision+4, maxPrecision), min(x.typ.Scale+4, maxPrecision))
 	return k.decimalQuotient(k.sum(x, false), rows, t, k.node.Name == "try_avg")
+}
+
+// spread is a variance or a standard deviation.
+func (k *call) spread(name string) value {
+	of := func(name string) value { return k.aggregate(doubleType, name+"($1)", k.args[0]) }
+	if !k.postgres {
+		return of(name)
+	}
+	// Postgres leaves a trace of rounding where all values are the same.
+	return k.sql(doubleType, "$1 * CASE WHEN $2 = $3 THEN 0 ELSE 1 END", of(name), of("min"), of("max"))
 }
 
 // shape is the skewness or the excess kurtosis of a population.
@@ -205,6 +165,13 @@ func shape(k *call) value {
 // quantile is "cont", which interpolates, or "disc", which takes the lower of two middle values.
 func (k *call) quantile(kind string, x, fractions value) value {
 	t := x.typ
+	if written, ok := fractions.constant(); ok && isNumber(fractions.typ) {
+		if f, _ := strconv.ParseFloat(written, 64); f < 0 || f > 1 {
+			panic(k.fail(Mismatch, "%s takes a fraction from 0 to 1", k.subject))
+		}
+	} else if at := min(len(k.args), 2) - 1; !ok && len(Columns(k.written()[at])) > 0 {
+		panic(k.fail(Mismatch, "%s takes a constant fraction", k.subject))
+	}
 	if fractions.is(rules.TypeArray) {
 		t, fractions = arrayOf(t), k.cast(fractions, arrayOf(doubleType))
 	} else {

@@ -64,16 +64,17 @@ func arrayFunctions() family {
 			}
 			return k.sorted(k.args[0], SortKey{NullsLast: true})
 		}},
-		"array_join": {takes: takes(array, text, text.maybe()), build: func(k *call) value {
+		"array_join": {takes: takes(array, onlyText, onlyText.maybe()), build: func(k *call) value {
 			list := k.cast(k.args[0], arrayOf(stringType))
 			if len(k.args) == 3 {
 				list = k.spark("if($2 IS NULL, NULL, transform($1, x -> coalesce(x, $2)))", list, k.args[2])
 			}
 			return k.either(stringType, "CASE WHEN $1 IS NOT NULL THEN concat_ws($2, $1) END", "array_to_string($1, $2)", list, k.args[1])
 		}},
-		"slice":    {takes: takes(array, integer, integer), build: slice},
-		"flatten":  {takes: takes(array), duckdbOnly: true, build: flatten},
-		"sequence": {takes: takes(anything, anything, anything.maybe()), build: sequence},
+		"array_repeat": {takes: takes(anything, integer), as: "transform(slice(sequence(0, if($2 < 0, 0, $2)), 2, if($2 < 0, 0, $2)), n -> $1)"},
+		"slice":        {takes: takes(array, integer, integer), build: slice},
+		"flatten":      {takes: takes(array), duckdbOnly: true, build: flatten},
+		"sequence":     {takes: takes(anything, anything, anything.maybe()), build: sequence},
 	}
 }
 

@@ -9,26 +9,26 @@ import (
 
 func jsonFunctions() family {
 	return family{
-		"get_json_object": {takes: takes(text, text), build: getJSONObject},
-		"json_object_keys": {takes: takes(text), build: func(k *call) value {
+		"get_json_object": {takes: takes(onlyText, onlyText), build: getJSONObject},
+		"json_object_keys": {takes: takes(onlyText), build: func(k *call) value {
 			if !k.postgres {
 				return k.scalar(arrayOf(stringType), "json_object_keys", k.args[0])
 			}
 			return k.sql(arrayOf(stringType), "CASE WHEN $1 IS NOT NULL THEN ARRAY(SELECT json_object_keys($1)) END", k.postgresJSONOf("object", k.postgresJSON(k.args[0])))
 		}},
-		"json_array_length": {takes: takes(text), build: func(k *call) value {
+		"json_array_length": {takes: takes(onlyText), build: func(k *call) value {
 			if !k.postgres {
 				return k.convert(k.scalar(stringType, "json_array_length", k.args[0]), intType)
 			}
 			return k.sql(intType, "json_array_length($1)", k.postgresJSONOf("array", k.postgresJSON(k.args[0])))
 		}},
 		// A variant made here is held as its JSON text.
-		"try_parse_json": {takes: takes(text), gives: variantType, duckdb: "spark_parse_json($1)"},
-		"parse_json": {takes: takes(text), duckdbOnly: true, build: func(k *call) value {
+		"try_parse_json": {takes: takes(onlyText), gives: variantType, duckdb: "spark_parse_json($1)"},
+		"parse_json": {takes: takes(onlyText), duckdbOnly: true, build: func(k *call) value {
 			return k.sql(variantType, "CASE WHEN $1 IS NOT NULL THEN coalesce(spark_parse_json($1), $2) END", k.args[0],
 				k.raise(stringType, k.text("a value is not JSON; try_parse_json gives NULL instead")))
 		}},
-		"from_json": {takes: takes(text, text, anything.maybe()), duckdbOnly: true, build: fromJSON},
+		"from_json": {takes: takes(onlyText, onlyText, anything.maybe()), duckdbOnly: true, build: fromJSON},
 	}
 }
 

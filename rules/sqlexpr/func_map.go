@@ -49,6 +49,7 @@ func mapFunctions() family {
 			_, values := k.pairs()
 			fields := make([]namedValue, len(values))
 			for i, v := range values {
+				k.coerce(k.args[2*i], onlyText)
 				fields[i] = namedValue{k.constantText(2*i, "a name"), v}
 			}
 			return k.structOf(fields)

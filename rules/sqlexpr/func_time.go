@@ -63,6 +63,10 @@ func timeFunctions() family {
 			return k.sql(dateType, "CASE WHEN $1 + 0 * $2 + 0 * $3 IS NOT NULL THEN coalesce($4, $5) END",
 				append(k.args, k.tryMakeDate(k.args[0], k.args[1], k.args[2]), k.raise(dateType, k.text("make_date was given a day that does not exist")))...)
 		}},
+		"make_timestamp": {takes: takes(integer, integer, integer, integer, integer, seconds), build: func(k *call) value {
+			made := k.spark("timestamp(make_date($1, $2, $3)) + make_dt_interval(0, $4, $5, $6)", k.args...)
+			return k.guard(k.spark("$4 NOT BETWEEN 0 AND 23 OR $5 NOT BETWEEN 0 AND 59 OR $6 NOT BETWEEN 0 AND 60", k.args...), "make_timestamp was given a time that does not exist", made)
+		}},
 		"make_interval": {takes: takes(integer.or("0"), integer.or("0"), integer.or("0"), integer.or("0"), integer.or("0"), integer.or("0"), seconds.or("0")), build: func(k *call) value {
 			months, rest := k.spark("$1 * 12 + $2", k.args...), k.spark("make_dt_interval($3 * 7 + $4, $5, $6, $7)", k.args...)
 			return k.sql(calendarType, "$1 + $2", k.monthsInterval(months), rest)

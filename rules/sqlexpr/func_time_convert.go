@@ -2,6 +2,7 @@ package sqlexpr
 
 import (
 	"regexp"
+	"strconv"
 	"time"
 
 	"dqstudio/rules"
@@ -20,15 +21,21 @@ func timeConversions() family {
 		"to_date": reader(dateType, false), "try_to_date": reader(dateType, true),
 		"to_timestamp to_timestamp_ltz": reader(timestampType, false), "try_to_timestamp": reader(timestampType, true),
 		"to_timestamp_ntz": reader(ntzType, false),
-		"unix_timestamp to_unix_timestamp": {takes: takes(anything.maybe(), text.or(defaultTimePattern)), build: func(k *call) value {
+		"unix_timestamp to_unix_timestamp": {takes: takes(anything.maybe(), onlyText.or(defaultTimePattern)), build: func(k *call) value {
 			if len(k.node.Args) == 0 {
-				return k.clockReading(&Literal{Type: bigintType, Value: Int(k.scope.Now.Unix()).(*Literal).Value})
+				return k.clockReading(&Literal{Type: bigintType, Value: strconv.FormatInt(k.scope.Now.Unix(), 10)})
 			}
 			return k.spark("$1 DIV 1000000", k.micros(k.readTime(timestampType, false)))
 		}},
 		"date_format": {takes: takes(clock, text), build: func(k *call) value {
 			parts := k.timePattern(k.constantText(1, "a pattern"))
 			return k.let(k.args[0], func(v value) value { return k.formatTime(v, parts) })
+		}},
+		"to_char to_varchar": {takes: takes(anything, text), build: func(k *call) value {
+			if !isTime(k.args[0].typ) {
+				panic(k.unsupported(k.subject + " of anything but a date or a timestamp"))
+			}
+			return k.spark("date_format($1, $2)", k.args...)
 		}},
 		"from_unixtime":       {takes: takes(long, text.or(defaultTimePattern)), as: "date_format(timestamp_seconds($1), $2)"},
 		"unix_micros":         {takes: takes(instant), build: func(k *call) value { return k.micros(k.args[0]) }},
@@ -47,7 +54,7 @@ func timeConversions() family {
 
 func (k *call) readTime(to rules.Type, try bool) value {
 	x := k.args[0]
-	if to.Kind == rules.TypeDate && isNumber(x.typ) {
+	if to.Kind == rules.TypeDate && isNumber(x.typ) || x.is(rules.TypeBinary) {
 		x = k.cast(x, stringType)
 	}
 	if len(k.args) == 1 || isTime(x.typ) {

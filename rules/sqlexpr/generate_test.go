@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -96,6 +97,7 @@ func (g *generator) expressions(nested int) (all []generated) {
 	for _, form := range forms {
 		all = append(all, g.fill(form, 0))
 	}
+	forms = slices.DeleteFunc(forms, func(form string) bool { return !slot.MatchString(form) })
 	for range nested {
 		all = append(all, g.fill(g.pick(forms), 1+g.IntN(2)))
 	}

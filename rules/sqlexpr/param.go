@@ -59,6 +59,8 @@ func ofKind(kinds ...rules.TypeKind) func(rules.Type) bool {
 var (
 	anything = kept("a value", func(rules.Type) bool { return true }, voidType)
 	text     = converted("text", func(t rules.Type) bool { return !isNested(t) }, stringType)
+	// onlyText refuses the numbers and dates that text would cast.
+	onlyText = converted("text", ofKind(), stringType)
 	bytes    = converted("text or binary", ofKind(), binaryType)
 	boolean  = converted("true or false", ofKind(), booleanType)
 	integer  = converted("a whole number", isNumber, intType)

@@ -51,6 +51,15 @@ func (c *compiler) selectFrame() *frame {
 	return f
 }
 
+// beforeGrouping is what an aggregate's argument sees: the rows, and no select items.
+func (f frame) beforeGrouping() *frame {
+	if f.nested {
+		f.outer = f.outer.beforeGrouping()
+	}
+	f.grouping, f.aliases = nil, nil
+	return &f
+}
+
 func (b binding) qualifiedBy(qualifier []string) bool {
 	if len(qualifier) == 0 {
 		return !b.hidden

@@ -114,10 +114,11 @@ func (c *compiler) inZone(local, zone value, to rules.Type) value {
 	matches := func(pattern string) value {
 		return c.either(booleanType, "regexp_matches($1, $2)", "$1 ~ $2", zone, c.text(pattern))
 	}
-	seconds := c.groups(zone, offsetPattern, 5, func(g []value) value {
+	seconds := c.groups(zone, offsetPattern, 8, func(g []value) value {
+		field := func(i int) value { return c.digitsOr(c.sql(stringType, "coalesce($1, $2)", g[i], g[i+3]), 0) }
 		return c.sql(intType, "CASE WHEN $1 IS NOT NULL AND $4 < 60 AND $5 < 60 AND $3 * 3600 + $4 * 60 + $5 <= 64800"+
 			" THEN ($3 * 3600 + $4 * 60 + $5) * CASE WHEN $2 = '-' THEN -1 ELSE 1 END END",
-			g[1], g[2], c.digitsOr(g[3], 0), c.digitsOr(g[4], 0), c.digitsOr(g[5], 0))
+			g[1], g[2], field(3), field(4), field(5))
 	})
 	if to.Kind == rules.TypeTimestampNTZ {
 		return c.sql(ntzType, "CASE WHEN $1 IS NOT NULL OR $2 THEN $3 END", seconds, matches(regionPattern+"|"+shortZonePattern), local)

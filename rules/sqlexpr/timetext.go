@@ -16,7 +16,9 @@ const (
 	datePattern      = usualYear + `(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T](?:.|\n)*)?)?)?`
 	timestampPattern = usualYear + `(?:-([0-9]{1,2})(?:-([0-9]{1,2})(?:[ T]([0-9]{1,2})(?::([0-9]{1,2})(?::([0-9]{1,2})` +
 		`(?:\.([0-9]*))? *([A-Za-z+-][!-~]*)?)?)?)?)?)?`
-	offsetPattern = `^(Z|UTC|GMT|UT|(?:UTC|GMT|UT)?([+-])([0-9]{1,2})(?::?([0-9]{2}))?(?::?([0-9]{2}))?)$`
+	// offsetPattern has the hours, minutes and seconds twice: with colons, and without.
+	offsetPattern = `^(Z|UTC|GMT|UT|(?:UTC|GMT|UT)?([+-])` +
+		`(?:([0-9]{1,2})(?::([0-9]{1,2})(?::([0-9]{2}))?)?|([0-9]{2})([0-9]{2})([0-9]{2})?))$`
 )
 
 var (
@@ -53,8 +55,9 @@ func readTimestamp(text string) (time.Time, bool) {
 
 func readZone(name string) (*time.Location, bool) {
 	if parts := offsetText.FindStringSubmatch(name); parts != nil {
-		seconds := atoi(parts[3])*3600 + atoi(parts[4])*60 + atoi(parts[5])
-		valid := seconds <= 18*3600 && atoi(parts[4]) < 60 && atoi(parts[5]) < 60
+		field := func(i int) int { return atoi(parts[i] + parts[i+3]) }
+		seconds := field(3)*3600 + field(4)*60 + field(5)
+		valid := seconds <= 18*3600 && field(4) < 60 && field(5) < 60
 		if parts[2] == "-" {
 			seconds = -seconds
 		}

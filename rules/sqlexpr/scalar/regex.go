@@ -69,14 +69,16 @@ func (r *regex) each(text []rune, visit func(*regexp2.Match) bool) error {
 
 func (r *regex) groups(text, number string, all bool) ([]string, error) {
 	group, _ := strconv.Atoi(number)
-	if group < 0 || group > r.parsed.Groups {
-		return nil, errors.New("the regular expression has no group of that number")
-	}
-	found := []string{}
+	found, missing := []string{}, false
 	err := r.each([]rune(text), func(match *regexp2.Match) bool {
-		found = append(found, match.GroupByNumber(group).String())
+		if missing = group < 0 || group > r.parsed.Groups; !missing {
+			found = append(found, match.GroupByNumber(group).String())
+		}
 		return all
 	})
+	if missing {
+		return nil, errors.New("the regular expression has no group of that number")
+	}
 	return found, err
 }
 
