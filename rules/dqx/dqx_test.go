@@ -50,6 +50,8 @@ func TestBadFilesNameThePlace(t *testing.T) {
 	}{
 		"a map":        {"a.yml", "check: {}", "line 1: a checks file is a list", rules.ErrInvalid},
 		"a tab":        {"a.yml", "- a: 1\n- b:\n\tc: 1", "line 3: YAML is indented with spaces", rules.ErrInvalid},
+		"a fence":      {"a.yml", "```yaml\n- a: 1\n```", "line 1: remove the ```", rules.ErrInvalid},
+		"a hard space": {"a.yml", "- a: 1\n- b:\u00a01\n  c: 2", "line 2: this line has a non-breaking space", rules.ErrInvalid},
 		"a key twice":  {"a.yml", "- a: 1\n  a: 2", `line 2: the key "a" is given twice`, rules.ErrInvalid},
 		"no such date": {"a.yml", "- 1\n- 2023-02-30", "line 2: there is no date", rules.ErrInvalid},
 		"two files":    {"a.yml", "- 1\n---\n- 2", "second document", rules.ErrInvalid},

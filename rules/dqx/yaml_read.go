@@ -37,16 +37,28 @@ func parseYAML(data []byte) (rules.Value, error) {
 	return reader.value(document.Content[0], 0)
 }
 
+// slips are what pasting from a chat or a page leaves behind, which the parser's message does not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the ``` lines around the text"},
+	{regexp.MustCompile(`(?m)^ *\t`), "YAML is indented with spaces, and this line starts with a tab"},
+	{regexp.MustCompile(`(?m)(:|^ *-?)\x{00A0}`), "this line has a non-breaking space where YAML needs an ordinary one"},
+}
+
 func syntaxError(data []byte, err error) error {
+	for _, slip := range slips {
+		if at := slip.pattern.FindIndex(data); at != nil {
+			return invalid(bytes.Count(data[:at[0]], []byte("\n"))+1, "%s", slip.advice)
+		}
+	}
 	message, line := err.Error(), 0
 	if match := yamlErrorLine.FindStringSubmatch(message); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		message = message[len(match[0]):]
 	}
-	if strings.Contains(message, "cannot start any token") || strings.Contains(message, "tab character") {
-		if tab := bytes.Index(data, []byte("\n\t")); tab >= 0 {
-			return invalid(bytes.Count(data[:tab], []byte("\n"))+2, "YAML is indented with spaces, and this line starts with a tab")
-		}
+	if strings.Contains(message, "cannot start any token") {
 		message += " (put quotes around a value that starts with ` or @ or %)"
 	}
 	return invalid(line, "this is not valid YAML: %s", message)
