@@ -49,12 +49,12 @@ func (p patternPart) field() rune {
 
 // varies reports whether a part is a number whose digits Java does not count out.
 func (p patternPart) varies() bool {
-	switch {
-	case p.letter == 'y':
+	switch p.letter {
+	case 'y':
 		return p.count != 2
-	case p.letter == 'S':
+	case 'S':
 		return p.count > 1
-	case p.letter == 'D':
+	case 'D':
 		return p.count < 3
 	default:
 		return patternNumbers[p.letter] != "" && p.count == 1
