@@ -98,10 +98,16 @@ func (c *checkCommand) printFaults(w io.Writer, list []rules.Rule, table rules.T
 		fmt.Fprintf(w, "warning: %s has no rules\n", c.Rules)
 	}
 	for i, rule := range list {
-		for _, problem := range check.Validate(check.Normalize(rule, table)).Blocking() {
-			fmt.Fprintf(w, "%s: rule %d, %s\n", c.Rules, i+1, problem)
+		for _, problem := range check.Validate(check.Normalize(rule, table)) {
+			if !isExcused(rule, problem) {
+				fmt.Fprintf(w, "%s: rule %d, %s\n", c.Rules, i+1, problem)
+			}
 		}
 	}
+}
+
+func isExcused(rule rules.Rule, problem rules.Problem) bool {
+	return problem.Warning && rule.PipelineOnly()
 }
 
 func (c *checkCommand) run(ctx context.Context, terminal console, request runner.Request) (rules.Result, error) {
@@ -127,7 +133,7 @@ func (c *checkCommand) printStatements(ctx context.Context, terminal console, re
 	for i, problems := range r.Validate(ctx, request) {
 		for _, problem := range problems {
 			fmt.Fprintf(terminal.err, "%s: rule %d has no statement: %s\n", c.Rules, i+1, problem)
-			if !problem.Warning || !request.Rules[i].PipelineOnly() {
+			if !isExcused(request.Rules[i], problem) {
 				err = errAnswerIsNo
 			}
 		}

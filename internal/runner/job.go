@@ -50,6 +50,11 @@ func (r *Runner) prepare(ctx context.Context, request Request) *job {
 		j.parts = []*part{j.newPart(request.Table.Engine)}
 	}
 	for i, written := range request.Rules {
+		if len(j.checks)+max(1, len(written.ForEachColumn().Items)) > check.MaxChecks {
+			j.err = rules.Errorf(rules.ErrTooLarge, "a run may have at most %d checks", check.MaxChecks)
+			j.problems = append(j.problems, rules.ProblemsOf(j.err))
+			continue
+		}
 		var problems rules.Problems
 		normalized := check.Expand(check.Normalize(written, request.Table.Table))
 		for k, c := range check.Expand(written) {
@@ -159,7 +164,7 @@ func (j *job) partReturning(query *sqlexpr.Query) (p *part, err error) {
 func (j *job) refuse(position int, problems rules.Problems) {
 	reasons := make([]string, len(problems))
 	for i, problem := range problems {
-		if problem.Field == "function" || problem.Field == "arguments.column" && !strings.HasPrefix(problem.Message, "must") {
+		if problem.Field == "function" || problem.Warning {
 			problem.Field = ""
 		}
 		reasons[i] = problem.String()
@@ -167,83 +172,4 @@ func (j *job) refuse(position int, problems rules.Problems) {
 	verdict := &j.verdicts[position]
 	verdict.Status, verdict.Reason = rules.NotEvaluated, strings.Join(reasons, "; ")
 	verdict.PipelineOnly = j.checks[position].Rule.PipelineOnly() && len(problems.Blocking()) == 0
-}
-
-// start prepares a job, takes its sample and looks for shortcuts.
-func (r *Runner) start(ctx context.Context, request Request) (*job, error) {
-	j := r.prepare(ctx, request)
-	if j.err != nil || request.Table.Engine == nil {
-		return j, j.err
-	}
-	own := j.parts[0]
-	if len(own.steps) == 0 && len(j.parts) > 1 {
-		j.parts = j.parts[1:] // the table only serves the queries
-		return j, nil
-	}
-	if err := own.Admit(own.steps); err != nil {
-		return nil, err
-	}
-	if j.sample = request.Table.Sample; request.Sample > 0 {
-		sample, err := own.engine.Sample(ctx, request.Table, request.Sample)
-		if err != nil {
-			return nil, err
-		}
-		if j.sample = sample.Sample; sample.Relation != request.Table.Relation {
-			own.Sample = new(planned(sample))
-		}
-	}
-	return j, j.tune(own)
-}
-
-// The shares of a run's progress at which probing and scanning end.
-const (
-	probesDone = 0.3
-	scansDone  = 0.95
-)
-
-func (j *job) report(fraction float64) {
-	if j.Progress != nil {
-		j.Progress(fraction)
-	}
-}
-
-func (j *job) tune(p *part) error {
-	if j.plain || p.reshaped() {
-		return nil
-	}
-	probe := func(statement plan.Statement) ([][]rules.Cell, error) {
-		if j.err != nil {
-			return nil, j.err
-		}
-		rows, err := j.query(p, statement)
-		if err != nil && !isStatementFault(err) {
-			j.err = err
-		}
-		return rows, err
-	}
-	for i, step := range p.steps {
-		j.report(probesDone * float64(i) / float64(len(p.steps)))
-		p.steps[i] = p.Tuned(step, probe)
-		p.position[p.steps[i]] = p.position[step]
-	}
-	return j.err
-}
-
-func (p *part) reshaped() bool {
-	for _, step := range p.steps {
-		if step.Reshapes {
-			return true
-		}
-	}
-	return false
-}
-
-// failing returns the steps that a statement needs in order to give the rows that fail.
-func (p *part) failing(counts plan.Counts) (steps []*plan.Step) {
-	for i, step := range p.steps {
-		if counts.Failed[i] > 0 || step.Reshapes {
-			steps = append(steps, step)
-		}
-	}
-	return steps
 }

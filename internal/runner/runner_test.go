@@ -25,7 +25,7 @@ func TestValidatePutsEachProblemBesideItsField(t *testing.T) {
 		rule("is_not_in_future", "column: amount"):                                           "arguments.column",
 		rule("foreign_key", "columns: [id], ref_columns: [gone], ref_table: orders"):         "arguments.ref_columns",
 		rule("foreign_key", "columns: [id], ref_columns: [id], ref_table: gone"):             "arguments.ref_table",
-		rule("is_aggr_equal", "column: amount, aggr_type: abs, limit: 1"):                  "arguments.aggr_type",
+		rule("is_aggr_equal", "column: amount, aggr_type: abs, limit: 1"):                    "arguments.aggr_type",
 		rule("sql_query", "query: 'SELECT 1 AS other'"):                                      "arguments.query",
 		rule("sql_query", "sql_query: 'SELECT gone FROM orders'"):                            "arguments.sql_query",
 		rule("sql_expression", "expression: our_udf(id)"):                                    "warning:arguments.expression",

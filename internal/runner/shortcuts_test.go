@@ -45,7 +45,11 @@ func shortcutRules() (file string) {
 	for _, condition := range []string{"length(accented) <= 4", "length(accented) < 4", "length(accented) > 4 AND id > 9", "NOT length(accented) >= 4"} {
 		file += rule("sql_expression", "expression: "+condition)
 	}
-	return file
+	for _, column := range []string{"dense", "rate", "sparse / 7"} {
+		file += rule("is_aggr_not_greater_than", "aggr_type: median, limit: dense, column: "+column) +
+			rule("is_aggr_not_less_than", "aggr_type: count_distinct, limit: id, column: "+column, "filter: id % 3 = 0")
+	}
+	return file + rule("has_no_outliers", "column: extreme") + rule("has_no_outliers", "column: line, row_filter: line IS NULL")
 }
 
 func TestNoShortcutAltersACount(t *testing.T) {
@@ -57,7 +61,7 @@ func TestNoShortcutAltersACount(t *testing.T) {
 		checks := parseRules(t, shortcutRules())
 		for _, sample := range []int64{0, 15000} {
 			if sample > 0 && r.server != nil {
-				checks = checks[len(checks)-24:] // Postgres draws the sample anew for each statement
+				checks = checks[len(checks)-32:] // Postgres draws the sample anew for each statement
 			}
 			// Postgres plans a statement of many joins slowly, and the plain plan has one for each key.
 			for some := range slices.Chunk(checks, 10) {

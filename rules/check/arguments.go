@@ -60,6 +60,11 @@ func (a arguments) wording() wording {
 	if a.flag("negate") && a.Func.negated.says != "" {
 		return a.Func.negated
 	}
+	if a.Func.ofDates.says != "" {
+		if limit, err := parseItem(KindLimit, a.value("limit")); err == nil && isTime(limit) {
+			return a.Func.ofDates
+		}
+	}
 	return a.Func.wording
 }
 
@@ -82,6 +87,8 @@ func (k ParamKind) itemKind() ParamKind {
 func (k ParamKind) isExpression() bool {
 	return slices.Contains([]ParamKind{KindColumn, KindColumnName, KindLimit, KindCondition}, k.itemKind())
 }
+
+func (p Param) isStar(v rules.Value) bool { return p.star && v.Text == "*" }
 
 // items returns a list's items, or a single value as a list of one.
 func (p Param) items(v rules.Value) []rules.Value {

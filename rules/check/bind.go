@@ -61,7 +61,7 @@ func (b *binder) bindAll() {
 		}
 	}
 	for _, p := range b.Func.Params {
-		if p.Kind.isExpression() && !p.mayBeAbsent && b.has(p.Name) && !(p.star && b.text(p.Name) == "*") {
+		if p.Kind.isExpression() && !p.mayBeAbsent && b.has(p.Name) && !p.isStar(b.value(p.Name)) {
 			b.bind(argumentField(p.Name), p, b.value(p.Name))
 		}
 	}
@@ -96,7 +96,9 @@ func (b *binder) bind(field string, p Param, value rules.Value) {
 		switch {
 		case !ok:
 			return
-		case p.Kind == KindCondition && t.Kind != rules.TypeBoolean && t.Kind != rules.TypeVoid:
+		case p.Kind == KindCondition && t.Kind == rules.TypeVoid:
+			e = sqlexpr.Build("CAST(NULL AS BOOLEAN)")
+		case p.Kind == KindCondition && t.Kind != rules.TypeBoolean:
 			b.complain(field, "must be a condition that is true or false, but this gives %s", familyNoun(t))
 		case !p.OfReference:
 			e = b.planner.OverTable(e)

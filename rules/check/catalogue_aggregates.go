@@ -200,5 +200,5 @@ func failsUpstreamMeasure(b *binder) sqlexpr.Expr {
 	ourGroups, theirGroups := b.aligned("group_by", "ref_group_by")
 	measured := b.other.Group(theirGroups, b.aggregate(b.other, b.expr("ref_column"), b.expr("ref_row_filter")))
 	b.show("theirs", b.planner.Lookup(measured, Key{ourGroups, true})("measure"))
-	return sqlexpr.Build("NOT coalesce($3, $1 IS NULL AND $2 IS NULL)", b.expr("measure"), b.expr("theirs"), b.equal("measure", "theirs"))
+	return sqlexpr.Build(differsNullSafely, b.expr("measure"), b.expr("theirs"), b.equal("measure", "theirs"))
 }

@@ -27,6 +27,7 @@ var comparisonChecks = []*Func{
 		Summary: "The value is not below a limit, or not before a date. A missing value passes.",
 		Params:  []Param{column, rowLimit}, Families: ordered,
 		wording: wording{"{column}_less_than_limit", "{column} is at least {limit}", "{column} is {=column}, but it must be at least {=limit}"},
+		ofDates: wording{"{column}_less_than_limit", "{column} is on or after {limit}", "{column} is {=column}, which is before {=limit}"},
 		fails:   comparing("$1 < $2", "limit"),
 	},
 	{
@@ -34,6 +35,7 @@ var comparisonChecks = []*Func{
 		Summary: "The value is not above a limit, or not after a date. A missing value passes.",
 		Params:  []Param{column, rowLimit}, Families: ordered,
 		wording: wording{"{column}_greater_than_limit", "{column} is at most {limit}", "{column} is {=column}, but it must be at most {=limit}"},
+		ofDates: wording{"{column}_greater_than_limit", "{column} is on or before {limit}", "{column} is {=column}, which is after {=limit}"},
 		fails:   comparing("$1 > $2", "limit"),
 	},
 	{
@@ -72,13 +74,16 @@ func (b *binder) equal(subject, other string) sqlexpr.Expr {
 // close says whether two values are equal within the rule's tolerances. NaN and infinity are close
 // only to themselves.
 func (b *binder) close(x, y sqlexpr.Expr) sqlexpr.Expr {
-	absolute, relative := b.number("abs_tolerance"), b.number("rel_tolerance")
-	if absolute == 0 && relative == 0 || b.typeOf(x).Family() != rules.FamilyNumber || b.typeOf(y).Family() != rules.FamilyNumber {
+	if !b.hasTolerance() || b.typeOf(x).Family() != rules.FamilyNumber || b.typeOf(y).Family() != rules.FamilyNumber {
 		return sqlexpr.Build("$1 = $2", x, y)
 	}
 	x, y = b.widened(x), b.widened(y)
 	return sqlexpr.Build("$1 = $2 OR ($3 < CAST('Infinity' AS DOUBLE) AND ($3 <= $4 OR $3 <= $5 * greatest(abs($1), abs($2))))",
-		x, y, sqlexpr.Build("abs($1 - $2)", x, y), sqlexpr.Double(absolute), sqlexpr.Double(relative))
+		x, y, sqlexpr.Build("abs($1 - $2)", x, y), sqlexpr.Double(b.number("abs_tolerance")), sqlexpr.Double(b.number("rel_tolerance")))
+}
+
+func (a arguments) hasTolerance() bool {
+	return a.number("abs_tolerance") > 0 || a.number("rel_tolerance") > 0
 }
 
 // widened keeps the difference of two whole numbers from overflowing.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"dqstudio/rules"
 	"dqstudio/rules/sqlexpr"
@@ -9,8 +10,11 @@ import (
 
 const trendGroup = "Outliers and gaps"
 
+// maxPeriods keeps arithmetic on periods within 64 bits.
+const maxPeriods = 1_000_000_000
+
 var windowMinutes = required("window_minutes", "Length of a period in minutes", KindInteger,
-	"An hour is 60 and a day 1440. Periods are counted from the start of 1970, in UTC.").within(1, maxMinutes)
+	"An hour is 60 and a day 1440. Periods are counted from the start of 1970, in UTC.").span(time.Minute).within(1, maxSpan(time.Minute))
 
 var trendChecks = []*Func{
 	{
@@ -29,7 +33,7 @@ var trendChecks = []*Func{
 			required("time_column", "Time column", KindColumnName, "The date or time that puts each row in a period."),
 			choice("time_interval", "Period", "The rows of each such period are measured together.", "minute", "hour", "day", "week", "month").or(rules.Text("day")),
 			optional("sigma", "Standard deviations allowed", KindNumber, "A smaller number is stricter.").or(rules.Float(3)).above(0),
-			optional("lookback_num_intervals", "Periods to compare with", KindInteger, "How many earlier periods set what is usual.").or(rules.Int(14)).within(2, maxMinutes).advanced(),
+			optional("lookback_num_intervals", "Periods to compare with", KindInteger, "How many earlier periods set what is usual.").or(rules.Int(14)).within(2, maxPeriods).advanced(),
 			optional("warmup_num_intervals", "Periods needed", KindInteger, "With fewer earlier periods than this, the check passes.").or(rules.Int(7)).atLeast(1).advanced(),
 			groupBy, aggregateExtra, rowFilter,
 		},
@@ -53,12 +57,12 @@ var trendChecks = []*Func{
 		Params: []Param{
 			column, windowMinutes,
 			required("min_records_per_window", "Fewest rows in a period", KindInteger, "The rows of a period with fewer than this fail.").atLeast(1),
-			optional("lookback_windows", "Periods to look back", KindInteger, "Older rows are left out. Without it, all periods count.").within(1, maxMinutes).saying(", over the last {lookback_windows} periods"),
+			optional("lookback_windows", "Periods to look back", KindInteger, "Older rows are left out. Without it, all periods count.").within(1, maxPeriods).saying(", over the last {lookback_windows} periods"),
 			rowFilter,
 		},
 		Families: times,
-		wording: wording{"{column}_is_data_fresh_per_time_window", "each period of {window_minutes} minutes in {column} has at least {min_records_per_window} rows",
-			"{column} is {=column}, in a period of {window_minutes} minutes that has {=rows} of the {min_records_per_window} rows needed"},
+		wording: wording{"{column}_is_data_fresh_per_time_window", "each period of {window_minutes} in {column} has at least {min_records_per_window} rows",
+			"{column} is {=column}, in a period of {window_minutes} that has {=rows} of the {min_records_per_window} rows needed"},
 		fails: failsSparsePeriod,
 	},
 	{
@@ -69,8 +73,8 @@ var trendChecks = []*Func{
 			flag("trailing_gap", "Also check up to now", false, "Fails the last rows if a whole period has passed since theirs.").saying(", up to now"),
 		},
 		Families: times,
-		wording: wording{"{column}_has_no_gaps_per_time_window", "{column} has a row in every period of {window_minutes} minutes",
-			"{column} is {=column}, and the next period of {window_minutes} minutes has no rows"},
+		wording: wording{"{column}_has_no_gaps_per_time_window", "{column} has a row in every period of {window_minutes}",
+			"{column} is {=column}, and the next period of {window_minutes} has no rows"},
 		fails: failsBeforeGap,
 	},
 }
@@ -119,30 +123,30 @@ func (b *binder) periodLength() sqlexpr.Expr {
 }
 
 // periodStart gives the start of a time's period, in microseconds since 1970.
-func (b *binder) periodStart(time sqlexpr.Expr) sqlexpr.Expr {
-	return sqlexpr.Build("unix_micros($1) - pmod(unix_micros($1), $2)", time, b.periodLength())
+func (b *binder) periodStart(moment sqlexpr.Expr) sqlexpr.Expr {
+	return sqlexpr.Build("unix_micros($1) - pmod(unix_micros($1), $2)", moment, b.periodLength())
 }
 
 func failsSparsePeriod(b *binder) sqlexpr.Expr {
 	b.judgeMeasured()
-	time := b.asTime("column", rules.TypeTimestamp)
-	counted := sqlexpr.Build("$1 <= current_timestamp()", time)
+	moment := b.asTime("column", rules.TypeTimestamp)
+	counted := sqlexpr.Build("$1 <= current_timestamp()", moment)
 	if b.has("lookback_windows") {
-		const longest = 100 * maxMinutes // beyond any timestamp, yet within 64 bits as microseconds
+		longest := 100 * maxSpan(time.Minute) // beyond any timestamp, yet within 64 bits as microseconds
 		span := min(b.integer("lookback_windows")*b.integer("window_minutes"), longest) * microsPerMinute
-		counted = sqlexpr.Build("$1 AND unix_micros($2) >= unix_micros(current_timestamp()) - $3", counted, time, sqlexpr.Int(span))
+		counted = sqlexpr.Build("$1 AND unix_micros($2) >= unix_micros(current_timestamp()) - $3", counted, moment, sqlexpr.Int(span))
 	}
-	period := []sqlexpr.Expr{b.periodStart(time)}
+	period := []sqlexpr.Expr{b.periodStart(moment)}
 	counts := b.table.Where(Both(b.measured(), counted)).Group(period, named("row_count", "count(*)"))
 	b.show("rows", b.planner.Lookup(counts, Key{Parts: period})("row_count"))
 	return sqlexpr.Build("$1 AND $2 < $3", counted, b.expr("rows"), sqlexpr.Int(b.integer("min_records_per_window")))
 }
 
 func failsBeforeGap(b *binder) sqlexpr.Expr {
-	time := b.asTime("column", rules.TypeTimestamp)
-	groups, period := len(b.bound["group_by"]), b.periodStart(time)
+	moment := b.asTime("column", rules.TypeTimestamp)
+	groups, period := len(b.bound["group_by"]), b.periodStart(moment)
 	keys := append(b.exprs("group_by"), period)
-	occupied := b.table.Where(Both(b.measured(), sqlexpr.Build("$1 IS NOT NULL", time))).Group(keys)
+	occupied := b.table.Where(Both(b.measured(), sqlexpr.Build("$1 IS NOT NULL", moment))).Group(keys)
 
 	periodColumn := sqlexpr.Column(KeyColumn(groups))
 	inOrder := &sqlexpr.Window{PartitionBy: keyColumns(groups), OrderBy: []sqlexpr.SortKey{{X: periodColumn}}}

@@ -6,6 +6,9 @@ import (
 	"dqstudio/rules"
 )
 
+// MaxChecks is the most checks that one run may have.
+const MaxChecks = 10_000
+
 // Check is a rule applied to one column or key: what a result has one verdict for.
 type Check struct {
 	// Rule has no for_each_column.

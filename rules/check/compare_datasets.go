@@ -44,6 +44,9 @@ func failsComparison(b *binder) sqlexpr.Expr {
 	return fails
 }
 
+// differsNullSafely takes two values and whether they are equal. Two NULLs are, and one is not.
+const differsNullSafely = "NOT coalesce($3, $1 IS NULL AND $2 IS NULL)"
+
 // maxNamedDifferences keeps a message's function within the arguments that Postgres allows.
 const maxNamedDifferences = 90
 
@@ -60,10 +63,19 @@ func (b *binder) comparedColumns() (names []string) {
 }
 
 func (b *binder) differs(ours, theirs sqlexpr.Expr) sqlexpr.Expr {
-	if b.flag("null_safe_column_value_matching") {
-		return sqlexpr.Build("NOT coalesce($3, $1 IS NULL AND $2 IS NULL)", ours, theirs, b.close(ours, theirs))
+	// Text that does not convert to the other side's type differs from it.
+	sides := []sqlexpr.Expr{ours, theirs}
+	target, typed := conversionTarget([]rules.Type{b.typeOf(ours), b.typeOf(theirs)})
+	for i, side := range sides {
+		if typed && b.typeOf(side).Kind == rules.TypeString {
+			sides[i] = &sqlexpr.Cast{X: side, To: target, Try: true}
+		}
 	}
-	return sqlexpr.Not(b.close(ours, theirs))
+	template := "NOT coalesce($3, $1 IS NULL OR $2 IS NULL)"
+	if b.flag("null_safe_column_value_matching") {
+		template = differsNullSafely
+	}
+	return sqlexpr.Build(template, ours, theirs, b.close(sides[0], sides[1]))
 }
 
 // columnNames returns the items of a list of top-level column names, without backticks.

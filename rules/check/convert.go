@@ -63,7 +63,9 @@ func (b *binder) comparable(subject string, limits ...string) []sqlexpr.Expr {
 			b.complain(argumentField(names[i]), "%s holds %s, which cannot be compared with %s", b.term(subject), familyNoun(types[0]), familyNoun(types[i]))
 			return operands
 		case !typed || types[i].Kind != rules.TypeString:
-			operands[i] = exactLimit(operand, types[0])
+			if !b.hasTolerance() { // which Spark works out in doubles
+				operands[i] = exactLimit(operand, types[0])
+			}
 		case !constant:
 			operands[i] = b.converted(names[i], operand, target)
 		case !looksLike(literal.Value, target):

@@ -70,11 +70,11 @@ func timeLiteral(text string) (sqlexpr.Expr, error) {
 
 // isPhrase reports whether text could be plain words: it has none of the marks of deliberate SQL.
 func isPhrase(text string) bool {
-	return strings.TrimSpace(text) != "" && !strings.ContainsAny(text, "()`") && !strings.Contains(text, "{{") && !quoteOpens.MatchString(text)
+	return !sqlMarks.MatchString(text)
 }
 
-// quoteOpens finds a quotation mark that is no apostrophe inside a word.
-var quoteOpens = regexp.MustCompile(`"|(^|[^\pL\pN])'|'$`)
+// sqlMarks finds a backtick, a variable, a call, or a quotation mark that is no apostrophe in a word.
+var sqlMarks = regexp.MustCompile("`" + `|\{\{|(^|\S)\(|"|(^|[^\pL\pN])'|'$`)
 
 // parseLeniently also reads what Normalize will repair: plain words where a column or value belongs.
 func parseLeniently(kind ParamKind, v rules.Value) (sqlexpr.Expr, error) {

@@ -22,8 +22,8 @@ type Func struct {
 	Families []rules.Family
 
 	wording
-	// negated replaces the wording when the argument negate is true.
-	negated wording
+	// negated replaces the wording when the argument negate is true, and ofDates when the limit is a date.
+	negated, ofDates wording
 	// name derives the default name where a template cannot.
 	name func(arguments) string
 	// validate returns what is wrong between arguments that are each well formed.

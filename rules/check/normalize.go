@@ -33,11 +33,8 @@ func Normalize(r rules.Rule, t rules.Table) rules.Rule {
 		}
 		return text
 	})
-	if !comparesText(r, t) {
-		return r
-	}
 	for _, p := range f.Params {
-		if written := r.Argument(p.Name); p.Kind.itemKind() == KindLimit && written.IsSet() && p.Name != "base_timestamp" {
+		if written := r.Argument(p.Name); p.Kind.itemKind() == KindLimit && written.IsSet() && p.Name != "base_timestamp" && comparesText(r, t) {
 			r = r.WithArgument(p.Name, quoteValues(p, written, t))
 		}
 	}
@@ -65,22 +62,22 @@ var asciiName = regexp.MustCompile(`^\w+$`)
 
 // comparesText reports whether what the rule compares with its limits is text, for every column.
 func comparesText(r rules.Rule, t rules.Table) bool {
-	scope := sqlexpr.Scope{Dialect: rules.DuckDB, Columns: t.Columns}
+	checks := Expand(r)
+	if measure := arguments(checks[0]); measure.has("aggr_type") && !slices.Contains([]string{"min", "max", "mode"}, measure.text("aggr_type")) {
+		return false
+	}
+	scope := sqlexpr.Scope{Dialect: rules.DuckDB, Columns: t.Columns} // types are Spark's on any engine
 	found := false
-	for _, c := range Expand(r) {
-		subject, err := parseItem(KindColumn, c.Rule.Argument("column"))
-		if err != nil {
-			continue
-		}
-		if compiled, err := scope.Compile(subject); err == nil && compiled.Type.Kind != rules.TypeString {
-			return false
-		} else if err == nil {
-			found = true
+	for _, c := range checks {
+		if subject, err := parseItem(KindColumn, c.Rule.Argument("column")); err == nil {
+			compiled, err := scope.Compile(subject)
+			if err == nil && compiled.Type.Kind != rules.TypeString {
+				return false
+			}
+			found = found || err == nil
 		}
 	}
-	measure := Expand(r)[0]
-	_, measured := measure.Func.Param("aggr_type")
-	return found && (!measured || slices.Contains([]string{"min", "max", "mode"}, arguments(measure).text("aggr_type")))
+	return found
 }
 
 // quoteValues quotes the plain words among limits. In a list that holds text, numbers and dates

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"time"
 
 	"dqstudio/rules"
 )
@@ -25,6 +26,8 @@ type Param struct {
 
 	// clause ends the rule's sentence when the argument differs from its default.
 	clause string
+	// unit makes a number read as a span of time.
+	unit time.Duration
 	// anyCase lets a Choice be written in any case, and anyChoice lets it be another word.
 	anyCase, anyChoice bool
 	// star lets a Column be "*", and mayBeAbsent lets ColumnNames name what the table lacks.
@@ -108,6 +111,17 @@ var (
 )
 
 func negate(label, help string) Param { return flag("negate", label, false, help).advanced() }
+
+// span is a whole number of some unit of time. It is kept within about a thousand years, so that
+// every engine can add it to today.
+func (p Param) span(unit time.Duration) Param {
+	p.unit = unit
+	return p.within(-maxSpan(unit), maxSpan(unit))
+}
+
+const day = 24 * time.Hour
+
+func maxSpan(unit time.Duration) int64 { return 400_000 * int64(day/unit) }
 
 func (p Param) within(least, most int64) Param {
 	return p.checked(func(v rules.Value) string {

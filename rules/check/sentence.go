@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"dqstudio/rules"
 )
@@ -75,6 +76,9 @@ func (a arguments) term(name string) rules.Sentence {
 	if !a.has(name) {
 		return words("…")
 	}
+	if p.unit > 0 && a.value(name).Kind == rules.IntValue {
+		return phrase(rules.LiteralText, describeSpan(a.integer(name), p.unit))
+	}
 	var items []rules.Sentence
 	for _, item := range p.items(a.value(name)) {
 		items = append(items, describeValue(p.Kind.itemKind(), item))
@@ -83,6 +87,21 @@ func (a arguments) term(name string) rules.Sentence {
 		return listed(items, ", ")
 	}
 	return listed(items, " and ")
+}
+
+// describeSpan uses the largest unit that gives a whole number: 10080 minutes are 7 days.
+func describeSpan(n int64, unit time.Duration) (text string) {
+	for _, larger := range []struct {
+		name string
+		size time.Duration
+	}{{"second", time.Second}, {"minute", time.Minute}, {"hour", time.Hour}, {"day", day}} {
+		if per := int64(larger.size / unit); per == 1 || per > 1 && n != 0 && n%per == 0 {
+			if text = fmt.Sprint(n/per, " ", larger.name); n != per {
+				text += "s"
+			}
+		}
+	}
+	return text
 }
 
 func describeValue(kind ParamKind, v rules.Value) rules.Sentence {

@@ -29,6 +29,8 @@ type builder struct {
 	probe Probe
 	// readsRow is set once SQL of our own, which the tree does not show, depends on the judged row.
 	readsRow bool
+	// measures is set once other rows have been looked up.
+	measures bool
 	err      error
 }
 
@@ -112,7 +114,12 @@ func (b *builder) Lookup(rows check.Relation, key check.Key) check.Found {
 	r := rows.(relation)
 	b.step.TableWide = b.step.TableWide || r.own
 	b.step.Reshapes = b.step.Reshapes || len(key.Parts) > 0 && !r.unique
-	b.readsRow = b.readsRow || len(key.Parts) > 0
+	b.readsRow, b.measures = b.readsRow || len(key.Parts) > 0, true
+	if r.heavy && len(key.Parts) == 0 {
+		if found, ok := b.probeMeasures(r); ok {
+			return found
+		}
+	}
 
 	// Joining a summary itself, and not a view of it, lets the steps that share it share the join.
 	j := join{from: cmp.Or(r.summary, r.source())}

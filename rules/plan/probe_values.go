@@ -14,12 +14,14 @@ const (
 	fewValues = 1000
 	// firstRows is how many rows are looked at where another pass over the table would cost too much.
 	firstRows = 10_000
+	// rowsPerColumn is what a table needs for a probe to pay, since a statement costs more on a wide one.
+	rowsPerColumn = 2500
 )
 
 // shortened returns a condition that is true for the same rows as fails, and cheaper if possible.
 func (b *builder) shortened(fails sqlexpr.Expr) sqlexpr.Expr {
 	columns := b.columnsOf(fails)
-	byValue := !b.readsRow && !b.step.TableWide && len(columns) == 1 && columns[0].Type.Kind == rules.TypeString && b.isCostly(fails)
+	byValue := !b.readsRow && !b.measures && len(columns) == 1 && columns[0].Type.Kind == rules.TypeString && b.isCostly(fails)
 	b.step.tunable = b.step.tunable || byValue || holds(fails, isLength)
 	if b.probe == nil {
 		return fails
@@ -56,7 +58,7 @@ func (b *builder) isCostly(e sqlexpr.Expr) bool {
 
 // probeValues runs a test of one column once for each of its values, if it has few.
 func (b *builder) probeValues(column, fails sqlexpr.Expr) (sqlexpr.Expr, bool) {
-	if rows := b.judged().Rows; rows != rules.UnknownCount && rows <= firstRows {
+	if rows := b.judged().Rows; rows != rules.UnknownCount && rows <= max(firstRows, rowsPerColumn*int64(len(b.table.Columns))) {
 		return nil, false
 	}
 	name, from := b.sql(column), b.judged().Relation

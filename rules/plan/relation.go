@@ -19,6 +19,8 @@ type relation struct {
 	from string
 	// own marks rows that come from the table that is checked, and unique those with no key twice.
 	own, unique bool
+	// heavy marks aggregates that hold their input in memory.
+	heavy bool
 	// summary names the summary that the relation is a view of, and stored its columns there.
 	summary string
 	stored  map[string]string
@@ -37,6 +39,9 @@ func (r relation) Type(e sqlexpr.Expr) (rules.Type, error) {
 	compiled, err := r.builder.scope(r.columns, nil).Compile(e)
 	if err == nil && compiled.Aggregate {
 		err = rules.Errorf(rules.ErrInvalid, "this is worked out for each row, so it cannot hold a total such as sum or count; use one of the checks on counts and totals, or add OVER ()")
+	}
+	if err == nil && compiled.Window && !r.own {
+		err = &sqlexpr.Error{Kind: sqlexpr.Unsupported, Message: "a window over the other table cannot be evaluated"}
 	}
 	return compiled.Type, err
 }
@@ -76,6 +81,10 @@ func (r relation) Group(keys []sqlexpr.Expr, aggregates ...check.Named) check.Re
 	})
 	s := summary{from: withJoins(r.source(), earlier), keys: items[:len(keys)]}
 	s.name = nameFor("summary", s.from, commas(mapped(s.keys, value.String)))
+	heavy := slices.ContainsFunc(aggregates, keepsValues)
+	if heavy {
+		s.name = nameFor("summary", s.name, commas(mapped(items, value.String))) // so that no other step shares it
+	}
 
 	view := mapped(s.keys, func(key value) value { return value{key.name, key.name} })
 	stored := map[string]string{}
@@ -88,5 +97,5 @@ func (r relation) Group(keys []sqlexpr.Expr, aggregates ...check.Named) check.Re
 		view = append(view, value{item.name, stored[item.name]})
 	}
 	r.builder.step.summaries = append(r.builder.step.summaries, s)
-	return relation{builder: r.builder, columns: columns, own: r.own, unique: true, from: selectFrom(view, s.name), summary: s.name, stored: stored}
+	return relation{builder: r.builder, columns: columns, own: r.own, unique: true, heavy: heavy, from: selectFrom(view, s.name), summary: s.name, stored: stored}
 }

@@ -5,6 +5,7 @@ package jsonshape
 import (
 	"encoding/base64"
 	"encoding/json"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -133,13 +134,13 @@ func fits(value any, t rules.Type) bool {
 	return false
 }
 
-// Spark reads a whole number as a timestamp's seconds.
-var integerBits = map[rules.TypeKind]int{rules.TypeTinyInt: 8, rules.TypeSmallInt: 16, rules.TypeInt: 32, rules.TypeBigInt: 64, rules.TypeTimestamp: 64}
+// Spark reads a whole number as a timestamp's seconds, and takes -128 to 255 for a TINYINT.
+var integerBits = map[rules.TypeKind]int{rules.TypeTinyInt: 9, rules.TypeSmallInt: 16, rules.TypeInt: 32, rules.TypeBigInt: 64, rules.TypeTimestamp: 64}
 
 func numberFits(digits string, t rules.Type) bool {
 	if bits, ok := integerBits[t.Kind]; ok {
-		_, err := strconv.ParseInt(digits, 10, bits)
-		return err == nil
+		n, err := strconv.ParseInt(digits, 10, bits)
+		return err == nil && (t.Kind != rules.TypeTinyInt || n >= math.MinInt8)
 	}
 	if t.Kind != rules.TypeDecimal {
 		return t.Family() == rules.FamilyNumber
@@ -169,7 +170,7 @@ func textFits(text string, t rules.Type) bool {
 		return err == nil
 	case rules.TypeDate, rules.TypeTimestamp, rules.TypeTimestampNTZ:
 		_, err := sqlexpr.Parse(string(t.Kind) + " " + sqlexpr.QuoteString(text))
-		return err == nil
+		return err == nil || t.Kind == rules.TypeDate && numberFits(text, rules.Type{Kind: rules.TypeInt}) // days since 1970
 	}
 	return false
 }
