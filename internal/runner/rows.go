@@ -94,11 +94,7 @@ func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, l
 	for i, step := range selection.Failing {
 		failures[i] = j.failureOf(p, step)
 	}
-	query := p.engine.Query
-	if streamer, ok := p.engine.(warehouse.Streamer); ok && limit == 0 {
-		query = streamer.Stream
-	}
-	return stream(j.ctx, query, p.Fetch(selection, spelling, limit), func(cells []rules.Cell) error {
+	return j.forEach(p, p.Fetch(selection, spelling, limit), limit > 0, func(cells []rules.Cell) error {
 		row := rules.Row{Cells: slices.Clone(blank)}
 		for i, place := range places {
 			row.Cells[place] = cells[i]
@@ -109,6 +105,21 @@ func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, l
 		}
 		return each(row)
 	})
+}
+
+// forEach gives a statement's rows: a few through the cache, or any number as they come.
+func (j *job) forEach(p *part, statement plan.Statement, few bool, each func([]rules.Cell) error) error {
+	if !few {
+		if streamer, ok := p.engine.(warehouse.Streamer); ok {
+			return stream(j.ctx, streamer.Stream, statement, each)
+		}
+		return stream(j.ctx, p.engine.Query, statement, each)
+	}
+	rows, err := j.query(p, statement)
+	for i := 0; err == nil && i < len(rows); i++ {
+		err = each(rows[i])
+	}
+	return err
 }
 
 func (j *job) failureOf(p *part, step *plan.Step) rules.Failure {

@@ -135,7 +135,7 @@ func TestUnchangedRulesAndDataAreNotRunAgain(t *testing.T) {
 	runner := New()
 	run := func(file string) outcome {
 		request := r.request("children", file)
-		request.Examples, r.engine.statements = 0, nil
+		request.Examples, r.engine.statements = 5, nil
 		return runWith(t, runner, request)
 	}
 	kept := rule("is_unique", "columns: [dense]") + rule("is_not_less_than", "column: mostly, limit: -12345")
@@ -144,7 +144,7 @@ func TestUnchangedRulesAndDataAreNotRunAgain(t *testing.T) {
 		t.Errorf("ran %q", r.engine.statements)
 	}
 	edited := run(kept + rule("is_not_null", "column: label"))
-	if len(r.engine.statements) != 1 || r.engine.ran("12345") || !reflect.DeepEqual(edited.Checks[:2], first.Checks) {
+	if len(r.engine.statements) != 2 || r.engine.ran("12345") || !reflect.DeepEqual(edited.Checks[:2], first.Checks) {
 		t.Errorf("ran %q", r.engine.statements)
 	}
 	r.values("children", "dense, mostly", "(1, -20000)")

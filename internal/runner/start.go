@@ -47,10 +47,23 @@ func (j *job) report(fraction float64) {
 }
 
 func (j *job) tune(p *part) error {
-	if j.plain || p.reshaped() {
+	if p.reshaped() {
 		return nil
 	}
-	probe := func(statement plan.Statement) ([][]rules.Cell, error) {
+	for i, step := range p.steps {
+		j.report(probesDone * float64(i) / float64(len(p.steps)))
+		p.steps[i] = j.tuned(p, p.Plan, step)
+		p.position[p.steps[i]] = p.position[step]
+	}
+	return j.err
+}
+
+// tuned lets a plan probe for one step. A failure that is not the statement's fault is left in j.err.
+func (j *job) tuned(p *part, over plan.Plan, step *plan.Step) *plan.Step {
+	if j.plain {
+		return step
+	}
+	return over.Tuned(step, func(statement plan.Statement) ([][]rules.Cell, error) {
 		if j.err != nil {
 			return nil, j.err
 		}
@@ -59,13 +72,7 @@ func (j *job) tune(p *part) error {
 			j.err = err
 		}
 		return rows, err
-	}
-	for i, step := range p.steps {
-		j.report(probesDone * float64(i) / float64(len(p.steps)))
-		p.steps[i] = p.Tuned(step, probe)
-		p.position[p.steps[i]] = p.position[step]
-	}
-	return j.err
+	})
 }
 
 func (p *part) reshaped() bool {

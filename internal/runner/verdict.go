@@ -73,8 +73,8 @@ func (j *job) judgeEmpty(verdict *rules.CheckResult, p *part, step *plan.Step) e
 // judgeWhole keeps a sample from hiding the failure of a table-wide check. The counts stay the
 // sample's, and the status becomes the whole table's.
 func (j *job) judgeWhole(verdict *rules.CheckResult, p *part, step *plan.Step) error {
-	if step.NeverFails() {
-		return nil
+	if step = j.tuned(p, p.Whole(), step); j.err != nil || step.NeverFails() {
+		return j.err
 	}
 	whole, err := j.scan(p, p.Whole(), []*plan.Step{step})
 	if err != nil || whole.Failed[0] == 0 {

@@ -55,11 +55,7 @@ func (b *binder) unlisted(list string) sqlexpr.Expr {
 	if !b.flag("case_sensitive") {
 		text = strings.ToLower(text)
 	}
-	var codes []sqlexpr.Expr
-	for code := range strings.FieldsSeq(text) {
-		codes = append(codes, sqlexpr.String(code))
-	}
-	return sqlexpr.Not(sqlexpr.In(b.asCode("column"), codes...))
+	return sqlexpr.Not(b.planner.Among(b.asCode("column"), strings.Fields(text)))
 }
 
 func (b *binder) asCode(name string) sqlexpr.Expr {

@@ -47,6 +47,8 @@ type Planner interface {
 	// AddUnmatched adds a row to the table for each row of r whose key the table lacks. Such a row
 	// holds only its key, and is the only kind for which the result is true.
 	AddUnmatched(r Relation, its []sqlexpr.Expr, key Key) sqlexpr.Expr
+	// Among says whether text is one of many words, none of which holds a space.
+	Among(text sqlexpr.Expr, words []string) sqlexpr.Expr
 	// FitsJSON says whether text is JSON of a shape.
 	FitsJSON(text sqlexpr.Expr, shape jsonshape.Shape) sqlexpr.Expr
 }

@@ -169,7 +169,9 @@ func (b *builder) matching(key check.Key, theirs []sqlexpr.Expr) string {
 func (b *builder) Repeats(key check.Key, among sqlexpr.Expr) sqlexpr.Expr {
 	b.step.TableWide, b.step.tunable, b.readsRow = true, true, true
 	keyed := b.Rows().Where(check.Both(among, key.Complete())).(relation)
-	if repeats, ok := b.probeRepeats(keyed, key); ok {
+	if narrow, ok := b.narrowed(keyed, key.Parts, key); ok {
+		keyed = narrow
+	} else if repeats, ok := b.probeRepeats(keyed, key); ok {
 		return repeats
 	}
 	counts := keyed.Group(key.Parts, check.Named{Name: "copies", Expr: sqlexpr.Build("count(*)")})
@@ -181,6 +183,7 @@ func (b *builder) Lacks(rows check.Relation, its []sqlexpr.Expr, key check.Key) 
 	if lacks, ok := b.probeOrphans(rows.(relation), its, key); ok {
 		return lacks
 	}
+	rows, _ = b.narrowed(rows.(relation), its, key)
 	known := rows.Group(its, check.Named{Name: "copies", Expr: sqlexpr.Build("count(*)")})
 	return sqlexpr.Build("$1 IS NULL", b.Lookup(known, key)("copies"))
 }
@@ -201,6 +204,11 @@ func (b *builder) AddUnmatched(rows check.Relation, its []sqlexpr.Expr, key chec
 		keys.source(), otherAlias, b.table.Relation, rowAlias, b.matching(key, theirs))}
 	b.step.additions, b.step.Reshapes = append(b.step.additions, added), true
 	return sqlexpr.Raw(fmt.Sprintf("(%s.%s = '%s')", rowAlias, originColumn, added.name()), booleanType)
+}
+
+func (b *builder) Among(text sqlexpr.Expr, words []string) sqlexpr.Expr {
+	b.readsRow = true
+	return sqlexpr.Raw(fmt.Sprintf(b.dialect().amongWords, b.sql(text), b.sql(sqlexpr.String(strings.Join(words, " ")))), booleanType)
 }
 
 func (b *builder) FitsJSON(text sqlexpr.Expr, shape jsonshape.Shape) sqlexpr.Expr {

@@ -28,6 +28,8 @@ type dialect struct {
 	bit, bitCount string
 	// amongNumbers tests a BIGINT against a long list of constants, given with commas between them.
 	amongNumbers string
+	// amongWords tests text against a long constant of words with spaces between them.
+	amongWords string
 	// hash gives a BIGINT that is equal for equal keys, or is "" where sorting hashes does not pay.
 	hash string
 	// columnar says that reading one column costs little, however wide the table.
@@ -45,6 +47,7 @@ var dialects = map[rules.Dialect]dialect{
 		bit:           "(CAST(1 AS UBIGINT) << CAST(%s AS UBIGINT))",
 		bitCount:      "bit_count(%s)",
 		amongNumbers:  "(%s IN (SELECT unnest(CAST('[%s]' AS BIGINT[]))))",
+		amongWords:    "(%s IN (SELECT unnest(string_split(%s, ' '))))",
 		hash:          "CAST(hash(%s) >> 1 AS BIGINT)",
 		columnar:      true,
 	},
@@ -60,6 +63,7 @@ var dialects = map[rules.Dialect]dialect{
 		bit:          "(CAST(1 AS BIGINT) << CAST(%s AS INTEGER))",
 		bitCount:     "bit_count(CAST(%s AS BIT(64)))",
 		amongNumbers: "(%s = ANY(CAST('{%s}' AS BIGINT[])))",
+		amongWords:   "(%s = ANY(string_to_array(%s, ' ')))",
 	},
 }
 

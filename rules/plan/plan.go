@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"time"
 
 	"dqstudio/rules"
@@ -47,6 +48,8 @@ type Step struct {
 	verdict string
 	// tunable says that probes may find a faster way.
 	tunable bool
+	// plain is the step that this one was tuned from, if any.
+	plain *Step
 	needs
 }
 
@@ -63,20 +66,22 @@ type Statement struct {
 type Probe func(Statement) ([][]rules.Cell, error)
 
 // Tuned returns a step that fails the same rows sooner, from what probes tell of the data. If they
-// find no way, or fail, it returns the step itself. It is not for a scan in which any step Reshapes.
+// find no way, or fail, it returns the step as it was before any tuning. It is not for a scan in which any step Reshapes.
 func (p Plan) Tuned(step *Step, probe Probe) *Step {
 	// Below this, a probe costs more than it can save.
 	const fewRows = 50_000
+	step = cmp.Or(step.plain, step)
 	if !step.tunable || p.Table.Rows != rules.UnknownCount && p.Table.Rows < fewRows {
 		return step
 	}
 	if tuned, problems := p.compile(step.Check, probe); len(problems) == 0 {
+		tuned.plain = step
 		return tuned
 	}
 	return step
 }
 
-// Whole is the plan without its sample. Of its tuned steps, only the TableWide ones still apply.
+// Whole is the plan without its sample. Steps that were tuned for the sample must be tuned again.
 func (p Plan) Whole() Plan {
 	p.Sample = nil
 	return p

@@ -66,6 +66,20 @@ func appendCodes(codes []int64, block int64, bitmap uint64) []int64 {
 	return codes
 }
 
+// narrowed keeps the rows of r whose key the sample may have, since no others are looked up.
+func (b *builder) narrowed(r relation, its []sqlexpr.Expr, key check.Key) (relation, bool) {
+	if b.probe == nil || b.Sample == nil || key.NullSafe || len(b.step.windows) > 0 {
+		return r, false
+	}
+	for i, part := range key.Parts {
+		if ours, theirs := b.compiled(b.table.Columns, part), b.compiled(r.columns, its[i]); ours.Type.String() == theirs.Type.String() {
+			sampled := fmt.Sprintf("(%s IN (SELECT %s FROM %s %s))", theirs.SQL, ours.SQL, b.Sample.Relation, rowAlias)
+			r = r.Where(sqlexpr.Raw(sampled, booleanType)).(relation)
+		}
+	}
+	return r, true
+}
+
 func (b *builder) probeRepeats(keyed relation, key check.Key) (sqlexpr.Expr, bool) {
 	if b.probe == nil {
 		return nil, false
