@@ -56,8 +56,12 @@ func (r *Runner) prepare(ctx context.Context, request Request) *job {
 			continue
 		}
 		var problems rules.Problems
-		normalized := check.Expand(check.Normalize(written, request.Table.Table))
-		for k, c := range check.Expand(written) {
+		checks := check.Expand(written)
+		normalized := checks
+		if !request.Normalized {
+			normalized = check.Expand(check.Normalize(written, request.Table.Table))
+		}
+		for k, c := range checks {
 			j.checks = append(j.checks, c)
 			j.verdicts = append(j.verdicts, rules.CheckResult{Name: c.Name(), Function: c.Rule.Function(), Criticality: c.Rule.Criticality(), Rule: i})
 			if found := j.add(normalized[k]); len(found) > 0 {

@@ -16,6 +16,9 @@ type Request struct {
 	// Table is zero for cross-table rules, whose returned rows are the violations.
 	Table warehouse.Table
 	Rules []rules.Rule
+	// Normalized says that the rules went through check.Normalize when they were saved. A bare word
+	// in them is then a column, and does not turn into a value once that column has gone.
+	Normalized bool
 	// Open finds the other tables that the rules name. If it is nil, there are none.
 	Open warehouse.Opener
 	// Sample is how many rows to judge; 0 means every row.

@@ -93,6 +93,16 @@ func TestOddNamesAndValues(t *testing.T) {
 	})
 }
 
+func TestAColumnThatHasGoneDoesNotTurnIntoAValue(t *testing.T) {
+	r := duckRig(t)
+	r.orders()
+	request := r.request("orders", rule("is_not_equal_to", "column: status, value: old_status"))
+	request.Normalized = true
+	if got := r.run(request).verdict(0); !strings.Contains(got, "no column old_status") {
+		t.Error(got)
+	}
+}
+
 func TestTimeIsUTC(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *rig) {
 		r.values("events", "id, seen", "(1, TIMESTAMPTZ '2024-03-09 23:30:00+00'), (2, TIMESTAMPTZ '2024-03-10 00:30:00+00'), (3, TIMESTAMPTZ '2024-03-10 01:30:00+00')")

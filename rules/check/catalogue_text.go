@@ -37,8 +37,8 @@ var textChecks = []*Func{
 	{
 		Name: "is_valid_date", Title: "Is a date", Group: textGroup, Dimension: rules.Validity,
 		Summary: "The text can be read as a date. A missing value passes.",
-		Params: []Param{column, optional("date_format", "Format", KindText,
-			"Such as dd/MM/yyyy. Without one, dates are written like 2024-01-31.").saying(" written as {date_format}")},
+		Params: []Param{column, timeFormat("date_format",
+			"Such as dd/MM/yyyy. Without one, dates are written like 2024-01-31.")},
 		Families: textsOrNumbers,
 		wording:  wording{"{column}_is_not_valid_date", "{column} is a date", "{column} is {=column}, which is not a valid date"},
 		fails: func(b *binder) sqlexpr.Expr {
@@ -52,12 +52,17 @@ var textChecks = []*Func{
 	{
 		Name: "is_valid_timestamp", Title: "Is a date and time", Group: textGroup, Dimension: rules.Validity,
 		Summary: "The text can be read as a date and time. A missing value passes.",
-		Params: []Param{column, optional("timestamp_format", "Format", KindText,
-			"Such as dd/MM/yyyy HH:mm. Without one, times are written like 2024-01-31 14:30:00.").saying(" written as {timestamp_format}")},
+		Params: []Param{column, timeFormat("timestamp_format",
+			"Such as dd/MM/yyyy HH:mm. Without one, times are written like 2024-01-31 14:30:00.")},
 		Families: textsOrNumbers,
 		wording:  wording{"{column}_is_not_valid_timestamp", "{column} is a date and time", "{column} is {=column}, which is not a valid date and time"},
 		fails:    func(b *binder) sqlexpr.Expr { return b.unparsable("timestamp_format") },
 	},
+}
+
+func timeFormat(name, help string) Param {
+	return optional(name, "Format", KindText, help).saying(" written as {" + name + "}").
+		checked(func(v rules.Value) string { return syntaxFault(sqlexpr.CheckTimePattern(v.Text)) })
 }
 
 func matches(text sqlexpr.Expr, pattern string) sqlexpr.Expr {

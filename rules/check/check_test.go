@@ -129,6 +129,8 @@ func TestValidate(t *testing.T) {
 		`is_older_than_n_days column: a, days: '3'`:                                                         "arguments.days",
 		`is_not_in_future column: a, curr_timestamp: now`:                                                   "arguments.curr_timestamp",
 		`regex_match column: a, regex: '('`:                                                                 "arguments.regex",
+		`is_valid_date column: a, date_format: jjj`:                                                         "arguments.date_format",
+		`is_valid_date column: a, date_format: ''`:                                                          "",
 		`has_valid_string_case column: a, case: camel`:                                                      "arguments.case",
 		`is_ipv4_address_in_cidr column: a, cidr_block: '::/0'`:                                             "arguments.cidr_block",
 		`foreign_key columns: [a], ref_columns: [a, b]`:                                                     "arguments.ref_table arguments.ref_columns",
@@ -155,7 +157,7 @@ func TestValidate(t *testing.T) {
 			t.Errorf("%s: %v", yaml, Validate(parseRule(t, yaml)))
 		}
 	}
-	if unknown := Validate(short(t, "our_own_check anything: 1")); len(unknown) != 1 || !unknown[0].Warning {
+	if unknown := Validate(short(t, "is_not_nul anything: 1")); len(unknown) != 1 || !unknown[0].Warning || !strings.HasSuffix(unknown[0].Message, "did you mean is_not_null?") {
 		t.Errorf("an unknown function gave %v", unknown)
 	}
 	if got := Validate(parseRule(t, "check:\n  function: is_null\n  arguments:\n    column: 1")); got[0].Line != 4 {

@@ -38,10 +38,21 @@ func (c Check) Validate() rules.Problems {
 	_, toleranceProblems := ToleranceOf(c.Rule)
 	problems = append(problems, toleranceProblems...)
 	if c.Func == nil {
-		return append(problems, rules.Problem{Field: "function", Warning: true,
-			Message: fmt.Sprintf("the studio does not know the function %s, so it cannot evaluate it", c.Rule.Function())})
+		return append(problems, unknownFunction(c.Rule.Function()))
 	}
 	return append(problems, arguments(c).validate()...)
+}
+
+func unknownFunction(name string) rules.Problem {
+	message := fmt.Sprintf("the studio does not know the function %s, so it cannot evaluate it", name)
+	known := make([]string, len(catalogue))
+	for i, f := range catalogue {
+		known[i] = f.Name
+	}
+	if nearest := sqlexpr.Nearest(name, known); nearest != "" {
+		message += "; did you mean " + nearest + "?"
+	}
+	return rules.Problem{Field: "function", Message: message, Warning: true}
 }
 
 // Locate gives the problems of a rule's checks their place in the rule as written.

@@ -51,7 +51,7 @@ func (p Param) itemFault(v rules.Value) string {
 	case kind == KindSchema:
 		_, err = sqlexpr.ParseSchema(v.Text)
 	case kind == KindRegex:
-		return syntaxFault(matches(sqlexpr.String(""), v.Text))
+		return syntaxFault(sqlexpr.CheckRegex(v.Text))
 	}
 	if err != nil {
 		return err.Error()
@@ -59,9 +59,9 @@ func (p Param) itemFault(v rules.Value) string {
 	return ""
 }
 
-// syntaxFault finds what is wrong with a pattern inside a constant expression.
-func syntaxFault(e sqlexpr.Expr) string {
-	if _, err := (sqlexpr.Scope{Dialect: rules.DuckDB}).Compile(e); sqlexpr.KindOf(err) == sqlexpr.Syntax {
+// syntaxFault leaves what is valid but unsupported for the engine at hand to report.
+func syntaxFault(err error) string {
+	if sqlexpr.KindOf(err) == sqlexpr.Syntax {
 		return err.Error()
 	}
 	return ""

@@ -31,7 +31,7 @@ func (b *builder) shortened(fails sqlexpr.Expr) sqlexpr.Expr {
 			return listed
 		}
 	}
-	return b.bytesFirst(fails)
+	return sqlexpr.Rewrite(fails, b.bytesFirst)
 }
 
 var cheapFunctions = []string{"length", "octet_length", "trim", "coalesce", "isnull", "isnotnull"}
@@ -96,25 +96,23 @@ func isLength(call *sqlexpr.FuncCall) bool {
 
 // bytesFirst spares counting the characters of text whose bytes are already within a limit.
 func (b *builder) bytesFirst(e sqlexpr.Expr) sqlexpr.Expr {
-	switch e := e.(type) {
-	case *sqlexpr.Unary:
-		return &sqlexpr.Unary{Op: e.Op, X: b.bytesFirst(e.X)}
-	case *sqlexpr.Binary:
-		call, isCall := e.Left.(*sqlexpr.FuncCall)
-		limit, isConstant := e.Right.(*sqlexpr.Literal)
-		switch {
-		case e.Op == sqlexpr.OpAnd || e.Op == sqlexpr.OpOr:
-			return &sqlexpr.Binary{Op: e.Op, Left: b.bytesFirst(e.Left), Right: b.bytesFirst(e.Right)}
-		case !isCall || !isLength(call) || !isConstant || b.compiled(b.table.Columns, call.Args[0]).Type.Kind != rules.TypeString:
-		case e.Op == sqlexpr.OpGreater || e.Op == sqlexpr.OpGreaterEqual:
-			return sqlexpr.Build("CASE WHEN NOT $1 THEN false ELSE $2 END", inBytes(e.Op, call, limit), e)
-		case e.Op == sqlexpr.OpLess || e.Op == sqlexpr.OpLessEqual:
-			return sqlexpr.Build("CASE WHEN $1 THEN true ELSE $2 END", inBytes(e.Op, call, limit), e)
-		}
+	comparison, ok := e.(*sqlexpr.Binary)
+	if !ok {
+		return e
+	}
+	call, isCall := comparison.Left.(*sqlexpr.FuncCall)
+	if _, isConstant := comparison.Right.(*sqlexpr.Literal); !isCall || !isLength(call) || !isConstant {
+		return e
+	}
+	if t, err := b.Rows().Type(call.Args[0]); err != nil || t.Kind != rules.TypeString {
+		return e
+	}
+	inBytes := &sqlexpr.Binary{Op: comparison.Op, Left: sqlexpr.Call("octet_length", call.Args[0]), Right: comparison.Right}
+	switch comparison.Op {
+	case sqlexpr.OpGreater, sqlexpr.OpGreaterEqual:
+		return sqlexpr.Build("CASE WHEN NOT $1 THEN false ELSE $2 END", inBytes, e)
+	case sqlexpr.OpLess, sqlexpr.OpLessEqual:
+		return sqlexpr.Build("CASE WHEN $1 THEN true ELSE $2 END", inBytes, e)
 	}
 	return e
-}
-
-func inBytes(op sqlexpr.Operator, length *sqlexpr.FuncCall, limit sqlexpr.Expr) sqlexpr.Expr {
-	return &sqlexpr.Binary{Op: op, Left: sqlexpr.Call("octet_length", length.Args[0]), Right: limit}
 }
