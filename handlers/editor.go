@@ -28,10 +28,14 @@ func (s *Server) showEditor(c echo.Context) error {
 	for _, rule := range stored {
 		e.Cards = append(e.Cards, e.stored(rule))
 	}
-	if len(e.Cards) == 0 {
-		e.Cards = append(e.Cards, e.blank(c.QueryParam("column")))
+	if len(stored) == 1 {
+		if e.Feedback, err = e.feedback(stored[0].ID); err != nil {
+			return err
+		}
+	} else {
+		// Several rules start folded, as a list, above a blank one.
+		e.Cards, e.Open = append(e.Cards, e.blank(c.QueryParam("column"))), len(e.Cards)
 	}
-	e.Open = len(e.Cards) - 1 // so that the list of the others shows above it
 	if err := e.inspect(); err != nil {
 		return err
 	}
@@ -126,7 +130,7 @@ func (e *editor) do(command string) error {
 	index = min(max(index, 0), len(e.Cards)-1)
 	switch verb := views.EditorCommand(words[0]); verb {
 	case views.AddCard:
-		if len(e.Cards) >= mostCards {
+		if len(e.Cards) > mostCards {
 			return rules.Errorf(rules.ErrInvalid, "The editor holds at most %d rules. Save these first.", mostCards)
 		}
 		e.Cards, e.Open = append(e.Cards, e.blank("")), len(e.Cards)
@@ -143,7 +147,7 @@ func (e *editor) do(command string) error {
 		return e.catchUp(&e.Cards[index], shown, verb == views.KeepMine)
 	default:
 		card := &e.Cards[e.Open]
-		card.Problems = card.Do(form.Command(command), e.pickers(card.Reference()))
+		e.Refusal = card.Do(form.Command(command), e.pickers(card.Reference()))
 	}
 	return nil
 }

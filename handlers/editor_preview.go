@@ -35,7 +35,7 @@ func (s *Server) previewEditor(c echo.Context) error {
 }
 
 // preview runs the open card by itself, for its failing rows, and the others together. The runner
-// remembers those from the keystroke before.
+// remembers those from the keystroke before. While the open card is blank, theirs is the outcome.
 func (e *editor) preview() (*rules.Outcome, error) {
 	var others []*views.Card
 	var list []rules.Rule
@@ -44,16 +44,16 @@ func (e *editor) preview() (*rules.Outcome, error) {
 			others, list = append(others, card), append(list, card.Outcome.Rule)
 		}
 	}
+	open := &e.Cards[e.Open]
 	if len(list) > 0 {
 		found, err := e.Rules.Preview(e.ctx, e.caller, e.Name, list)
-		if err != nil {
-			return nil, err
-		}
 		for _, result := range found.Result.Checks {
 			others[result.Rule].Checks = append(others[result.Rule].Checks, result)
 		}
+		if err != nil || open.IsBlank() {
+			return &found, err
+		}
 	}
-	open := &e.Cards[e.Open]
 	if !open.Runnable() {
 		return nil, nil
 	}
@@ -67,7 +67,7 @@ func (s *Server) runEditor(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.dryRun(c, e.Name, []rules.Rule{e.Cards[e.Open].Outcome.Rule})
+	return s.dryRun(c, e.Name, e.previewed())
 }
 
 func (s *Server) showEditorSQL(c echo.Context) error {
@@ -75,6 +75,16 @@ func (s *Server) showEditorSQL(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	statements, err := s.Rules.Statements(e.ctx, e.caller, e.Name, []rules.Rule{e.Cards[e.Open].Outcome.Rule})
+	statements, err := s.Rules.Statements(e.ctx, e.caller, e.Name, e.previewed())
 	return s.renderPart(c, views.Statements(statements), err)
+}
+
+// previewed returns the rules whose outcome the preview shows.
+func (e *editor) previewed() (list []rules.Rule) {
+	for i, card := range e.Cards {
+		if card.Runnable() && (i == e.Open || e.Cards[e.Open].IsBlank()) {
+			list = append(list, card.Outcome.Rule)
+		}
+	}
+	return list
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -57,7 +58,7 @@ func (s *Server) editorInForm(c echo.Context) (*editor, error) {
 		return nil, err
 	}
 	drafts := values(c, "draft")
-	if e.Open = numberValue(c, "open"); e.Open < 0 || e.Open >= len(drafts) || len(drafts) > mostCards {
+	if e.Open = numberValue(c, "open"); e.Open < 0 || e.Open >= len(drafts) || len(drafts) > mostCards+1 {
 		return nil, rules.Errorf(rules.ErrInvalid, "The editor holds from 1 to %d rules.", mostCards)
 	}
 	for _, encoded := range drafts {
@@ -110,7 +111,7 @@ func (e *editor) inspect() error {
 			e.Pickers = pickers
 		}
 		card.Outcome = card.Form.Outcome(pickers)
-		card.Problems = slices.Concat(card.Problems, card.Outcome.Problems, e.nameProblems(*card))
+		card.Problems = slices.Concat(card.Outcome.Problems, e.nameProblems(*card))
 		for _, field := range card.Outcome.Blank {
 			if card.Tried {
 				card.Problems = append(card.Problems, rules.Problem{Field: field.Key, Message: "Fill this in."})
@@ -153,4 +154,17 @@ func (e *editor) offer() error {
 		e.TableNames = e.Tables.Names(e.ctx, e.caller, rules.MayRead)
 	}
 	return nil
+}
+
+func (e *editor) feedback(id string) (said []views.Feedback, err error) {
+	review, err := e.Reviews.Review(e.ctx, e.caller, id, studio.Span{})
+	if d := review.Document; d.Status == rules.StatusRejected {
+		said = append(said, views.Feedback{Author: d.UpdatedBy, About: "rejected it:", Text: d.Verdict})
+	}
+	for _, thread := range review.Threads {
+		if thread.ResolvedBy == "" {
+			said = append(said, views.Feedback{Author: thread.Author, About: "on “" + cmp.Or(thread.About, "the rule") + "”:", Text: thread.Body})
+		}
+	}
+	return said, err
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"bytes"
 	"log/slog"
 	"mime"
 	"net/http"
@@ -36,9 +37,12 @@ func (s *Server) renderStatus(c echo.Context, status int, component templ.Compon
 	if !isHtmx(c) {
 		frame.Attention, frame.Flash = s.attention(c), s.takeFlash(c)
 	}
-	c.Response().Header().Set(echo.HeaderContentType, echo.MIMETextHTMLCharsetUTF8)
-	c.Response().WriteHeader(status)
-	return component.Render(views.WithFrame(ctx, frame), c.Response())
+	// Into a buffer, so that a page that fails halfway is reported and not sent in part.
+	var html bytes.Buffer
+	if err := component.Render(views.WithFrame(ctx, frame), &html); err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, html.Bytes())
 }
 
 // zone and attention only adorn a page, so the page that reports a broken store can do without them.

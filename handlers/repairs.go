@@ -1,6 +1,9 @@
 package handlers
 
 import (
+	"context"
+	"time"
+
 	"github.com/labstack/echo/v4"
 
 	"dqstudio/internal/studio"
@@ -25,6 +28,18 @@ func (s *Server) showRepairs(c echo.Context) error {
 	return s.render(c, views.Repairs(breakages, s.Tables.Names(ctx, caller, rules.MayRead)))
 }
 
+// showRepairNotice serves the home page, which would rather say nothing than keep tables opening.
+func (s *Server) showRepairNotice(c echo.Context) error {
+	ctx, caller := who(c)
+	quickly, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	breakages, err := s.Rules.Breakages(quickly, caller, rules.TableName{}, rules.TableName{})
+	if err != nil && quickly.Err() == nil {
+		return err
+	}
+	return s.render(c, views.RepairNotice(breakages))
+}
+
 func (s *Server) repair(c echo.Context) (err error) {
 	repair := studio.Repair{Columns: map[string]string{}}
 	if repair.Rules, err = targets(c); err != nil {
@@ -47,5 +62,5 @@ func (s *Server) repair(c echo.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return s.reportBatch(c, views.TableURL(repair.To), attempts, "repaired")
+	return s.reportBatch(c, views.TableURL(attempts[0].Current.Table), attempts, "repaired")
 }

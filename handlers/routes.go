@@ -92,6 +92,7 @@ func (s *Server) addPages() {
 	post("/rules/:id/rollback", rules.MayAuthor, s.rollBack)
 	post("/rules/:id/comments", rules.MayView, s.comment)
 	get("/repairs", rules.MayAuthor, s.showRepairs)
+	get("/repairs/notice", rules.MayAuthor, s.showRepairNotice)
 	post("/repairs", rules.MayAuthor, s.repair)
 
 	get("/import", rules.MayAuthor, s.showImport)

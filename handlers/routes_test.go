@@ -37,7 +37,7 @@ var whoMay = []struct {
 	{authors, `GET /tables/:table/rows, GET /tables/:table/file, POST /ownership, POST /uploads,
 		GET /editor, POST /editor, POST /editor/preview, POST /editor/run, POST /editor/sql,
 		GET /rules/:id/sql, GET /rules/:id/impact, POST /rules/:id/impact, POST /rules/bulk, POST /rules/:id/decide,
-		POST /rules/:id/retire, POST /rules/:id/rollback, GET /repairs, POST /repairs,
+		POST /rules/:id/retire, POST /rules/:id/rollback, GET /repairs, GET /repairs/notice, POST /repairs,
 		GET /import, POST /import, POST /import/file, POST /import/preview, POST /import/run,
 		POST /api/v1/rules, PUT /api/v1/rules/:id, POST /api/v1/rules/import, POST /api/v1/dry-runs,
 		POST /api/v1/rules/:id/submit, POST /api/v1/rules/:id/revoke, POST /api/v1/rules/:id/discard,

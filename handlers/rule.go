@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -53,6 +54,14 @@ func (s *Server) showRuleSQL(c echo.Context) error {
 func (s *Server) showImpact(c echo.Context) error {
 	ctx, caller := who(c)
 	impact, err := s.Reviews.Impact(ctx, caller, c.Param("id"), spanInQuery(c))
+	if c.QueryParam("brief") == "true" {
+		if trouble, err := aboutData(err); err != nil {
+			return err
+		} else if trouble != "" {
+			return c.NoContent(http.StatusNoContent) // the rule's own page says what is wrong
+		}
+		return s.render(c, views.ImpactBadges(impact))
+	}
 	return s.renderPart(c, views.Impact(impact, c.Request().URL.RequestURI()), err)
 }
 

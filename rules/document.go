@@ -92,6 +92,8 @@ type Facets struct {
 	// Words is what a text search looks in.
 	Words  string
 	Tables NamedTables
+	// Columns lists what is read from each of Tables, by the table's key.
+	Columns map[string][]string
 }
 
 // Live returns the version in service.

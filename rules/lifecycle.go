@@ -25,7 +25,7 @@ type StaleError struct {
 }
 
 func (e *StaleError) Error() string {
-	return fmt.Sprintf("%s changed %s while you had version %d open. It is now at version %d (%s).",
+	return fmt.Sprintf("%s changed “%s” while you had version %d open. It is now at version %d (%s).",
 		e.Now.UpdatedBy, e.Now.Current.Title, e.Seen, e.Now.Current.Number, e.Now.Status.words())
 }
 
@@ -37,7 +37,7 @@ func (d Document) Propose(content Content, step Step) (Document, error) {
 		return d, &StaleError{step.Seen, d}
 	}
 	if content.Retires && !d.IsLive() {
-		return d, Errorf(ErrConflict, "%s is not live, so there is nothing to retire.", d.Current.Title)
+		return d, Errorf(ErrConflict, "“%s” is not live, so there is nothing to retire.", d.Current.Title)
 	}
 	if d.LastNumber++; d.LastNumber == 1 {
 		d.CreatedAt = step.At
@@ -74,11 +74,11 @@ func (d Document) Take(action Action, step Step) (Document, error) {
 	case step.Seen != d.Current.Number:
 		return d, &StaleError{step.Seen, d}
 	case !d.Allows(action):
-		return d, Errorf(ErrConflict, "Version %d of %s is %s, so it cannot be %s.", d.Current.Number, d.Current.Title, d.Status.words(), action.Done())
+		return d, Errorf(ErrConflict, "Version %d of “%s” is %s, so it cannot be %s.", d.Current.Number, d.Current.Title, d.Status.words(), action.Done())
 	case action == ActionReject && strings.TrimSpace(step.Comment) == "":
 		return d, InvalidField("comment", "Say why, so that the author knows what to change.")
 	case action == ActionApprove && d.HadHand(step.Actor) && !step.AllowOwn:
-		return d, Errorf(ErrForbidden, "You had a hand in this change to %s, so someone else has to approve it.", d.Current.Title)
+		return d, Errorf(ErrForbidden, "You had a hand in this change to “%s”, so someone else has to approve it.", d.Current.Title)
 	}
 	d = d.recorded(action, step)
 	switch action {
@@ -120,7 +120,7 @@ func (d Document) withHand(email string) Document {
 }
 
 func (d Document) recorded(action Action, step Step) Document {
-	summary := fmt.Sprintf("Version %d of %s on %s %s", d.Current.Number, d.Current.Title, d.Current.Table, action.Done())
+	summary := fmt.Sprintf("Version %d of “%s” on %s %s", d.Current.Number, d.Current.Title, d.Current.Table, action.Done())
 	if d.Current.Retires {
 		summary += " (retirement)"
 	}

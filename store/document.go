@@ -34,7 +34,7 @@ type storedVersion struct {
 
 var versions = table[storedVersion]{
 	name:    "dq_quality_rules_history",
-	columns: []string{"id", "number", "author", "created_at", "table_fqn", "body", "retires", "title", "owner", "labels", "identity_key", "words", "tables"},
+	columns: []string{"id", "number", "author", "created_at", "table_fqn", "body", "retires", "title", "owner", "labels", "identity_key", "words", "tables", "column_names"},
 	fields:  func(v *storedVersion) []any { return versionFields(&v.Version) },
 	keys:    []string{"document_id", "owner_key", "label_keys", "catalog_key", "schema_key"},
 	keyValues: func(v *storedVersion) []any {
@@ -48,7 +48,7 @@ var versions = table[storedVersion]{
 
 func versionFields(v *rules.Version) []any {
 	return []any{&v.ID, &v.Number, &v.Author, micros{&v.CreatedAt}, tableName{&v.Table}, &v.Body, &v.Retires,
-		&v.Title, &v.Owner, jsonOf(&v.Labels), &v.Identity, &v.Words, jsonOf(&v.Tables)}
+		&v.Title, &v.Owner, jsonOf(&v.Labels), &v.Identity, &v.Words, jsonOf(&v.Tables), jsonOf(&v.Columns)}
 }
 
 // CommitDocuments stores changed documents, and returns the ids of those that someone else changed

@@ -23,9 +23,14 @@ type EditorPage struct {
 	TableNames []rules.TableName
 	Labels     []rules.LabelDefinition
 	Known      []rules.Ownership
-	// Refusal says why a save that was just tried did not go through.
+	// Feedback is what reviewers have said of the rules, to keep in sight while editing.
+	Feedback []Feedback
+	// Refusal says why what was just tried did not go through.
 	Refusal string
 }
+
+// Feedback is a rejection's reason, or the start of an open thread.
+type Feedback struct{ Author, About, Text string }
 
 // Card is one rule in the editor.
 type Card struct {

@@ -37,7 +37,7 @@ func (c control) columnOptions() (options []option) {
 }
 
 func (c control) isHalfWidth() bool {
-	return slices.Contains([]check.ParamKind{check.KindLimit, check.KindInteger, check.KindNumber, check.KindChoice}, c.Kind)
+	return c.Key != form.Message.Key && slices.Contains([]check.ParamKind{check.KindLimit, check.KindInteger, check.KindNumber, check.KindChoice}, c.Kind)
 }
 
 // modeChoice is one of the controls that a field can switch between.
@@ -49,6 +49,8 @@ type modeChoice struct {
 func (c control) modes() []modeChoice {
 	sql := modeChoice{form.AsSQL, "SQL"}
 	switch {
+	case c.Key == form.Message.Key:
+		return []modeChoice{{form.Plain, "Text"}, sql}
 	case c.Kind == check.KindColumn && c.Name == "column":
 		return []modeChoice{{form.Plain, "One"}, {form.AsEach, "Several"}, sql}
 	case c.Kind == check.KindColumnName && c.Name == "column":
@@ -85,13 +87,13 @@ type listedValue struct {
 }
 
 // listedValues are the column's own values, after any ticked ones that it does not hold.
-func (c control) listedValues() (listed []listedValue) {
+func (p *EditorPage) listedValues(column form.Column, items []string) (listed []listedValue) {
 	ticked := map[string]bool{}
-	for _, item := range c.Items {
+	for _, item := range items {
 		ticked[item] = true
 	}
 	var held []listedValue
-	for _, value := range c.page.Values[c.subject().SQL] {
+	for _, value := range p.Values[column.SQL] {
 		entry := listedValue{value: value.Text, label: value.Text, ticked: ticked[value.Text]}
 		if value.Rows != rules.UnknownCount {
 			entry.note = Counted(value.Rows, "row")
@@ -99,7 +101,7 @@ func (c control) listedValues() (listed []listedValue) {
 		held = append(held, entry)
 		delete(ticked, value.Text)
 	}
-	for _, item := range c.Items {
+	for _, item := range items {
 		if ticked[item] {
 			listed = append(listed, listedValue{value: item, label: item, ticked: true})
 		}
@@ -124,6 +126,13 @@ func (p *EditorPage) valueTexts(column form.Column) (texts []string) {
 		texts = append(texts, value.Text)
 	}
 	return texts
+}
+
+func limitHint(t rules.Type) string {
+	if t.Family() == rules.FamilyTime {
+		return valueHint(t) + ", today or now"
+	}
+	return valueHint(t)
 }
 
 func valueHint(t rules.Type) string {

@@ -154,7 +154,7 @@ func Reviews(p ReviewsPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(p.Items) > 0 {
-				templ_7745c5c3_Err = groupedRules(p.Items).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = groupedRules(p.Items, listStyle{withImpact: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -220,7 +220,7 @@ func Rules(p RulesPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = groupedRules(p.Items).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = groupedRules(p.Items, listStyle{}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

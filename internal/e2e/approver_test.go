@@ -23,6 +23,7 @@ func TestAnApproverReviewsWithEvidence(t *testing.T) {
 	b.fill("Reply", "Agreed.")
 	b.click("Resolve")
 	b.sees("Resolved")
+	b.fill("Comment", "kept across tabs")
 	b.click("YAML", "Comment on line 7")
 	b.fill("Your comment", "Is 6 a typo?")
 	b.click("Start a thread")
@@ -30,6 +31,8 @@ func TestAnApproverReviewsWithEvidence(t *testing.T) {
 	b.inspect("rule-yaml")
 	b.click("SQL")
 	b.sees("SELECT")
+	await[bool](b, `document.getElementById("decision-comment").value === "kept across tabs"`)
+	b.fill("Comment", " ")
 	b.click("Reject")
 	b.sees("Say why")
 	b.fill("Comment", "Small orders are real.")
@@ -37,7 +40,7 @@ func TestAnApproverReviewsWithEvidence(t *testing.T) {
 	b.sees("Version 2 rejected.")
 
 	b.click("Reviews", "Select all of local.sales.orders")
-	b.sees("2 selected")
+	b.sees("2 selected", "newly pass", "newly fail")
 	b.inspect("reviews")
 	b.click("Approve")
 	b.sees("2 rules approved.", "No review is waiting")
@@ -212,5 +215,5 @@ func TestAnAdminSetsUpATeam(t *testing.T) {
 	admin.inspect("audit")
 	admin.fill("Search the log", "STEWARD submit")
 	admin.seesNo("Asia/Tokyo")
-	admin.sees("Version 1 of status_is_not_in_the_list on local.sales.orders submitted")
+	admin.sees("Version 1 of “status is one of open” on local.sales.orders submitted")
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -104,12 +105,15 @@ func script(format string, args ...any) string {
 	return fmt.Sprintf(format, args...)
 }
 
+// asGesture makes a script's clicks count as a person's, without which a page may not ask before it is left.
+func asGesture(params *runtime.EvaluateParams) { params.UserGesture = new(true) }
+
 // await evaluates JavaScript until it gives something, across page loads.
 func await[T comparable](b *browser, expression string) T {
 	b.t.Helper()
 	var nothing T
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(25 * time.Millisecond) {
-		if value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise)); err == nil && value != nothing {
+		if value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise, asGesture)); err == nil && value != nothing {
 			return value
 		}
 	}
@@ -131,8 +135,7 @@ func (b *browser) visit(url string) {
 func (b *browser) click(words ...string) {
 	b.t.Helper()
 	for _, name := range words {
-		at := await[struct{ X, Y float64 }](b, script("person.point(%s)", name))
-		b.do(chromedp.MouseClickXY(at.X, at.Y))
+		await[bool](b, script("person.click(%s)", name))
 	}
 }
 

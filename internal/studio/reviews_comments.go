@@ -48,7 +48,7 @@ func (r *Reviews) Comment(ctx context.Context, caller rules.Caller, id string, g
 	if _, ok := r.about(d.Kind, version, comment.Anchor); !ok {
 		return comment, rules.InvalidField("body", "Version %d has no such field or line.", version.Number)
 	}
-	record := entry(caller.Email, rules.ActionCreate, rules.SubjectComment, fmt.Sprintf("Commented on version %d of %s", version.Number, version.Title))
+	record := entry(caller.Email, rules.ActionCreate, rules.SubjectComment, fmt.Sprintf("Commented on version %d of “%s”", version.Number, version.Title))
 	record.Comment = comment.Body
 	comment.Record(record)
 	return comment, r.state.SaveComment(ctx, comment)
@@ -71,7 +71,7 @@ func (r *Reviews) Resolve(ctx context.Context, caller rules.Caller, id, threadID
 	if first.ResolvedBy = ""; resolved {
 		verb, first.ResolvedBy = "Resolved", caller.Email
 	}
-	first.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectComment, fmt.Sprintf("%s a thread on version %d of %s", verb, first.Version, d.Current.Title)))
+	first.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectComment, fmt.Sprintf("%s a thread on version %d of “%s”", verb, first.Version, d.Current.Title)))
 	return r.state.SaveComment(ctx, first)
 }
 

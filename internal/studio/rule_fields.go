@@ -43,13 +43,15 @@ func (k *ruleKind) fields(version rules.Version) []rules.FieldChange {
 	for _, argument := range rule.Arguments().Fields {
 		label := argument.Key
 		if param, ok := function.Param(argument.Key); ok {
-			label = param.Label
+			if label = param.Label; param.Kind == check.KindCondition {
+				argument.Value = inWords(argument.Value)
+			}
 		}
 		add("arguments."+argument.Key, label, argument.Value)
 	}
-	add("filter", "Only rows where", rule.Get("filter"))
+	add("filter", "Only rows where", inWords(rule.Get("filter")))
 	add("criticality", "Criticality", rules.Text(string(rule.Criticality())))
-	add("name", "Name", rules.Text(version.Title))
+	add("name", "Name in results", rules.Text(check.Name(check.Exported(version.Table, rule))))
 	add("message_expr", "Message", rule.Get("message_expr"))
 	if dimension := check.Dimension(rule); dimension != "" {
 		add("user_metadata.dimension", "Dimension", rules.Text(string(dimension)))
@@ -64,6 +66,15 @@ func (k *ruleKind) fields(version rules.Version) []rules.FieldChange {
 	addOthers("check.", rule.Get("check"), "function", "arguments", "for_each_column")
 	addOthers("extra.", rule.Value, "check", "filter", "criticality", "name", "message_expr", "user_metadata")
 	return fields
+}
+
+// inWords puts a condition's sentence above its SQL, where it has one.
+func inWords(condition rules.Value) rules.Value {
+	words := check.Sentence(rules.NewRule("sql_expression", rules.Field{Key: "expression", Value: condition}))
+	if condition.Text == "" || slices.ContainsFunc(words, func(phrase rules.Phrase) bool { return phrase.Role == rules.CodeText }) {
+		return condition
+	}
+	return rules.Text(words.String() + "\nSQL: " + condition.Text)
 }
 
 func fieldText(value rules.Value) string {

@@ -32,7 +32,6 @@ type ruleKind struct {
 type parsedRule struct {
 	rule     rules.Rule
 	sentence rules.Sentence
-	columns  []string
 }
 
 func newRuleKind(tables *Tables, checker *runner.Runner) *ruleKind {
@@ -44,7 +43,7 @@ func (k *ruleKind) parse(version rules.Version) parsedRule {
 	parsed, ok := k.parsed.Get(version.ID)
 	if !ok {
 		rule, _ := dqx.ParseRule(version.Body) // it was written by prepare; anything else is not evaluated
-		parsed = parsedRule{rule, check.Sentence(rule), check.Columns(rule)}
+		parsed = parsedRule{rule, check.Sentence(rule)}
 		k.parsed.Add(version.ID, parsed)
 	}
 	return parsed
@@ -146,26 +145,39 @@ func namedTables(ctx context.Context, home rules.TableName, rule rules.Rule, ope
 
 func describeRule(table rules.TableName, rule rules.Rule, named rules.NamedTables) rules.Content {
 	title := ruleTitle(table, rule)
-	words := []string{title, table.String(), rule.Function(), check.Sentence(rule).String(), rule.Filter(),
+	words := []string{title, check.Name(rule), table.String(), rule.Function(), check.Sentence(rule).String(), rule.Filter(),
 		rule.Metadata(rules.MetaDescription), string(check.Dimension(rule))}
+	columns := map[string][]string{table.Key(): check.Columns(rule)}
+	if reference := named.Reference(rule); !reference.IsZero() {
+		columns[reference.Key()] = append(columns[reference.Key()], check.ReferenceColumns(rule)...)
+	}
 	return rules.Content{Table: table, Body: dqx.RuleYAML(rule), Facets: rules.Facets{
 		Title: title, Owner: rule.Metadata(rules.MetaOwner), Labels: rule.Labels(), Identity: check.Identity(rule),
-		Words: strings.Join(append(words, check.Columns(rule)...), " "), Tables: named,
+		Words: strings.Join(append(words, columns[table.Key()]...), " "), Tables: named, Columns: columns,
 	}}
 }
 
+// ruleTitle is the rule's own name or else its sentence. DQX's default name says what failure looks
+// like ("email_is_null"), and so reads as the opposite of the rule.
 func ruleTitle(table rules.TableName, rule rules.Rule) string {
-	if table.IsCrossTable() && rule.Name() == "" {
+	const longest = 100
+	switch words := []rune(check.Sentence(rule).String()); {
+	case rule.Name() != "":
+		return rule.Name()
+	case table.IsCrossTable():
 		return table.Table
+	case len(words) > longest:
+		return string(words[:longest]) + "…"
+	default:
+		return string(words)
 	}
-	return check.Name(rule)
 }
 
 func (k *ruleKind) mayMove(ctx context.Context, live rules.Version, to rules.TableName) error {
 	if live.Table.IsCrossTable() && to.IsCrossTable() || k.tables.mustExist(ctx, live.Table) != nil {
 		return nil
 	}
-	return rules.InvalidField("table_fqn", "%s is live on %s, which still exists. Write a new rule for %s, and retire this one.", live.Title, live.Table, to)
+	return rules.InvalidField("table_fqn", "“%s” is live on %s, which still exists. Write a new rule for %s, and retire this one.", live.Title, live.Table, to)
 }
 
 // inForce is the rule that a version puts in service: none for a retirement, or for no version.

@@ -76,7 +76,7 @@ func titlesByIdentity(documents []rules.Document) titles {
 // warnOf looks a valid rule up, and adds it if it is the first of its identity.
 func (t titles) warnOf(ready prepared) rules.Problems {
 	if title, found := t[ready.Identity]; found && ready.err == nil {
-		return rules.Problems{{Warning: true, Message: fmt.Sprintf("This is a duplicate: the rule %s already makes the same check on the same rows.", title)}}
+		return rules.Problems{{Warning: true, Message: fmt.Sprintf("This is a duplicate: the rule “%s” already makes the same check on the same rows.", title)}}
 	} else if ready.err == nil {
 		t[ready.Identity] = ready.Title
 	}

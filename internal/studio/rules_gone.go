@@ -10,7 +10,6 @@ import (
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
-	"dqstudio/rules/check"
 )
 
 // flagBudget is how long a list waits for files that have not been opened yet. They go on loading.
@@ -36,10 +35,10 @@ func (r *Rules) flag(ctx context.Context, summaries []rules.RuleSummary) {
 	for i := range summaries {
 		summary := &summaries[i]
 		if base := repairBase(summary.Document); !base.Retires && summary.Status != rules.StatusDiscarded {
-			summary.Gone = r.gone(ctx, base, open)
+			summary.Gone = goneFrom(ctx, base, open)
 		}
 		if live, ok := summary.Live(); ok && summary.IsOpen() && len(summary.Gone) == 0 {
-			for _, gone := range r.gone(ctx, live, open) {
+			for _, gone := range goneFrom(ctx, live, open) {
 				gone.Mended = true
 				summary.Gone = append(summary.Gone, gone)
 			}
@@ -47,12 +46,12 @@ func (r *Rules) flag(ctx context.Context, summaries []rules.RuleSummary) {
 	}
 }
 
-func (r *Rules) gone(ctx context.Context, version rules.Version, open warehouse.Opener) (gone []rules.Gone) {
+func goneFrom(ctx context.Context, version rules.Version, open warehouse.Opener) (gone []rules.Gone) {
 	for _, name := range version.Tables {
 		if table, err := open(ctx, name.String()); errors.Is(err, rules.ErrNotFound) {
 			gone = append(gone, rules.Gone{Table: name})
 		} else if err == nil {
-			for _, column := range r.lacking(version, name, table.Table) {
+			for _, column := range lacking(version, name, table.Table) {
 				gone = append(gone, rules.Gone{Table: name, Column: column})
 			}
 		}
@@ -61,16 +60,8 @@ func (r *Rules) gone(ctx context.Context, version rules.Version, open warehouse.
 }
 
 // lacking lists the columns that a version reads from the named table and that target does not have.
-func (r *Rules) lacking(version rules.Version, name rules.TableName, target rules.Table) []string {
-	parsed := r.parse(version)
-	var read []string
-	if version.Table.Is(name) {
-		read = slices.Clone(parsed.columns)
-	}
-	if name.Is(version.Tables.Reference(parsed.rule)) {
-		read = append(read, check.ReferenceColumns(parsed.rule)...)
-	}
-	return slices.DeleteFunc(read, func(column string) bool {
+func lacking(version rules.Version, name rules.TableName, target rules.Table) []string {
+	return slices.DeleteFunc(slices.Clone(version.Columns[name.Key()]), func(column string) bool {
 		_, found := target.Column(column)
 		return found
 	})
@@ -79,18 +70,26 @@ func (r *Rules) lacking(version rules.Version, name rules.TableName, target rule
 // Breakages lists each table that has gone or lost columns, with the rules that still name them.
 // When only is set it returns that table's alone, and target, if set, is where its rules would go.
 func (r *Rules) Breakages(ctx context.Context, caller rules.Caller, only, target rules.TableName) ([]rules.Breakage, error) {
-	page, err := r.list(ctx, ruleQuery(caller, rules.MayAuthor, rules.DocumentFilter{}))
+	page, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayAuthor, rules.DocumentFilter{}))
 	if err != nil {
 		return nil, err
 	}
-	if !only.IsZero() {
-		page.Items = slices.DeleteFunc(page.Items, func(s rules.RuleSummary) bool { return !slices.ContainsFunc(repairBase(s.Document).Tables, only.Is) })
+	var candidates []rules.RuleSummary
+	for _, d := range page.Items {
+		if only.IsZero() || slices.ContainsFunc(repairBase(d).Tables, only.Is) {
+			candidates = append(candidates, rules.RuleSummary{Document: d})
+		}
 	}
-	r.flag(ctx, page.Items)
+	r.flag(ctx, candidates)
 	byTable := map[string]rules.Breakage{}
-	for _, summary := range page.Items {
+	for _, candidate := range candidates {
+		if !candidate.NeedsRepair() {
+			continue
+		}
+		summary := r.Summarize(candidate.Document)
+		summary.Gone = candidate.Gone
 		for _, name := range repairBase(summary.Document).Tables {
-			i := slices.IndexFunc(summary.Gone, func(gone rules.Gone) bool { return gone.Table == name && !gone.Mended })
+			i := slices.IndexFunc(summary.Gone, func(gone rules.Gone) bool { return gone.Table == name })
 			if i >= 0 && (only.IsZero() || only.Is(name)) {
 				byTable[name.Key()] = rules.Breakage{Table: name, TableGone: summary.Gone[i].Column == "", Rules: append(byTable[name.Key()].Rules, summary)}
 			}
@@ -119,7 +118,7 @@ func (r *Rules) aim(ctx context.Context, caller rules.Caller, breakage *rules.Br
 		return err
 	}
 	for _, summary := range breakage.Rules {
-		for _, column := range r.lacking(repairBase(summary.Document), breakage.Table, breakage.Target) {
+		for _, column := range lacking(repairBase(summary.Document), breakage.Table, breakage.Target) {
 			if !slices.ContainsFunc(breakage.Columns, func(listed string) bool { return strings.EqualFold(listed, column) }) {
 				breakage.Columns = append(breakage.Columns, column)
 			}

@@ -34,7 +34,7 @@ func (r *Rules) planImport(ctx context.Context, caller rules.Caller, table rules
 	}
 	entries, all := make([]rules.ImportEntry, len(list)), r.prepareRules(ctx, caller, table, list)
 	for i, ready := range all {
-		entry := rules.ImportEntry{Rule: list[i], Name: ruleTitle(table, list[i]), Problems: ready.problems}
+		entry := rules.ImportEntry{Rule: list[i], Name: check.Name(list[i]), Problems: ready.problems}
 		if ready.err == nil {
 			stored, _ := dqx.ParseRule(ready.Body) // prepare wrote it
 			entry.Rule, entry.Known = stored, known[digest(ready.Body)] || known[sameness(stored)]

@@ -1,7 +1,9 @@
 package studio
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,12 +39,13 @@ func (r *Rules) Repoint(ctx context.Context, caller rules.Caller, repair Repair,
 		base := repairBase(summary.Document)
 		changes[i] = repair.applied(RuleChange{repair.Rules[i], base.Table, r.parse(base).rule}, base.Tables, summary.Gone)
 	}
+	submission.Comment = cmp.Or(submission.Comment, repair.note())
 	var proposals []proposal
 	var unmended []Attempt
 	for i, ready := range r.prepareChanges(ctx, caller, changes) {
 		d := summaries[i].Document
 		if ready.err != nil {
-			unmended = append(unmended, Attempt{Document: d, Err: rules.Errorf(rules.ErrInvalid, "%s is still not valid: %v", d.Current.Title, ready.err)})
+			unmended = append(unmended, Attempt{Document: d, Err: rules.Errorf(rules.ErrInvalid, "“%s” is still not valid: %v", d.Current.Title, ready.err)})
 			continue
 		}
 		p := proposal{changes[i].Target, ready, submission, d.Source}
@@ -51,6 +54,18 @@ func (r *Rules) Repoint(ctx context.Context, caller rules.Caller, repair Repair,
 	}
 	attempts, err = r.reviews.propose(ctx, caller, rules.KindRule, proposals)
 	return append(attempts, unmended...), err
+}
+
+// note tells the approver that this is a repair.
+func (repair Repair) note() string {
+	var renames []string
+	if !repair.To.Is(repair.From) {
+		renames = append(renames, repair.From.String()+" is now "+repair.To.String())
+	}
+	for _, from := range slices.Sorted(maps.Keys(repair.Columns)) {
+		renames = append(renames, from+" is now "+repair.Columns[from])
+	}
+	return "A repair: " + strings.Join(renames, ", ") + "."
 }
 
 // applied returns a rule with the repair made. A key is often renamed on both sides of a reference

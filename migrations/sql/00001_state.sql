@@ -39,6 +39,7 @@ CREATE TABLE dq_quality_rules_history (
     identity_key TEXT NOT NULL,
     words        TEXT NOT NULL,
     tables       TEXT NOT NULL,
+    column_names TEXT NOT NULL,
     document_id  TEXT NOT NULL,
     owner_key    TEXT NOT NULL,
     label_keys   TEXT NOT NULL,

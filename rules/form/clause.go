@@ -1,10 +1,8 @@
 package form
 
 import (
-	"encoding/csv"
 	"errors"
 	"slices"
-	"strings"
 
 	"dqstudio/rules"
 	"dqstudio/rules/sqlexpr"
@@ -19,6 +17,8 @@ type Clause struct {
 	// OnColumn says that Value names another column.
 	OnColumn bool   `json:",omitempty"`
 	Value    string `json:",omitempty"`
+	// Items are the ticked entries of a list. Value then holds further ones, a line each.
+	Items []string `json:",omitempty"`
 }
 
 // Operand is what an operator compares its column with.
@@ -98,7 +98,7 @@ var errUnfinished = errors.New("fill this in")
 func (c Clause) expr(columns Columns) (sqlexpr.Expr, error) {
 	column, ok := columns.Find(c.Column)
 	operator := c.OperatorFor(column.Type)
-	if !ok || operator.Operand != NoOperand && c.Value == "" {
+	if !ok || operator.Operand == OneValue && c.Value == "" {
 		return nil, errUnfinished
 	}
 	subject := sqlexpr.Column(column.Path...)
@@ -107,7 +107,7 @@ func (c Clause) expr(columns Columns) (sqlexpr.Expr, error) {
 		return sqlexpr.Build(operator.template, subject), nil
 	case operator.Operand == ManyValues:
 		list := &sqlexpr.InList{X: subject, Not: operator.Key == "not_in"}
-		for _, text := range splitValues(c.Value) {
+		for _, text := range slices.Concat(c.Items, lines(c.Value)) {
 			item, err := typed(text, column.Type, false)
 			if err != nil {
 				return nil, err
@@ -132,17 +132,9 @@ func (c Clause) expr(columns Columns) (sqlexpr.Expr, error) {
 	return sqlexpr.Build(operator.template, subject, value), nil
 }
 
-// splitValues reads values between commas. One that holds a comma goes in double quotes.
-func splitValues(text string) (values []string) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.TrimLeadingSpace, reader.LazyQuotes = true, true
-	fields, _ := reader.Read() // with lazy quotes, only no text at all fails
-	for _, field := range fields {
-		if field = strings.TrimSpace(field); field != "" {
-			values = append(values, field)
-		}
-	}
-	return values
+func (c Clause) takesList(columns Columns) bool {
+	column, _ := columns.Find(c.Column)
+	return c.OperatorFor(column.Type).Operand == ManyValues
 }
 
 // clauseOf returns the builder's row for a condition, if one says exactly that.
@@ -200,18 +192,15 @@ func (c *Clause) take(operands []sqlexpr.Expr, operator Operator, t rules.Type, 
 		c.OnColumn, c.Value = true, other.SQL
 		return true
 	}
-	var texts, spelled []string
 	for _, operand := range operands {
 		text, ok := typedText(operand, t, operator.ordered)
-		if !ok || text == "" {
+		if !ok {
 			return false
+		} else if operator.Operand == OneValue {
+			c.Value = text
+			return text != ""
 		}
-		texts = append(texts, text)
-		if operator.Operand == ManyValues && strings.ContainsAny(text, `,"`) {
-			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-		}
-		spelled = append(spelled, text)
+		c.Items = append(c.Items, text)
 	}
-	c.Value = strings.Join(spelled, ", ")
-	return operator.Operand == OneValue || slices.Equal(splitValues(c.Value), texts)
+	return true
 }

@@ -44,8 +44,8 @@ func RemoveLabel(index int) Command { return Command("unlabel " + strconv.Itoa(i
 // FillSchema sets a field to the table's present columns.
 func FillSchema(field Field) Command { return Command("schema " + field.Key) }
 
-// Do carries out a command. It returns problems, and changes nothing, if that would lose input.
-func (f *Form) Do(command Command, tables Tables) rules.Problems {
+// Do carries out a command. If that would lose input, it changes nothing and says why.
+func (f *Form) Do(command Command, tables Tables) (refusal string) {
 	words := strings.Split(string(command), " ")
 	switch Command(words[0]) {
 	case ShowYAML, ShowForm:
@@ -65,10 +65,10 @@ func (f *Form) Do(command Command, tables Tables) rules.Problems {
 			return f.doOnField(fields[i], words, tables)
 		}
 	}
-	return nil
+	return ""
 }
 
-func (f *Form) doOnField(field Field, words []string, tables Tables) rules.Problems {
+func (f *Form) doOnField(field Field, words []string, tables Tables) (refusal string) {
 	input := f.Inputs[field.Key]
 	clauses := input.Condition.Clauses(Part(nth(words, 2)))
 	switch words[0] {
@@ -81,11 +81,11 @@ func (f *Form) doOnField(field Field, words []string, tables Tables) rules.Probl
 	case "mode":
 		var problem string
 		if input, problem = f.switched(field, Mode(nth(words, 2)), tables); problem != "" {
-			return rules.Problems{{Field: field.Key, Message: problem, Warning: true}}
+			return problem
 		}
 	}
 	f.Inputs[field.Key] = input
-	return nil
+	return ""
 }
 
 func without[T any](items []T, index string) []T {
@@ -115,7 +115,7 @@ func (f Form) switched(field Field, mode Mode, tables Tables) (next Input, probl
 	case field.Kind == check.KindCondition && mode == AsSQL:
 		return Input{Condition: Condition{AsSQL: true, SQL: value.Text}}, ""
 	case field.Kind == check.KindCondition && usual.Condition.AsSQL:
-		return input, "The builder cannot show this SQL. Clear it to start again with the builder."
+		return input, "The builder cannot show this SQL, since it has no brackets and few functions. Keep the SQL, or clear it to start again."
 	case mode == input.Mode && field.Kind != check.KindCondition:
 		return input, ""
 	case mode == AsEach:
@@ -137,32 +137,30 @@ func (f Form) switched(field Field, mode Mode, tables Tables) (next Input, probl
 	return Input{Mode: mode}, ""
 }
 
-func (f *Form) show(asYAML bool, tables Tables) rules.Problems {
+func (f *Form) show(asYAML bool, tables Tables) (refusal string) {
 	outcome := f.Outcome(tables)
 	switch {
 	case asYAML == f.AsYAML:
-	case len(outcome.Problems) > 0:
-		return rules.Problems{{Message: "Fix what is marked before switching.", Warning: true}}
+	case len(outcome.Problems.Blocking()) > 0:
+		return "Fix what is marked before switching."
 	case asYAML:
 		f.YAML, f.AsYAML, f.Picking = dqx.RuleYAML(outcome.Rule), true, false
 	default:
 		*f = Of(outcome.Rule, tables)
 		f.Picking = f.Function == "" && !tables.CrossTable
 	}
-	return nil
+	return ""
 }
 
-// use changes the check, and keeps the arguments that the new one has too.
+// use changes the check, and keeps what was typed for the arguments that it needs.
 func (f *Form) use(name string, tables Tables) {
 	f.Picking = false
 	if name != f.Function {
-		before := f.Arguments(tables)
 		base, _ := dqx.ParseRule(f.YAML)
 		f.YAML, f.Function = dqx.RuleYAML(base.WithKey("check", rules.NewRule(name).Get("check"))), name
 		for _, field := range f.Arguments(tables) {
-			if !slices.ContainsFunc(before, func(old Field) bool {
-				return old.Key == field.Key && old.Kind == field.Kind && old.Kind != check.KindBoolean
-			}) {
+			// What a switch or an optional list means differs from check to check.
+			if _, typed := f.Inputs[field.Key]; !typed || !field.Required || field.Kind == check.KindChoice {
 				f.Inputs[field.Key] = f.firstInput(field)
 			}
 		}

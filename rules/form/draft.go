@@ -34,10 +34,13 @@ func DecodeDraft(text string) (draft Draft, err error) {
 	return draft, nil
 }
 
+// IsBlank reports whether the draft is a new rule that has not been started.
+func (d Draft) IsBlank() bool { return d.ID == "" && d.Function == "" && !d.AsYAML }
+
 // Changed reports whether there is anything to save, given what the form reads as.
 func (d Draft) Changed(outcome Outcome) bool {
 	if d.ID == "" {
-		return d.Function != "" || d.AsYAML
+		return !d.IsBlank()
 	}
 	original, _ := dqx.ParseRule(d.Original)
 	return !outcome.Complete() || !original.Equal(outcome.Rule.Value)

@@ -45,7 +45,7 @@ var (
 	Filter       = Field{check.Param{Kind: check.KindCondition, Label: "Only rows where", Help: "Other rows are not judged."}, "filter"}
 	Criticality  = Field{check.Param{Kind: check.KindChoice, Label: "Criticality", Required: true, Choices: []string{"error", "warn"}}, "criticality"}
 	Name         = Field{check.Param{Kind: check.KindText, Label: "Name"}, "name"}
-	Message      = Field{check.Param{Kind: check.KindText, Label: "Custom message", Help: "Spark SQL, such as concat('got ', amount)."}, "message_expr"}
+	Message      = Field{check.Param{Kind: check.KindLimit, Label: "Custom message", Help: "What a failing row is told, in place of the usual message."}, "message_expr"}
 	Description  = metadataField(rules.MetaDescription, check.KindText, "Description", "")
 	Owner        = metadataField(rules.MetaOwner, check.KindText, "Owner", "")
 	Dimension    = metadataField(rules.MetaDimension, check.KindChoice, "Quality dimension", "")
@@ -142,13 +142,15 @@ func (f Form) ValueColumns(tables Tables) (columns Columns) {
 	for _, field := range f.Fields(tables) {
 		if field.Kind == check.KindLimits {
 			offer(subject, onScalars...)
-		} else if field.Kind == check.KindLimit && !isOrdered(field.Param) {
+		} else if field.Name == "value" {
 			offer(subject, onText...)
 		}
 		condition := f.Inputs[field.Key].Condition
 		for _, clause := range slices.Concat(condition.If, condition.Then) {
 			column, _ := tables.ColumnsFor(field).Find(clause.Column)
-			if !field.OfReference && clause.OperatorFor(column.Type).Operand != NoOperand {
+			if operand := clause.OperatorFor(column.Type).Operand; !field.OfReference && operand == ManyValues {
+				offer(column, onScalars...)
+			} else if !field.OfReference && operand == OneValue {
 				offer(column, rules.FamilyText, rules.FamilyBoolean)
 			}
 		}
@@ -166,7 +168,9 @@ func (t Tables) ColumnsFor(field Field) Columns {
 
 func (f Form) setting(field Field, tables Tables) setting {
 	in := setting{columns: tables.ColumnsFor(field)}
-	if field.Name == "base_timestamp" {
+	if field.Key == Message.Key {
+		in.subject = rules.Type{Kind: rules.TypeString} // like a limit, it is SQL in which text needs quotes
+	} else if field.Name == "base_timestamp" {
 		in.subject = rules.Type{Kind: rules.TypeTimestamp}
 	} else if subject, ok := f.Subject(tables); ok && !strings.Contains(f.Function, "aggr") { // a measure has a type of its own
 		in.subject = subject.Type

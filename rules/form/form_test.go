@@ -51,12 +51,13 @@ func TestWhatIsTypedGetsTheColumnsType(t *testing.T) {
 		{"is_not_less_than", "@column=status & @limit=10", `{"column":"status","limit":10}`},
 		{"is_equal_to", "@column=status & @value=10", `{"column":"status","value":"'10'"}`},
 		{"is_equal_to", "@column=status & @value=amount", `{"column":"status","value":"'amount'"}`},
+		{"is_not_greater_than", "@column=shipped & @limit=Today", `{"column":"shipped","limit":"current_date()"}`},
 		{"is_equal_to", "@column=paid & @value=Yes", `{"column":"paid","value":true}`},
 		{"is_in_list", "@column=status & @allowed.items=it's & @allowed.items= & @allowed=007\r\n\r\nit's & @case_sensitive=true",
 			`{"column":"status","allowed":["'it\\'s'","''","'007'"]}`},
 		{"regex_match", "@column=address.zip & @regex=^\\d+ ", `{"column":"address.zip","regex":"^\\d+ "}`},
 		{"is_unique", "@columns.items=`Unit Price` & @columns.items=", "{\"columns\":[\"`Unit Price`\"],\"nulls_distinct\":false}"},
-		{"sql_expression", "@expression.if.column=status & @expression.if.operator=in & @expression.if.value=a, \"b,c\" & @expression.then.column=shipped & @expression.then.operator=present",
+		{"sql_expression", "@expression.if.column=status & @expression.if.operator=in & @expression.if.items0=a & @expression.if.value=b,c & @expression.then.column=shipped & @expression.then.operator=present",
 			`{"expression":"NOT (status IN ('a', 'b,c')) OR shipped IS NOT NULL"}`},
 	} {
 		outcome := fill(t, tt.function, tt.sent)
@@ -77,6 +78,15 @@ func TestAMistakeIsPutBesideItsField(t *testing.T) {
 		if problems := fill(t, "is_not_less_than", sent).Problems; len(problems) != 1 || problems[0].Field != field {
 			t.Errorf("%s: got %v, want a problem at %s", sent, problems, field)
 		}
+	}
+	if outcome := fill(t, "is_in_range", "@column=amount & @min_limit=100 & @max_limit=50"); outcome.Complete() {
+		t.Error("an empty range counts as complete")
+	}
+	if outcome := fill(t, "is_in_list", "@column=status & @allowed=US, APAC"); !outcome.Complete() || len(outcome.Problems) != 1 {
+		t.Errorf("a comma in a list gives %v", outcome.Problems)
+	}
+	if got := fill(t, "is_null", "@column=status & message_expr=It's set").Rule.MessageExpr(); got != `'It\'s set'` {
+		t.Errorf("a plain message becomes %s", got)
 	}
 	// Dropping a half-written filter would quietly widen the rule.
 	if fill(t, "is_not_null", "@column=amount & filter.then.column=status").Complete() {
@@ -131,9 +141,9 @@ func TestTheBuilderReadsItsOwnSQLBack(t *testing.T) {
 		field := f.Arguments(pickers)[0]
 		f.Inputs[field.Key] = form.Input{Condition: form.Condition{If: clauses.Draw(t, "if")[1:], Then: clauses.Draw(t, "then")}}
 		built := f.Outcome(pickers).Rule.Argument("expression").Text
-		problems := append(f.Do(form.Switch(field, form.AsSQL), pickers), f.Do(form.Switch(field, form.Plain), pickers)...)
-		if again := f.Outcome(pickers).Rule.Argument("expression").Text; built == "" || len(problems) > 0 || again != built {
-			t.Fatalf("%s came back as %s, %v", built, again, problems)
+		refusal := f.Do(form.Switch(field, form.AsSQL), pickers) + f.Do(form.Switch(field, form.Plain), pickers)
+		if again := f.Outcome(pickers).Rule.Argument("expression").Text; built == "" || refusal != "" || again != built {
+			t.Fatalf("%s came back as %s, %v", built, again, refusal)
 		}
 	})
 }
@@ -141,8 +151,8 @@ func TestTheBuilderReadsItsOwnSQLBack(t *testing.T) {
 func TestSwitchingNeverDropsSQL(t *testing.T) {
 	rule, _ := dqx.ParseRule(`{check: {function: is_not_null, arguments: {column: amount}}, filter: length(status) > 2}`)
 	f := form.Of(rule, tables(t))
-	problems := f.Do(form.Switch(form.Filter, form.Plain), tables(t))
-	if len(problems) != 1 || f.Outcome(tables(t)).Rule.Filter() != "length(status) > 2" {
-		t.Errorf("got %v and the filter %q", problems, f.Outcome(tables(t)).Rule.Filter())
+	refusal := f.Do(form.Switch(form.Filter, form.Plain), tables(t))
+	if refusal == "" || f.Outcome(tables(t)).Rule.Filter() != "length(status) > 2" {
+		t.Errorf("got %v and the filter %q", refusal, f.Outcome(tables(t)).Rule.Filter())
 	}
 }

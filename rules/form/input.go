@@ -42,6 +42,9 @@ type setting struct {
 	subject rules.Type
 }
 
+// moments are the words that a date's limit may be.
+var moments = map[string]string{"today": "current_date()", "now": "current_timestamp()"}
+
 // isOrdered reports whether a limit is a bound, rather than something to equal.
 func isOrdered(param check.Param) bool { return strings.HasSuffix(param.Name, "limit") }
 
@@ -66,9 +69,14 @@ func inputOf(param check.Param, value rules.Value, in setting) Input {
 	case check.KindColumns, check.KindColumnNames:
 		return Input{Items: mapped(value.Strings(), in.columns.pickerValue)}
 	case check.KindLimit:
+		for word, sql := range moments {
+			if value.Text == sql && in.subject.Family() == rules.FamilyTime {
+				return Input{Text: word}
+			}
+		}
 		if text, ok := typedText(limitExpr(value), in.subject, isOrdered(param)); ok && text != "" {
 			return Input{Text: text}
-		} else if column, ok := in.columns.of(limitExpr(value)); ok {
+		} else if column, ok := in.columns.of(limitExpr(value)); ok && param.Name != "" {
 			return Input{Mode: AsColumn, Text: column.SQL}
 		}
 		return Input{Mode: AsSQL, Text: limitSQL(value)}
@@ -125,6 +133,9 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 		if input.Mode != Plain {
 			return rules.Text(text), nil
 		}
+		if sql, ok := moments[strings.ToLower(text)]; ok && in.subject.Family() == rules.FamilyTime {
+			return rules.Text(sql), nil
+		}
 		literal, err := typed(input.Text, in.subject, isOrdered(param))
 		if err != nil {
 			return value, err
@@ -137,6 +148,9 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 		}
 		return rules.Int(n), nil
 	case check.KindNumber:
+		if strings.Contains(param.Label, "%") {
+			text = strings.TrimRight(text, " %")
+		}
 		if _, err := typed(text, rules.Type{Kind: rules.TypeDouble}, false); err != nil {
 			return value, err
 		}

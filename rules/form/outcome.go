@@ -13,13 +13,13 @@ import (
 // Outcome is the rule that a form describes, as far as it does.
 type Outcome struct {
 	Rule rules.Rule
-	// Problems are inputs that cannot be read. Blank lists the fields that are still to be filled in.
+	// Problems are inputs that cannot be read or look like slips. Blank lists the fields that are still to be filled in.
 	Problems rules.Problems
 	Blank    []Field
 }
 
 // Complete reports whether Rule says all that the form does.
-func (o Outcome) Complete() bool { return len(o.Problems) == 0 && len(o.Blank) == 0 }
+func (o Outcome) Complete() bool { return len(o.Problems.Blocking()) == 0 && len(o.Blank) == 0 }
 
 // Outcome reads the form.
 func (f Form) Outcome(tables Tables) Outcome {
@@ -52,6 +52,7 @@ func (f Form) Outcome(tables Tables) Outcome {
 		}
 	}
 	f.writeLabels(&outcome)
+	outcome.Problems = append(outcome.Problems, f.slips(outcome.Rule, tables)...)
 	return outcome
 }
 

@@ -3,6 +3,7 @@ package form
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dqstudio/rules"
@@ -43,6 +44,11 @@ func (field Field) ClauseControl(part Part, control string) string {
 	return field.Key + "." + string(part) + "." + control
 }
 
+// ClauseItemsControl names the controls that hold one clause's ticked values.
+func (field Field) ClauseItemsControl(part Part, index int) string {
+	return field.ClauseControl(part, "items"+strconv.Itoa(index))
+}
+
 // Fill takes over what the page's controls hold.
 func (f *Form) Fill(sent url.Values, tables Tables) {
 	text := func(name string) string { return strings.ReplaceAll(sent.Get(name), "\r\n", "\n") }
@@ -58,7 +64,10 @@ func (f *Form) Fill(sent url.Values, tables Tables) {
 		input := f.Inputs[field.Key]
 		if field.Kind == check.KindCondition {
 			input.Condition.SQL = text(field.Key)
-			input.Condition.If, input.Condition.Then = field.clauses(sent, IfPart), field.clauses(sent, ThenPart)
+			for _, part := range []Part{IfPart, ThenPart} {
+				clauses := input.Condition.Clauses(part)
+				*clauses = field.clauses(sent, part, *clauses)
+			}
 		} else {
 			// A one-line box drops line breaks, which must not count as an edit.
 			if typed := text(field.Key); typed != strings.ReplaceAll(input.Text, "\n", "") {
@@ -76,13 +85,16 @@ func (f *Form) Fill(sent url.Values, tables Tables) {
 	}
 }
 
-func (field Field) clauses(sent url.Values, part Part) (clauses []Clause) {
+func (field Field) clauses(sent url.Values, part Part, before []Clause) (clauses []Clause) {
 	for i, column := range sent[field.ClauseControl(part, "column")] {
 		control := func(name string) string { return nth(sent[field.ClauseControl(part, name)], i) }
 		clauses = append(clauses, Clause{
 			Or: control("join") == "or", Column: column, Operator: control("operator"),
-			OnColumn: control("against") == "column", Value: control("value"),
+			OnColumn: control("against") == "column", Value: control("value"), Items: sent[field.ClauseItemsControl(part, i)],
 		})
+		if i < len(before) && before[i].Column != column {
+			clauses[i].Items = nil // they were the other column's values
+		}
 	}
 	return clauses
 }

@@ -1,4 +1,6 @@
 // Finds things on a page as a person does: by the words on or beside them.
+addEventListener("beforeunload", () => (person.leaving = true));
+
 window.person = {
   find(words, selector) {
     const [, name, nth] = words.match(/^(.*?)(?: #(\d+))?$/s);
@@ -9,13 +11,17 @@ window.person = {
     return (exact.length ? exact : shown.filter((e) => names(e).some((n) => n.startsWith(name))))[(nth ?? 1) - 1];
   },
   // The preview and polling never disturb the controls, so only other requests are waited for.
-  idle: () => document.readyState === "complete" && !document.querySelector("form.htmx-request, button.htmx-request, .htmx-swapping, .htmx-settling"),
-  point(words) {
+  idle: () => !person.leaving && document.readyState === "complete" && !document.querySelector("form.htmx-request, button.htmx-request, .htmx-swapping, .htmx-settling"),
+  // Finding and clicking are one step, since parts of a page that load by themselves can move a control.
+  click(words) {
     const e = this.idle() && this.find(words, "a, button, summary, input");
-    if (!e) return null;
+    if (!e) return false;
     e.scrollIntoView({ block: "center" });
     const box = e.getClientRects()[0];
-    return { x: box.x + Math.min(box.width / 2, 20), y: box.y + box.height / 2 };
+    if (!e.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))) return false;
+    e.focus();
+    e.click();
+    return true;
   },
   focus(words) {
     const e = this.idle() && this.find(words, "input:not([type=checkbox]), textarea");

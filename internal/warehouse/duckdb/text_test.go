@@ -138,7 +138,7 @@ func TestCSVTypes(t *testing.T) {
 		"own missing words":    one("1|-999|?|2|-999", "bigint", "1|∅|∅|2|∅", "", options{MissingWords: []string{"-999", "?"}}),
 		"own words in text":    one("na|DE|null", "string", "∅|DE|null", "", options{MissingWords: []string{"NA"}}),
 		"but not if fixed":     one("NA|DE", "string", "NA|DE", "", options{MissingWords: []string{"NA"}, Types: types{"v": rules.TypeString}}),
-		"NA both ways":         {content: "a,b\n1,NA\nNA,x\n", columns: "a bigint, b string", rows: "1|NA / ∅|x", remarks: "note"},
+		"NA both ways":         {content: "a,b\n1,NA\nNA,x\n", columns: "a bigint, b string", rows: "1|NA / ∅|x", remarks: "missing_words@0"},
 		"leading zeros":        text("10001|00501", ""),
 		"telephones":           text("+4915123456|+3312345678", ""),
 		"a fraction":           typed("1|1.6|-0.25|1e3|NaN", "double", "1.0|1.6|-0.25|1000.0|nan"),

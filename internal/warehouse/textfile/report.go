@@ -18,14 +18,13 @@ func (c *conversion) report(found *findings, v verdict) Result {
 	result := Result{Reading: c.reading, Nested: map[string]rules.Type{}}
 	reading := &result.Reading
 	reading.RejectedRows, reading.Rejected = found.rejected, found.rejects
-	reading.Questions = slices.Concat(reading.Questions, c.layoutQuestions(found), v.questions)
+	reading.Questions = slices.Concat(reading.Questions, c.layoutQuestions(found), v.questions, c.missingWordQuestions(found, v.plans))
 	if found.blankLines > 0 {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s.", counted(found.blankLines, "empty line")))
 	}
 	if found.emptyRows > 0 {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s at the end.", counted(found.emptyRows, "row of bare separators")))
 	}
-	reading.Notes = append(reading.Notes, c.missingWordNotes(found, v.plans)...)
 	used := &reading.Used
 	used.MissingWords, used.Types = c.missingWords, map[string]rules.TypeKind{}
 	used.DecimalMark, used.DateOrder = c.options.DecimalMark, c.options.DateOrder
@@ -46,8 +45,8 @@ func (c *conversion) report(found *findings, v verdict) Result {
 	return result
 }
 
-// missingWordNotes points out a word that is NULL among the file's numbers, and text in another column.
-func (c *conversion) missingWordNotes(found *findings, plans []plan) (notes []string) {
+// missingWordQuestions points out a word that is NULL among the file's numbers, and text in another column.
+func (c *conversion) missingWordQuestions(found *findings, plans []plan) (questions []rules.Question) {
 	if len(c.options.MissingWords) > 0 {
 		return nil
 	}
@@ -63,10 +62,12 @@ func (c *conversion) missingWordNotes(found *findings, plans []plan) (notes []st
 			}
 		}
 		if isNull && len(asText) > 0 {
-			notes = append(notes, fmt.Sprintf("%s is NULL in other columns, but is kept as text in %s. If it stands for no value there too, set the missing words to %[1]s.", word, strings.Join(asText, ", ")))
+			questions = append(questions, rules.Question{Problem: rules.Problem{Field: "missing_words", Message: fmt.Sprintf(
+				"%s means a missing value in other columns, but is kept as text in %s: set the missing words to %[1]s if it means that there too, or else the type to string",
+				word, strings.Join(asText, ", "))}})
 		}
 	}
-	return notes
+	return questions
 }
 
 func (c *conversion) layoutQuestions(found *findings) []rules.Question {

@@ -46,10 +46,13 @@ on("change", "[data-all], [data-item]", (box) => {
   box.form.querySelector("[data-ticked]").textContent = `${box.form.querySelectorAll("[data-item]:checked").length} selected`;
 });
 
+// An item with a data-name is a check. It matches by the starts of words, so "if" does not find "different".
 on("input", "[data-narrows]", (input) => {
-  const words = input.value.toLowerCase().split(/\s+/);
+  const typed = input.value.trim().toLowerCase();
   for (const item of document.getElementById(input.dataset.narrows).querySelectorAll("[data-words]")) {
-    item.hidden = !words.every((word) => item.dataset.words.toLowerCase().includes(word));
+    const { words, name } = item.dataset;
+    const has = (word) => ` ${words.toLowerCase()}`.includes(name ? ` ${word}` : word);
+    item.hidden = !typed.split(/\s+/).every(has) && !(typed.includes("_") && name?.includes(typed));
   }
 });
 

@@ -44,12 +44,18 @@ if (editor) {
     }
     if (document.activeElement === document.body) {
       // The button that was pressed is gone, so the keyboard goes on from the first thing to fill in.
-      const controls = [...editor.querySelectorAll(".draft.open :is(.arguments, .clauses) :is(select, textarea, input[type=text])")];
+      const controls = [...editor.querySelectorAll("#pick-search, .draft.open :is(.arguments, .clauses) :is(select, textarea, input[type=text])")];
       const next = controls.find((one) => !one.value && one.checkVisibility()) ?? editor.querySelector(".draft.open .segments button");
       next.focus({ preventScroll: true });
     }
     typedSinceDrawn = Boolean(control);
     htmx.trigger(editor, "edited");
+  });
+
+  editor.addEventListener("htmx:finally:request", () => {
+    for (const control of editor.querySelectorAll("[aria-describedby]")) {
+      control.ariaInvalid = Boolean(document.getElementById(control.getAttribute("aria-describedby"))?.querySelector(".problem:not(.advice)"));
+    }
   });
 
   addEventListener("beforeunload", (event) => {
