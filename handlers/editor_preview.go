@@ -54,7 +54,9 @@ func (e *editor) preview() (*rules.Outcome, error) {
 			return &found, err
 		}
 	}
-	if !open.Runnable() {
+	if open.IsBlank() {
+		return nil, e.Rules.PrepareSample(e.ctx, e.caller, e.Name)
+	} else if !open.Runnable() {
 		return nil, nil
 	}
 	found, err := e.Rules.Preview(e.ctx, e.caller, e.Name, []rules.Rule{open.Outcome.Rule})

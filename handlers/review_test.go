@@ -165,3 +165,13 @@ func TestARepairMendsOnlyTheName(t *testing.T) {
 	r.api(author, "GET "+rejected, "").says(`"column":"key","limit":0`, "pending_approval")
 	r.api(author, "GET "+twiceBroken, "").says(`"version":1`)
 }
+
+func TestAListDoesNotTakeALostColumnForAValue(t *testing.T) {
+	r := newRig(t)
+	r.writeTable("sales/games.csv", "pick,home\na,a\n")
+	r.live("sales.games", `{"check":{"function":"is_not_in_list","arguments":{"column":"pick","forbidden":["home"]}}}`)
+	r.writeTable("sales/games.csv", "pick,host team\na,a\n")
+	if run := r.finished(runner, r.api(runner, "POST /runs", `{"table_fqn": "sales.games"}`)); *run.Passed {
+		t.Errorf("got %+v", run.Result)
+	}
+}

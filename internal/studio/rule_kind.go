@@ -193,6 +193,7 @@ func (k *ruleKind) impact(ctx context.Context, caller rules.Caller, before, afte
 	if err != nil {
 		return rules.Impact{}, err
 	}
+	request.Normalized = true
 	return k.runner.Compare(ctx, request, k.inForce(after))
 }
 

@@ -24,6 +24,19 @@ func (r *Rules) Preview(ctx context.Context, caller rules.Caller, table rules.Ta
 	return r.run(ctx, request)
 }
 
+// PrepareSample draws a table's sample ahead of its first preview, which on a large table is the slow part.
+func (r *Rules) PrepareSample(ctx context.Context, caller rules.Caller, name rules.TableName) error {
+	settings, err := r.state.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	table, err := r.tables.read(ctx, caller, name)
+	if err == nil && table.Version != "" {
+		_, err = table.Engine.Sample(ctx, table, settings.SampleRows)
+	}
+	return err
+}
+
 func (r *Rules) run(ctx context.Context, request runner.Request) (outcome rules.Outcome, err error) {
 	outcome.Result, outcome.Examples, err = r.runner.Run(ctx, request)
 	for _, rule := range request.Rules {
@@ -88,7 +101,7 @@ func (r *Rules) RunLive(ctx context.Context, caller rules.Caller, name rules.Tab
 		return run, cmp.Or(r.tables.mustExist(ctx, name),
 			rules.InvalidField("table_fqn", "%s has no live rules to run. A rule is live once it has been approved.", name))
 	}
-	request := runner.Request{Examples: exampleRows}
+	request := runner.Request{Examples: exampleRows, Normalized: true}
 	for _, d := range live.Items {
 		request.Rules = append(request.Rules, r.parse(d.Approved).rule)
 		run.Table, run.Tables = d.Approved.Table, run.Tables.With(d.Approved.Tables...)
