@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/plan"
 )
@@ -98,7 +99,11 @@ func (j *job) query(p *part, statement plan.Statement) ([][]rules.Cell, error) {
 	if rows, known := j.cache.get(key); known {
 		return rows, nil
 	}
-	rows, err := collect(j.ctx, p.engine, statement)
+	ctx := j.ctx
+	if j.Progress != nil {
+		ctx = warehouse.WithProgress(ctx, j.progress.advance)
+	}
+	rows, err := collect(ctx, p.engine, statement)
 	if err == nil {
 		j.cache.put(key, rows)
 	}

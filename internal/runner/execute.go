@@ -17,7 +17,7 @@ func (j *job) run(rows sink, scan func(*part) (plan.Counts, error)) (rules.Resul
 		return rules.Result{}, err
 	}
 	for i, p := range j.parts {
-		j.report(probesDone + (scansDone-probesDone)*float64(i)/float64(len(j.parts)))
+		j.progress.enter(probesDone, scansDone, i, len(j.parts))
 		if p.returned && len(p.steps) == 0 {
 			continue
 		}
@@ -29,7 +29,7 @@ func (j *job) run(rows sink, scan func(*part) (plan.Counts, error)) (rules.Resul
 			return j.run(rows, scan)
 		}
 	}
-	j.report(scansDone)
+	j.progress.enter(scansDone, 1, 0, 1)
 	result := rules.Result{Checks: j.verdicts, Sample: j.sample}
 	for i, p := range j.parts {
 		if err := j.judge(p, counts[i]); err != nil {
@@ -49,7 +49,7 @@ func (j *job) run(rows sink, scan func(*part) (plan.Counts, error)) (rules.Resul
 	if j.Table.Reading != nil {
 		result.RejectedRows = j.Table.Reading.RejectedRows
 	}
-	j.report(1)
+	j.progress.advance(1)
 	return result, nil
 }
 

@@ -17,7 +17,8 @@ import (
 type job struct {
 	*Runner
 	Request
-	ctx context.Context
+	ctx      context.Context
+	progress progress
 
 	// problems has an entry for each rule; the other two for each check, in the result's order.
 	problems []rules.Problems
@@ -45,7 +46,7 @@ type part struct {
 
 // prepare compiles the rules. It opens tables but reads no rows.
 func (r *Runner) prepare(ctx context.Context, request Request) *job {
-	j := &job{Runner: r, Request: request, ctx: ctx, opened: map[string]warehouse.Table{}, verdicts: []rules.CheckResult{}}
+	j := &job{Runner: r, Request: request, ctx: ctx, progress: progress{report: request.Progress}, opened: map[string]warehouse.Table{}, verdicts: []rules.CheckResult{}}
 	if request.Table.Engine != nil {
 		j.parts = []*part{j.newPart(request.Table.Engine)}
 	}

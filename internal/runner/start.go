@@ -34,24 +34,12 @@ func (r *Runner) start(ctx context.Context, request Request) (*job, error) {
 	return j, j.tune(own)
 }
 
-// The shares of a run's progress at which probing and scanning end.
-const (
-	probesDone = 0.3
-	scansDone  = 0.95
-)
-
-func (j *job) report(fraction float64) {
-	if j.Progress != nil {
-		j.Progress(fraction)
-	}
-}
-
 func (j *job) tune(p *part) error {
 	if p.reshaped() {
 		return nil
 	}
 	for i, step := range p.steps {
-		j.report(probesDone * float64(i) / float64(len(p.steps)))
+		j.progress.enter(0, probesDone, i, len(p.steps))
 		p.steps[i] = j.tuned(p, p.Plan, step)
 		p.position[p.steps[i]] = p.position[step]
 	}

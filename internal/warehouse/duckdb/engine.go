@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	_ "github.com/duckdb/duckdb-go/v2" // The database/sql driver.
+	driver "github.com/duckdb/duckdb-go/v2"
 	"golang.org/x/sync/semaphore"
 
 	"dqstudio/internal/warehouse"
@@ -76,10 +76,11 @@ func New(config Config) (*Engine, error) {
 		"memory_limit":                 {memoryLimit},
 		"temp_directory":               {filepath.Join(scratch, "spill")},
 	}
-	db, err := sql.Open("duckdb", "?"+options.Encode())
+	connector, err := driver.NewConnector("?"+options.Encode(), trackProgress)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("starting DuckDB: %w", err), releaseScratch())
 	}
+	db := sql.OpenDB(connector)
 	db.SetMaxIdleConns(8)
 	e := &Engine{
 		db: db, files: files, relations: newRelations(db),
@@ -112,6 +113,7 @@ func (e *Engine) lockDown() error {
 		SET allowed_directories = `+textList(append(folders, e.scratch, literalPattern(e.scratch)))+`;
 		SET allowed_paths = `+textList(files)+`;
 		SET enable_external_access = false;
+		SET allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print'];
 		SET lock_configuration = true`)
 	return err
 }

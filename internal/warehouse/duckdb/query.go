@@ -52,7 +52,14 @@ func (e *Engine) outcome(ctx context.Context, held []*relation, err error) error
 
 // forEachRow runs a statement of our own, or one that has been checked.
 func (e *Engine) forEachRow(ctx context.Context, statement string, each func(warehouse.Scanner) error) error {
-	rows, err := e.db.QueryContext(ctx, statement)
+	conn, err := e.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	stop := watchProgress(ctx, conn)
+	rows, err := conn.QueryContext(ctx, statement)
+	stop()
 	if err != nil {
 		return err
 	}
