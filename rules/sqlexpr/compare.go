@@ -59,10 +59,14 @@ func (c *compiler) compare(op Operator, a, b value) value {
 	both := c.comparable([]value{c.narrowLiteral(a, b.typ), c.narrowLiteral(b, a.typ)})
 	switch op {
 	case OpNullSafeEqual:
-		op = "IS NOT DISTINCT FROM"
+		return c.sql(booleanType, "$1 IS NOT DISTINCT FROM $2", both...)
 	case OpEqual, OpNotEqual:
 	default:
 		both[0] = c.ordered(both[0])
+	}
+	if both[1].has(fallible) && a.literal == nil {
+		// Spark does not evaluate the right side when the left is NULL.
+		return c.sql(booleanType, "$1 "+string(op)+" CASE WHEN $1 IS NOT NULL THEN $2 END", both...)
 	}
 	return c.sql(booleanType, "$1 "+string(op)+" $2", both...)
 }

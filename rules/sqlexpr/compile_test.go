@@ -131,7 +131,7 @@ func TestCompileSaysWhatAnExpressionHolds(t *testing.T) {
 
 func TestOutputGrowsInLineWithNesting(t *testing.T) {
 	for _, form := range []string{
-		"upper(%s)", "nullif(%s, 'a')", "string(try_cast(%s AS TIMESTAMP))", "substring(%s, qty, qty)", "string(x / length(%s))",
+		"upper(%s || s)", "nullif(%s, 'a')", "string(try_cast(%s AS TIMESTAMP))", "substring(%s, qty, qty)", "string(x / length(%s))",
 		"CASE %s WHEN 'a' THEN s WHEN 'b' THEN s END", "string(qty = 0 OR %s > '' AND x / qty > 1)", "split(%s, ',')[qty]",
 		"array_join(transform(xs, v -> %s), '')", "string(%s BETWEEN s AND s)",
 	} {

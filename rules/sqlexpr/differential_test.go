@@ -130,7 +130,7 @@ func (c *comparison) expression(e generated) string {
 		return difference
 	}
 	run := func(where string) ([][]cell, error) {
-		return c.rows(c.t, "SELECT "+printed.SQL+" FROM "+c.relation+" AS t WHERE "+where+" ORDER BY id", 1)
+		return c.rows(c.t, "SELECT "+printed.SQL+" FROM "+c.relation+" AS t WHERE "+where+" ORDER BY t.id", 1)
 	}
 	if want.Refused != "" {
 		if _, err := run("true"); err == nil && !c.operandFails(e, 0) {
@@ -204,6 +204,11 @@ var faultOfOurs = regexp.MustCompile(`(?i)binder error|parser error|catalog erro
 func sameCell(got, want cell, t rules.Type) bool {
 	if got.Error != "" || want.Error != "" {
 		return got.Error != "" && want.Error != "" && !faultOfOurs.MatchString(got.Error)
+	}
+	// Spark keeps 34 digits when it changes a decimal's sign.
+	const sure = 33
+	if t.Kind == rules.TypeDecimal && len(got.Text) == len(want.Text) && len(got.Text) > sure+2 {
+		return got.Text[:sure] == want.Text[:sure]
 	}
 	if got == want || t.Kind != rules.TypeDouble && t.Kind != rules.TypeFloat {
 		return got == want

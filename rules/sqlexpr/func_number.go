@@ -39,7 +39,7 @@ func numberFunctions() family {
 		"shiftleft": operator(OpShiftLeft, false), "shiftright": operator(OpShiftRight, false), "shiftrightunsigned": operator(OpShiftUnsigned, false),
 		"round bround":       {takes: takes(number, integer.or("0")), build: round},
 		"floor ceil ceiling": {takes: takes(number, integer.maybe()), build: floorOrCeil},
-		"rint":               {takes: one, as: "bround($1)"},
+		"rint":               {takes: one, as: "if(abs($1) <= 0.5, $1 * 0, bround($1))"},
 		"sqrt":               ofDomain("sqrt", "$1 < 0"),
 		"cbrt":               {takes: one, sql: "cbrt($1)"},
 		"exp": {takes: one, duckdb: "exp($1)",

@@ -89,8 +89,14 @@ func (c *compiler) changeCase(name string, v value) value {
 		}
 		return c.text(strings.ToLower(written))
 	}
-	return c.either(stringType, "CASE WHEN strlen($1) = length($1) THEN "+name+"($1) ELSE spark_"+name+"($1) END",
+	if v.uncased != nil {
+		// Spark drops the inner of two changes, so lower(upper('ß')) is ß.
+		v = *v.uncased
+	}
+	changed := c.either(stringType, "CASE WHEN strlen($1) = length($1) THEN "+name+"($1) ELSE spark_"+name+"($1) END",
 		"CASE WHEN octet_length($1) = length($1) THEN "+name+`($1 COLLATE "C") ELSE `+name+`($1 COLLATE "und-x-icu") COLLATE "C" END`, v)
+	changed.uncased = &v
+	return changed
 }
 
 // substring counts from 1, or from the end if the position is negative. Position 0 is the same as 1.

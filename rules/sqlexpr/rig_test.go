@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -102,13 +103,20 @@ func openDuckDB(t *testing.T) engine {
 	return engine{opened, scopeOn(rules.DuckDB, relation), relation, nil}
 }
 
-func openPostgres(t *testing.T) engine {
-	url := pgtest.URL(t)
-	conn := must(pgx.Connect(t.Context(), url))
+func execute(t *testing.T, address, statement string) {
+	conn := must(pgx.Connect(t.Context(), address))
 	defer conn.Close(t.Context())
+	must(conn.Exec(t.Context(), statement))
+}
+
+// openPostgres makes a database that sorts text as a dictionary does, like most that people have.
+func openPostgres(t *testing.T) engine {
+	address := must(url.Parse(pgtest.URL(t)))
+	execute(t, address.String(), "CREATE DATABASE "+address.Path[1:]+"_en TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'")
+	address.Path += "_en"
 	flat := func(t rules.Type) bool { return t.Key == nil && !strings.Contains(t.String(), "struct") }
-	must(conn.Exec(t.Context(), "CREATE TABLE t AS "+tableSQL(rules.Postgres, flat)+"; ANALYZE t"))
-	opened := must(postgres.New(t.Context(), "pg", url, time.Minute))
+	execute(t, address.String(), "CREATE TABLE t AS "+tableSQL(rules.Postgres, flat)+"; ANALYZE t")
+	opened := must(postgres.New(t.Context(), "pg", address.String(), time.Minute))
 	t.Cleanup(func() { opened.Close() })
 	return engine{opened, scopeOn(rules.Postgres, "public.t"), "public.t", []string{"m", "st", "sts"}}
 }

@@ -17,6 +17,8 @@ type value struct {
 	literal *Literal
 	// zoneless is the TIMESTAMP_NTZ that a TIMESTAMP was made from, which saves converting it back.
 	zoneless *value
+	// uncased is the argument of the upper or lower that gave this value.
+	uncased *value
 	traits
 }
 
