@@ -49,7 +49,7 @@ func TestImportThenExportLosesNothing(t *testing.T) {
 	if got, want := dqx.YAML(must(dqx.Parse("", []byte(exported)))), dqx.YAML(must(dqx.Parse("", []byte(quoted)))); !bytes.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	for _, again := range []string{checksFile, exported, strings.ReplaceAll("\ufeff"+checksFile, "\n", "\r\n")} {
+	for _, again := range []string{checksFile, exported, "# nothing\n", strings.ReplaceAll("\ufeff"+checksFile, "\n", "\r\n")} {
 		r.api(author, importOrders, again).says(`"items":[]`)
 	}
 	zipped := r.api(viewer, "GET /rules/export?format=zip", "").Body.Bytes()

@@ -175,3 +175,10 @@ func TestAListDoesNotTakeALostColumnForAValue(t *testing.T) {
 		t.Errorf("got %+v", run.Result)
 	}
 }
+
+func TestAComparisonShowsWhatWasRemoved(t *testing.T) {
+	r := newRig(t)
+	rule := r.live("sales.orders", strings.Replace(amountRule, "{", `{"filter":"status = 'open'","team_note":"keep",`, 1))
+	r.api(author, "PUT "+rule, edit(1, amountRule)).is(http.StatusOK)
+	r.page(approver, "GET "+rule).says(`<del class="prose">status is open`, `<del class="prose">keep</del>`).omits("<ins")
+}

@@ -17,7 +17,7 @@ func (j *job) run(rows sink, scan func(*part) (plan.Counts, error)) (rules.Resul
 		return rules.Result{}, err
 	}
 	for i, p := range j.parts {
-		j.progress.enter(probesDone, scansDone, i, len(j.parts))
+		j.progress.enter(j.progress.reached, scansDone, 0, len(j.parts)-i)
 		if p.returned && len(p.steps) == 0 {
 			continue
 		}

@@ -1,6 +1,6 @@
 package runner
 
-// The shares of a run's progress at which probing and scanning end.
+// The shares of a run's progress at which probing and scanning end, at the latest.
 const (
 	probesDone = 0.4
 	scansDone  = 0.95
@@ -17,7 +17,6 @@ type progress struct {
 func (p *progress) enter(from, to float64, i, n int) {
 	each := (to - from) / float64(n)
 	p.from, p.to = from+each*float64(i), from+each*float64(i+1)
-	p.advance(0)
 }
 
 // advance takes how far the present step is.

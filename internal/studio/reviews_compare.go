@@ -93,15 +93,29 @@ func (r *Reviews) compare(k rules.Kind, before, after rules.Version) rules.Compa
 		return comparison
 	}
 	comparison.Lines = diffLines(before.Body, after.Body)
-	next := 0 // where a field that only the older version has belongs
-	for _, old := range r.kinds[k].fields(before) {
-		i := slices.IndexFunc(comparison.Fields, func(f rules.FieldChange) bool { return f.Key == old.Key })
-		if i < 0 {
-			i, comparison.Fields = next, slices.Insert(comparison.Fields, next, rules.FieldChange{Key: old.Key, Label: old.Label})
-		}
-		comparison.Fields[i].Before, next = old.After, i+1
-	}
+	comparison.Fields = mergeFields(r.kinds[k].fields(before), comparison.Fields)
 	return comparison
+}
+
+// mergeFields pairs two versions' fields. One that only the older has keeps its place after its neighbour.
+func mergeFields(older, newer []rules.FieldChange) []rules.FieldChange {
+	position := make(map[string]int, len(newer))
+	for i, field := range newer {
+		position[field.Key] = i
+	}
+	removedBefore, next := map[int][]rules.FieldChange{}, 0
+	for _, old := range older {
+		if i, kept := position[old.Key]; kept {
+			newer[i].Before, next = old.After, i+1
+		} else {
+			removedBefore[next] = append(removedBefore[next], rules.FieldChange{Key: old.Key, Label: old.Label, Before: old.After})
+		}
+	}
+	var merged []rules.FieldChange
+	for i, field := range newer {
+		merged = append(append(merged, removedBefore[i]...), field)
+	}
+	return append(merged, removedBefore[len(newer)]...)
 }
 
 // diffLines returns every line of both texts, in order, the shared ones once.

@@ -93,6 +93,8 @@ func inputOf(param check.Param, value rules.Value, in setting) Input {
 	}
 }
 
+const mostTicks = 200
+
 func listInput(list rules.Value, in setting) (input Input) {
 	for _, item := range list.Items {
 		text, ok := typedText(limitExpr(item), in.subject, false)
@@ -100,6 +102,10 @@ func listInput(list rules.Value, in setting) (input Input) {
 			return Input{Mode: AsSQL, Text: strings.Join(mapped(list.Items, limitSQL), "\n")}
 		}
 		input.Items = append(input.Items, text)
+	}
+	// A long list is easier to edit as text, where text can hold it.
+	if text := strings.Join(input.Items, "\n"); len(input.Items) > mostTicks && slices.Equal(lines(text), input.Items) {
+		return Input{Text: text}
 	}
 	return input
 }
