@@ -107,7 +107,12 @@ func (c *compiler) timeArithmetic(op Operator, a, b value) value {
 	case !additive:
 	case a.is(rules.TypeInterval, rules.TypeVoid) && b.is(rules.TypeInterval, rules.TypeVoid):
 		both, t := c.common([]value{a, b}, false)
-		return c.sql(t, template, both...)
+		sum := c.sql(t, template, both...)
+		if isDayTime(t) {
+			// DuckDB misorders an interval whose days and hours differ in sign.
+			sum.sql = c.microsInterval(c.micros(sum)).sql
+		}
+		return sum
 	case b.is(rules.TypeInterval) && (isTime(a.typ) || a.is(rules.TypeString) && !isYearMonth(b.typ)):
 		t := a.typ
 		if a.is(rules.TypeDate) && isDayTime(b.typ) && b.typ.Units != daysType.Units {
