@@ -174,7 +174,7 @@ func ruleTitle(table rules.TableName, rule rules.Rule) string {
 }
 
 func (k *ruleKind) mayMove(ctx context.Context, live rules.Version, to rules.TableName) error {
-	if live.Table.IsCrossTable() && to.IsCrossTable() || k.tables.mustExist(ctx, live.Table) != nil {
+	if live.Table.IsCrossTable() && to.IsCrossTable() || errors.Is(k.tables.mustExist(ctx, live.Table), rules.ErrNotFound) {
 		return nil
 	}
 	return rules.InvalidField("table_fqn", "“%s” is live on %s, which still exists. Write a new rule for %s, and retire this one.", live.Title, live.Table, to)
