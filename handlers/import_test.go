@@ -133,3 +133,18 @@ func TestAnExportSaysThatDQXIgnoresTolerances(t *testing.T) {
 		t.Errorf("the notice is %q", notice)
 	}
 }
+
+func TestVariablesAreFilledInForRunsAndKeptForExports(t *testing.T) {
+	r := newRig(t)
+	const file = `
+- check: {function: is_not_greater_than, arguments: {column: amount, limit: "{{ most }}"}}
+- check: {function: foreign_key, arguments: {columns: [customer], ref_columns: [id], ref_table: "{{catalog}}.sales.customers"}}`
+	r.api(author, importOrders, file).is(http.StatusUnprocessableEntity).says("{{ most }}, which has no value")
+	r.page(admin, "POST /admin/settings", "sample_rows", "100", "timezone", "UTC", "variables", "most: 15\r\n\r\ncatalog : local").is(http.StatusSeeOther)
+	r.importAndApprove(importOrders, file)
+	checks := r.finished(runner, r.api(runner, "POST /runs", `{"table_fqn": "sales.orders"}`)).Result.Checks
+	if checks[0].FailedRows != 2 || checks[1].FailedRows != 1 {
+		t.Errorf("got %+v", checks)
+	}
+	r.api(viewer, "GET /rules/export?format=json", "").says(`"{{ most }}"`, `"{{catalog}}.sales.customers"`)
+}

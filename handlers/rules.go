@@ -136,10 +136,7 @@ func (s *Server) actOnRules(c echo.Context) error {
 }
 
 func (s *Server) editTogether(c echo.Context, ticked []studio.Target) error {
-	ids := make([]string, len(ticked))
-	for i, target := range ticked {
-		ids[i] = target.ID
-	}
+	ids := studio.IDs(ticked)
 	if _, err := s.editable(c, ids); err != nil {
 		return err
 	}

@@ -22,11 +22,17 @@ func (s *Server) saveSettings(c echo.Context) error {
 		Head:         rules.Head{Revision: int64(numberValue(c, "revision"))},
 		SelfApproval: c.FormValue("self_approval") == "true",
 		SampleRows:   int64(numberValue(c, "sample_rows")),
+		Variables:    map[string]string{},
 		TimeZone:     strings.TrimSpace(c.FormValue("timezone")),
 	}
 	for line := range strings.Lines(c.FormValue("labels")) {
 		if key, usual, _ := strings.Cut(line, ":"); strings.TrimSpace(line) != "" {
 			settings.Labels = append(settings.Labels, rules.LabelDefinition{Key: strings.TrimSpace(key), Values: commaList(usual)})
+		}
+	}
+	for line := range strings.Lines(c.FormValue("variables")) {
+		if name, value, _ := strings.Cut(line, ":"); strings.TrimSpace(line) != "" {
+			settings.Variables[strings.TrimSpace(name)] = strings.TrimSpace(value)
 		}
 	}
 	ctx, caller := who(c)

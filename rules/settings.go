@@ -9,6 +9,9 @@ type Settings struct {
 	SampleRows int64 `json:"sample_rows"`
 	// TimeZone is where pages show times.
 	TimeZone string `json:"display_timezone"`
+	// Variables give {{ name }} its value when a rule is tried or run here. Rules are stored and
+	// exported with the names, for which a pipeline has values of its own.
+	Variables map[string]string `json:"variables"`
 	// Labels are offered in the editor.
 	Labels []LabelDefinition `json:"label_definitions"`
 }

@@ -348,7 +348,7 @@ func uploadPopup() templ.Component {
 				}
 				templ.ReleaseBuffer(templ_7745c5c3_Buffer)
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "><div class=\"field\"><label for=\"data-file\">Data file</label> <input id=\"data-file\" type=\"file\" name=\"file\" required accept=\".csv,.tsv,.txt,.parquet,.json,.jsonl,.ndjson,.xlsx\"> <span class=\"help\">CSV, TSV, Parquet, JSON or Excel, up to 1 GiB. It replaces your earlier upload of the same name.</span></div><button class=\"button primary\">Upload</button></form></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 23, "><div class=\"field\"><label for=\"data-file\">Data file</label> <input id=\"data-file\" type=\"file\" name=\"file\" required accept=\".csv,.tsv,.tab,.parquet,.json,.jsonl,.ndjson,.xlsx,.xlsm\"> <span class=\"help\">CSV, TSV, Parquet, JSON or Excel, up to 1 GiB. It replaces your earlier upload of the same name.</span></div><button class=\"button primary\">Upload</button></form></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -44,6 +44,15 @@ type Target struct {
 	Seen int
 }
 
+// IDs returns the targets' ids.
+func IDs(targets []Target) []string {
+	ids := make([]string, len(targets))
+	for i, target := range targets {
+		ids[i] = target.ID
+	}
+	return ids
+}
+
 // Attempt is what came of a change to one document of a batch.
 type Attempt struct {
 	rules.Document
@@ -65,10 +74,7 @@ func (r *Reviews) load(ctx context.Context, caller rules.Caller, targets []Targe
 	if len(targets) > MaxBatch {
 		return nil, rules.Errorf(rules.ErrTooLarge, "One request may change at most %d items.", MaxBatch)
 	}
-	ids := make([]string, len(targets))
-	for i, target := range targets {
-		ids[i] = target.ID
-	}
+	ids := IDs(targets)
 	stored, err := r.state.DocumentsByID(ctx, ids)
 	attempts, named := make([]Attempt, len(targets)), map[string]bool{}
 	for i, id := range ids {

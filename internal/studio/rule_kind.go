@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -13,6 +13,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/store"
 )
 
 // maxRuleBytes bounds one rule's YAML. A list of 20,000 allowed values fits.
@@ -23,6 +24,7 @@ const exampleRows = 25
 
 // ruleKind plugs rules into the lifecycle.
 type ruleKind struct {
+	state  *store.State
 	tables *Tables
 	runner *runner.Runner
 	// parsed holds recently read versions, by id. A version never changes.
@@ -34,9 +36,9 @@ type parsedRule struct {
 	sentence rules.Sentence
 }
 
-func newRuleKind(tables *Tables, checker *runner.Runner) *ruleKind {
+func newRuleKind(state *store.State, tables *Tables, checker *runner.Runner) *ruleKind {
 	parsed, _ := lru.New[string, parsedRule](4096) // fails only for a size below 1
-	return &ruleKind{tables, checker, parsed}
+	return &ruleKind{state, tables, checker, parsed}
 }
 
 func (k *ruleKind) parse(version rules.Version) parsedRule {
@@ -79,7 +81,7 @@ func (k *ruleKind) prepareChanges(ctx context.Context, caller rules.Caller, chan
 // prepareRules validates rules on one table. Their problems keep the lines that the rules came with.
 func (k *ruleKind) prepareRules(ctx context.Context, caller rules.Caller, name rules.TableName, list []rules.Rule) []prepared {
 	all := make([]prepared, len(list))
-	table, err := k.tables.read(ctx, caller, name)
+	request, err := k.request(ctx, caller, name, list, extent{})
 	if err != nil {
 		for i := range all {
 			all[i] = prepared{rules.Content{Table: name}, rules.ProblemsOf(err), err}
@@ -87,16 +89,17 @@ func (k *ruleKind) prepareRules(ctx context.Context, caller rules.Caller, name r
 		return all
 	}
 	if !name.IsCrossTable() {
-		name = table.Name // as the engine spells it
+		name = request.Table.Name // as the engine spells it
 	}
-	open := remembering(k.tables.openerFor(caller, name))
-	for i, problems := range k.runner.Validate(ctx, runner.Request{Table: table, Rules: list, Open: open}) {
+	request.Open = remembering(request.Open)
+	for i, problems := range k.runner.Validate(ctx, request) {
 		for j, problem := range problems {
 			problems[j].Line = cmp.Or(problem.Line, list[i].LineOf(problem.Field))
 		}
 		ready := prepared{problems: problems, err: problems.WithoutLines().Err()}
-		named, err := namedTables(ctx, name, list[i], open)
-		if ready.Content = describeRule(name, check.Normalize(list[i], table.Table), named); len(ready.Body) > maxRuleBytes {
+		named, err := namedTables(ctx, name, request.Rules[i], request.Open)
+		ready.Content = describeRule(name, check.Normalize(list[i], request.Table.Table), named)
+		if ready.Columns = columnsRead(name, check.Normalize(request.Rules[i], request.Table.Table), named); len(ready.Body) > maxRuleBytes {
 			err = rules.Errorf(rules.ErrTooLarge, "A rule may hold at most %d MiB. Keep a long list in a table, and check against that.", maxRuleBytes>>20)
 		}
 		if err != nil {
@@ -143,36 +146,6 @@ func namedTables(ctx context.Context, home rules.TableName, rule rules.Rule, ope
 	return named, nil
 }
 
-func describeRule(table rules.TableName, rule rules.Rule, named rules.NamedTables) rules.Content {
-	title := ruleTitle(table, rule)
-	words := []string{title, check.Name(rule), table.String(), rule.Function(), check.Sentence(rule).String(), rule.Filter(),
-		rule.Metadata(rules.MetaDescription), string(check.Dimension(rule))}
-	columns := map[string][]string{table.Key(): check.Columns(rule)}
-	if reference := named.Reference(rule); !reference.IsZero() {
-		columns[reference.Key()] = append(columns[reference.Key()], check.ReferenceColumns(rule)...)
-	}
-	return rules.Content{Table: table, Body: dqx.RuleYAML(rule), Facets: rules.Facets{
-		Title: title, Owner: rule.Metadata(rules.MetaOwner), Labels: rule.Labels(), Identity: check.Identity(rule),
-		Words: strings.Join(append(words, columns[table.Key()]...), " "), Tables: named, Columns: columns,
-	}}
-}
-
-// ruleTitle is the rule's own name or else its sentence. DQX's default name says what failure looks
-// like ("email_is_null"), and so reads as the opposite of the rule.
-func ruleTitle(table rules.TableName, rule rules.Rule) string {
-	const longest = 100
-	switch words := []rune(check.Sentence(rule).String()); {
-	case rule.Name() != "":
-		return rule.Name()
-	case table.IsCrossTable():
-		return table.Table
-	case len(words) > longest:
-		return string(words[:longest]) + "…"
-	default:
-		return string(words)
-	}
-}
-
 func (k *ruleKind) mayMove(ctx context.Context, live rules.Version, to rules.TableName) error {
 	if live.Table.IsCrossTable() && to.IsCrossTable() || errors.Is(k.tables.mustExist(ctx, live.Table), rules.ErrNotFound) {
 		return nil
@@ -194,14 +167,36 @@ func (k *ruleKind) impact(ctx context.Context, caller rules.Caller, before, afte
 		return rules.Impact{}, err
 	}
 	request.Normalized = true
-	return k.runner.Compare(ctx, request, k.inForce(after))
+	proposed, err := k.withVariables(ctx, request.Table.Table, k.inForce(after))
+	if err != nil {
+		return rules.Impact{}, err
+	}
+	return k.runner.Compare(ctx, request, proposed)
 }
 
 // request is a run of rules with the caller's own rights.
 func (k *ruleKind) request(ctx context.Context, caller rules.Caller, name rules.TableName, list []rules.Rule, extent extent) (runner.Request, error) {
 	table, err := k.tables.read(ctx, caller, name)
+	if err == nil {
+		list, err = k.withVariables(ctx, table.Table, list)
+	}
 	return runner.Request{
 		Table: table, Rules: list, Open: k.tables.openerFor(caller, name),
 		Sample: extent.sample, Examples: exampleRows, Progress: extent.progress,
 	}, err
+}
+
+// withVariables returns rules as they are run here, with the settings' values for their variables.
+func (k *ruleKind) withVariables(ctx context.Context, table rules.Table, list []rules.Rule) ([]rules.Rule, error) {
+	settings, err := k.state.Settings(ctx)
+	if len(settings.Variables) == 0 {
+		return list, err
+	}
+	filled := slices.Clone(list)
+	for i, rule := range list {
+		if substituted := dqx.Substitute(rule, settings.Variables); !substituted.Equal(rule.Value) {
+			filled[i] = check.Normalize(substituted, table)
+		}
+	}
+	return filled, nil
 }

@@ -13,7 +13,6 @@ import (
 // Rules writes, lists, tries, imports and exports rules. Reviews takes them from there.
 type Rules struct {
 	*ruleKind
-	state   *store.State
 	reviews *Reviews
 	runs    *Runs
 }

@@ -22,16 +22,9 @@ type Repair struct {
 // Repoint proposes a repair as a new version of each rule that it mends, and returns an error for
 // each that it does not. It submits only what was live or in review, never someone's draft.
 func (r *Rules) Repoint(ctx context.Context, caller rules.Caller, repair Repair, submission Submission) ([]Attempt, error) {
-	attempts, err := r.reviews.load(ctx, caller, repair.Rules)
+	summaries, err := r.ByID(ctx, caller, IDs(repair.Rules))
 	if err != nil {
 		return nil, err
-	}
-	summaries := make([]rules.RuleSummary, len(attempts))
-	for i, attempt := range attempts {
-		if attempt.Err != nil {
-			return nil, attempt.Err
-		}
-		summaries[i] = r.Summarize(attempt.Document)
 	}
 	r.flag(ctx, summaries)
 	changes := make([]RuleChange, len(summaries))
@@ -52,7 +45,7 @@ func (r *Rules) Repoint(ctx context.Context, caller rules.Caller, repair Repair,
 		p.Submit = p.Submit && (d.Status == rules.StatusPending || repairBase(d).ID == d.Approved.ID)
 		proposals = append(proposals, p)
 	}
-	attempts, err = r.reviews.propose(ctx, caller, rules.KindRule, proposals)
+	attempts, err := r.reviews.propose(ctx, caller, rules.KindRule, proposals)
 	return append(attempts, unmended...), err
 }
 

@@ -69,7 +69,7 @@ func (r *Rules) DryRun(ctx context.Context, caller rules.Caller, table rules.Tab
 		run.Table = request.Table.Name
 	}
 	request.Open = remembering(request.Open)
-	for _, rule := range list {
+	for _, rule := range request.Rules {
 		named, err := namedTables(ctx, run.Table, rule, request.Open)
 		if err != nil {
 			return run, err
@@ -114,6 +114,9 @@ func (r *Rules) RunLive(ctx context.Context, caller rules.Caller, name rules.Tab
 	})
 	return r.runs.start(ctx, caller, run, sample, func(ctx context.Context, extent extent) (_ rules.Outcome, err error) {
 		if request.Table, err = r.tables.open(ctx, name); err != nil {
+			return rules.Outcome{}, err
+		}
+		if request.Rules, err = r.withVariables(ctx, request.Table.Table, request.Rules); err != nil {
 			return rules.Outcome{}, err
 		}
 		request.Sample, request.Progress = extent.sample, extent.progress

@@ -3,7 +3,9 @@ package studio
 import (
 	"context"
 	"fmt"
+	"maps"
 	"reflect"
+	"regexp"
 	"strings"
 	"time"
 	_ "time/tzdata" // zones must be known on machines that have no database of them
@@ -45,12 +47,19 @@ func (s *Settings) Update(ctx context.Context, caller rules.Caller, changed rule
 	return s.state.SaveSettings(ctx, changed)
 }
 
+var variableName = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*$`)
+
 func validateSettings(settings rules.Settings) (problems rules.Problems) {
 	if settings.SampleRows < fewestSampleRows || settings.SampleRows > mostSampleRows {
 		problems = append(problems, rules.Problem{Field: "sample_rows", Message: fmt.Sprintf("Give a whole number from %d to %d.", fewestSampleRows, mostSampleRows)})
 	}
 	if _, err := time.LoadLocation(settings.TimeZone); err != nil || settings.TimeZone == "" || settings.TimeZone == "Local" {
 		problems = append(problems, rules.Problem{Field: "timezone", Message: "Give a zone's name, such as UTC or Europe/Paris."})
+	}
+	for name := range settings.Variables {
+		if !variableName.MatchString(name) || name == "input_view" {
+			problems = append(problems, rules.Problem{Field: "variables", Message: fmt.Sprintf("%q cannot be a variable's name. Write each line as name: value.", name)})
+		}
 	}
 	for _, label := range settings.Labels {
 		if label.Key == "" || rules.IsReservedMetadata(label.Key) {
@@ -71,6 +80,9 @@ func settingsDifferences(before, after rules.Settings) (differences []string) {
 	}
 	if before.TimeZone != after.TimeZone {
 		differences = append(differences, "Set the time zone to "+after.TimeZone)
+	}
+	if !maps.Equal(before.Variables, after.Variables) {
+		differences = append(differences, fmt.Sprintf("Set the variables to %v", after.Variables))
 	}
 	if !reflect.DeepEqual(before.Labels, after.Labels) {
 		differences = append(differences, fmt.Sprintf("Set the suggested labels to %v", after.Labels))

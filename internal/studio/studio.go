@@ -40,14 +40,14 @@ func New(config Config) *Studio {
 	checker := runner.New()
 	tables := &Tables{state: config.State, engines: config.Engines, uploadDir: config.UploadDir, runner: checker}
 	runs := newRuns(config.State, config.Results)
-	ruleKind := newRuleKind(tables, checker)
+	ruleKind := newRuleKind(config.State, tables, checker)
 	reviews := &Reviews{state: config.State, runs: runs, kinds: map[rules.Kind]kind{rules.KindRule: ruleKind}}
 	return &Studio{
 		Access:   &Access{state: config.State, adminGroup: config.AdminGroup},
 		Settings: &Settings{state: config.State},
 		Tables:   tables,
 		Reviews:  reviews,
-		Rules:    &Rules{ruleKind: ruleKind, state: config.State, reviews: reviews, runs: runs},
+		Rules:    &Rules{ruleKind: ruleKind, reviews: reviews, runs: runs},
 		Runs:     runs,
 	}
 }
