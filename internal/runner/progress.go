@@ -13,10 +13,14 @@ type progress struct {
 	from, to, reached float64
 }
 
-// enter starts step i of the n that share the stretch between two fractions.
+// enter starts step i of the n that share the stretch between two fractions. Only
+// work that an engine reports moves the bar, so steps that take no time use up none of it.
 func (p *progress) enter(from, to float64, i, n int) {
 	each := (to - from) / float64(n)
 	p.from, p.to = from+each*float64(i), from+each*float64(i+1)
+	if p.report != nil {
+		p.report(p.reached)
+	}
 }
 
 // advance takes how far the present step is.
