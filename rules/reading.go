@@ -37,6 +37,9 @@ const (
 type Reading struct {
 	// Used holds the choice made for every option that applies to this file.
 	Used ReadOptions
+	// Inferred lists the columns whose plain type was worked out from their values, and Empty those
+	// of them that have no value to show one.
+	Inferred, Empty []string
 	// Sheets lists a workbook's sheets.
 	Sheets []string
 	// Questions are what the file leaves ambiguous. Each names the column, a line, the value and the

@@ -37,6 +37,8 @@ type Table struct {
 	// Relation is the engine's SQL for the table, fit to follow FROM and to take an alias. Its
 	// columns have the names in Columns, and the engine's closest match for each Spark type.
 	Relation string
+	// Stored is what a database calls the table, whatever Name it is given afterwards.
+	Stored rules.TableName
 	// Sample is set on a table that Engine.Sample cut down.
 	Sample *rules.Sample
 }

@@ -49,7 +49,7 @@ func failsSchema(b *binder) sqlexpr.Expr {
 	}
 	table := b.planner.Table()
 	actual, absent := b.narrowed(table)
-	comparison := schemaComparison{strict: b.flag("strict"), inferred: table.Reading != nil}
+	comparison := schemaComparison{strict: b.flag("strict"), reading: table.Reading}
 	differences := comparison.differences(expected, actual)
 	for _, name := range absent {
 		if !slices.ContainsFunc(differences, func(d rules.SchemaDifference) bool { return d.Column == name }) {
@@ -88,8 +88,8 @@ func DescribeDifferences(differences []rules.SchemaDifference) string {
 
 type schemaComparison struct {
 	strict bool
-	// inferred marks types that were worked out from text, which can only match by family.
-	inferred bool
+	// reading is set for a text file, whose types can only match by family.
+	reading *rules.Reading
 }
 
 func (s schemaComparison) differences(expected, actual []rules.Column) (differences []rules.SchemaDifference) {
@@ -121,7 +121,10 @@ func (s schemaComparison) differences(expected, actual []rules.Column) (differen
 }
 
 func (s schemaComparison) columnProblem(want, got rules.Column) string {
-	exact := s.strict && !s.inferred
+	if s.valuesAllow(want.Type, got.Name) {
+		return ""
+	}
+	exact := s.strict && s.reading == nil
 	switch wantType, gotType := sqlexpr.FormatType(want.Type), sqlexpr.FormatType(got.Type); {
 	case exact && wantType != gotType, !compatible(want.Type, got.Type):
 		return "is " + gotType + " instead of " + wantType
@@ -131,6 +134,13 @@ func (s schemaComparison) columnProblem(want, got rules.Column) string {
 		return "does not allow missing values"
 	}
 	return ""
+}
+
+// valuesAllow reports whether a column of a text file could as well have been read as another type:
+// any column as text, and an empty one as anything.
+func (s schemaComparison) valuesAllow(want rules.Type, column string) bool {
+	return s.reading != nil &&
+		(slices.Contains(s.reading.Empty, column) || want.Kind == rules.TypeString && slices.Contains(s.reading.Inferred, column))
 }
 
 func compatible(want, got rules.Type) bool {

@@ -110,7 +110,7 @@ func (e *Engine) publish(ctx context.Context, view, from string, retype func(nat
 		name := warehouse.QuoteName(native.name)
 		selected[i] = name
 		if typ.sql != native.typ {
-			selected[i] = fmt.Sprintf("CAST(%s AS %s) AS %[1]s", name, typ.sql)
+			selected[i] = fmt.Sprintf("CAST(%s AS %s) AS %s", withoutNanoseconds(name, native.typ), typ.sql, name)
 		}
 	}
 	if _, err := e.db.ExecContext(ctx, "CREATE OR REPLACE VIEW "+view+" AS SELECT "+strings.Join(selected, ", ")+" FROM "+from); err != nil {

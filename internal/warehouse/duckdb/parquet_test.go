@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -20,6 +21,16 @@ func TestParquetHasSparkTypes(t *testing.T) {
 	wantEqual(t, "DuckDB's types", r.texts(t, "SELECT concat_ws('; ', typeof(a), typeof(e), typeof(h), typeof(i)) FROM "+table.Relation)[0],
 		`SMALLINT; TIMESTAMP; VARCHAR; STRUCT("x, (y)" BIGINT, "q""" MAP(VARCHAR, VARCHAR[]))[]`)
 	wantEqual(t, "values", r.texts(t, "SELECT concat_ws('; ', b, c, f) FROM "+table.Relation)[0], "18446744073709551615; 10:30:00; 2024-01-31 09:00:00+00")
+}
+
+func TestNanosecondsAreCutAndNotRounded(t *testing.T) {
+	r := newRig(t, Config{})
+	r.writeParquet(t, "times.parquet", `SELECT n, n::VARCHAR::TIMESTAMPTZ_NS z, CASE WHEN n IS NOT NULL THEN {'a b': [[n]], 'm': MAP {'k': n}, 'x_NS': 1} END item
+		FROM (VALUES (TIMESTAMP_NS '2024-12-31 23:59:59.999999999'), ('1969-12-31 23:59:59.999999999'), (NULL)) t(n)`)
+	row := func(moment string) string {
+		return fmt.Sprintf("%[1]s|%[1]s+00|{'a b': [['%[1]s']], 'm': {k='%[1]s'}, 'x_NS': 1} / ", moment)
+	}
+	wantEqual(t, "rows", r.rowsOf(t, r.open(t, "times")), row("2024-12-31 23:59:59.999999")+row("1969-12-31 23:59:59.999999")+"∅|∅|∅")
 }
 
 func TestFolderOfParts(t *testing.T) {

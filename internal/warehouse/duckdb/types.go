@@ -60,8 +60,8 @@ func sparkType(native string) mappedType {
 func structType(declarations []string) mappedType {
 	typ := rules.Type{Kind: rules.TypeStruct}
 	for i, declaration := range declarations {
-		spelling := splitOutside(declaration, ' ')[0]
-		field := sparkType(declaration[len(spelling)+1:])
+		spelling, native := splitField(declaration)
+		field := sparkType(native)
 		name := spelling
 		if strings.HasPrefix(name, `"`) {
 			name = strings.ReplaceAll(name[1:len(name)-1], `""`, `"`)
@@ -70,6 +70,12 @@ func structType(declarations []string) mappedType {
 		declarations[i] = spelling + " " + field.sql
 	}
 	return mappedType{typ, "STRUCT(" + strings.Join(declarations, ", ") + ")"}
+}
+
+// splitField parts the declaration of a struct's field into its name, as SQL, and its type.
+func splitField(declaration string) (spelling, native string) {
+	spelling = splitOutside(declaration, ' ')[0]
+	return spelling, declaration[len(spelling)+1:]
 }
 
 // argumentsOf returns what stands in the brackets of a type such as MAP(K, V).

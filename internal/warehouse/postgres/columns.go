@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -68,13 +69,30 @@ func mapColumn(described rules.Column, native nativeType) column {
 		described.Type, target = rules.Type{Kind: rules.TypeArray, Element: &typ}, target+"[]"
 	}
 	sql := warehouse.QuoteName(described.Name)
-	if needsCast {
+	switch {
+	case native.name == "inet" && native.isArray:
+		sql += "::text::text[]" // The array as a whole prints its addresses as usual.
+	case native.name == "inet":
+		sql = "pg_catalog.abbrev(" + sql + "::inet)" // A cast would add /32 to a single address.
+	case needsCast:
 		sql += "::" + target
+	}
+	if typ.Family() == rules.FamilyTime {
+		sql = finite(sql, native)
 	}
 	if native.hasCollation {
 		sql += ` COLLATE "default"` // The column's own may hold "a" and "A" to be equal.
 	}
 	return column{described, sql}
+}
+
+// finite reads infinite dates and times as the first and last that Spark has, as its JDBC reader does.
+func finite(sql string, native nativeType) string {
+	const first, last = "'0001-01-01'", "'9999-12-31 23:59:59.999'"
+	if native.isArray {
+		return fmt.Sprintf("array_replace(array_replace(%s, '-infinity', %s), 'infinity', %s)", sql, first, last)
+	}
+	return fmt.Sprintf("CASE WHEN isfinite(%[1]s) THEN %[1]s WHEN %[1]s = '-infinity' THEN %[2]s WHEN %[1]s = 'infinity' THEN %[3]s END", sql, first, last)
 }
 
 // sparkType returns the type that Spark's JDBC reader gives, and the Postgres type that holds it.

@@ -120,6 +120,21 @@ func TestColumnsHaveSparkTypes(t *testing.T) {
 	}
 }
 
+func TestAddressesReadAsPostgresPrintsThem(t *testing.T) {
+	e := engineWith(t, `CREATE DOMAIN host AS inet; CREATE TABLE t (a inet, b inet, c host, d inet[], e cidr, f inet);
+		INSERT INTO t VALUES ('10.0.0.1', '10.0.0.1/8', '::1', '{10.0.0.1,NULL}', '10.0.0.0/8', NULL)`)
+	table, err := open(t, e, "public", "t")
+	must(t, err)
+	if got, want := text(t, e, "SELECT x::text FROM "+table.Relation+" x"), `(10.0.0.1,10.0.0.1/8,::1,"{10.0.0.1,NULL}",10.0.0.0/8,)`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	// Any other type is cast to text by its output function.
+	const ownCasts = "SELECT string_agg(typname, ' ' ORDER BY typname) FROM pg_cast JOIN pg_type t ON t.oid = castsource WHERE casttarget = 'text'::regtype"
+	if got := text(t, e, ownCasts); got != "bool bpchar char cidr inet name pg_dependencies pg_mcv_list pg_ndistinct pg_node_tree varchar xml" {
+		t.Errorf("the types with a cast of their own are %s", got)
+	}
+}
+
 func TestOnlyWhatTheRoleMayReadIsShown(t *testing.T) {
 	address := pgtest.URL(t)
 	parsed, _ := url.Parse(address)
@@ -214,6 +229,7 @@ func TestSample(t *testing.T) {
 	for name, highest := range map[string]int{"small": 1000, "medium": 50000, "viewed": 50000, "parted": 50000, "large": 600000, "shrunk": 600000} {
 		table, err := open(t, e, "public", name)
 		must(t, err)
+		table.Name = rules.TableName{Schema: "main", Table: "alias"} // as the command line renames it
 		sample, err := e.Sample(t.Context(), table, 1000)
 		must(t, err)
 		if (sample.Sample == nil) != (name == "small") {

@@ -41,7 +41,7 @@ func (e *Engine) Sample(ctx context.Context, table warehouse.Table, n int64) (wa
 	}
 	var hasPages bool
 	var estimate int64
-	err = e.forEachRow(ctx, selectEstimate, []any{qualified(table.Name)}, func(row warehouse.Scanner) error {
+	err = e.forEachRow(ctx, selectEstimate, []any{qualified(table.Stored)}, func(row warehouse.Scanner) error {
 		return row.Scan(&hasPages, &estimate)
 	})
 	if err != nil {

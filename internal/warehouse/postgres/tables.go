@@ -62,7 +62,7 @@ func (e *Engine) Open(ctx context.Context, name rules.TableName, _ rules.ReadOpt
 	if err != nil {
 		return warehouse.Table{}, err
 	}
-	table := warehouse.Table{Table: rules.Table{TableEntry: found.TableEntry, Rows: rules.UnknownCount}, Engine: e}
+	table := warehouse.Table{Table: rules.Table{TableEntry: found.TableEntry, Rows: rules.UnknownCount}, Engine: e, Stored: found.Name}
 	selected := make([]string, len(columns))
 	for i, column := range columns {
 		table.Columns = append(table.Columns, column.Column)

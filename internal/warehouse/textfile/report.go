@@ -35,6 +35,12 @@ func (c *conversion) report(found *findings, v verdict) Result {
 			continue
 		}
 		used.Types[column.name] = chosen.kind
+		if c.fixed[i] == "" {
+			reading.Inferred = append(reading.Inferred, column.name)
+			if traits&^(cell.Blank|cell.Missing) == 0 {
+				reading.Empty = append(reading.Empty, column.name)
+			}
+		}
 		if chosen.mark != 0 && traits.Has(bothMarks|marksInDoubt) {
 			used.DecimalMark = cmp.Or(used.DecimalMark, string(chosen.mark))
 		}
