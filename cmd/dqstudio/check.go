@@ -130,7 +130,7 @@ func (c *checkCommand) printStatements(ctx context.Context, terminal console, re
 	for _, statement := range statements {
 		fmt.Fprintf(terminal.out, "%s;\n", statement)
 	}
-	for i, problems := range r.Validate(ctx, request) {
+	for i, problems := range r.Refusals(ctx, request) {
 		for _, problem := range problems {
 			fmt.Fprintf(terminal.err, "%s: rule %d has no statement: %s\n", c.Rules, i+1, problem)
 			if !isExcused(request.Rules[i], problem) {

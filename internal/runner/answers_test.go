@@ -125,7 +125,7 @@ func TestASchemaCheckNamesEachDifference(t *testing.T) {
 	r.file("typed.csv", "id,amount\n1,2.5\n")
 	got := r.expect("orders",
 		rule("has_valid_schema", "expected_schema: 'region STRING, id INT, Status STRING, amount DATE, gone INT', strict: true"), "failed 5/5 [1 2 3 4 5]",
-		rule("has_valid_schema", "expected_schema: id INT, columns: [id, gone]", "user_metadata: {tolerance_rows: 9}"), "failed 5/5 [1 2 3 4 5]",
+		rule("has_valid_schema", "expected_schema: id INT, columns: [id, gone]"), "failed 5/5 [1 2 3 4 5]",
 	)
 	const want = "id should come after region, Status is spelled status, amount is int instead of date, gone is missing, status is not expected and code is not expected"
 	if c := got.Checks[0]; !strings.EqualFold(c.Reason, want) || len(c.Differences) != 6 || got.Checks[1].Reason != "gone is missing" {

@@ -82,8 +82,12 @@ func (r *Runner) failingOnly(ctx context.Context, one, other side) (int64, rules
 		return 0, rules.Rows{}, err
 	}
 	count, rows := number(counted[0][0]), collector{rules.Rows{Columns: j.columns()}}
-	if count > 0 && request.Examples > 0 {
-		err = j.fetch(p, selection, plan.ForPeople, request.Examples, rows.add)
+	if count == 0 || request.Examples == 0 {
+		return count, rows.Rows, nil
+	}
+	fetch := func() error { return j.fetch(p, selection, plan.ForPeople, request.Examples, rows.add) }
+	if err = fetch(); isStatementFault(err) && j.mendMessages(p, selection.Failing, err) == nil {
+		err = fetch()
 	}
 	return count, rows.Rows, err
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -88,8 +89,8 @@ func (j *job) scan(p *part, over plan.Plan, steps []*plan.Step) (plan.Counts, er
 
 func isStatementFault(err error) bool { return errors.Is(err, rules.ErrInvalid) }
 
-// blame finds the checks that make a part's statement fail, by halving, and takes them out. It
-// returns an error if the fault is not theirs.
+// blame finds the checks that make a part's statement fail, by halving, and takes them out or
+// mends their messages. It returns an error if the fault is not theirs.
 func (j *job) blame(p *part, cause error) error {
 	if !isStatementFault(cause) || len(p.steps) == 0 {
 		return cause
@@ -99,19 +100,26 @@ func (j *job) blame(p *part, cause error) error {
 			return err
 		}
 	}
-	// A fault may also lie in a message, which only the failing rows need.
-	for _, attempt := range []func([]*plan.Step) error{
-		func(steps []*plan.Step) error { _, err := j.scan(p, p.Plan, steps); return err },
-		func(steps []*plan.Step) error { _, err := j.query(p, p.Rehearse(steps)); return err },
-	} {
-		if err := j.halve(p, p.steps, attempt); err != nil {
-			return err
-		}
-		if j.dropBroken(p) {
-			return nil
-		}
+	scan := func(steps []*plan.Step) error { _, err := j.scan(p, p.Plan, steps); return err }
+	err := halve(p.steps, scan, func(step *plan.Step, fault error) { j.broke(p, step, fault) })
+	if err != nil || j.dropBroken(p) {
+		return err
 	}
-	return cause
+	return j.mendMessages(p, p.steps, cause)
+}
+
+// mendMessages replaces the messages that raise an error. Only fetched rows need a message, so its
+// fault must not change a verdict. It returns cause if no message was at fault.
+func (j *job) mendMessages(p *part, steps []*plan.Step, cause error) error {
+	rehearse := func(steps []*plan.Step) error { _, err := j.query(p, p.Rehearse(steps)); return err }
+	err := halve(steps, rehearse, func(step *plan.Step, fault error) {
+		if !p.SimplifyMessage(step) {
+			j.broke(p, step, fault)
+		}
+		cause = nil
+	})
+	j.dropBroken(p)
+	return cmp.Or(err, cause)
 }
 
 // dropBroken takes out the steps that are not evaluated, and reports whether there were any.
@@ -121,19 +129,20 @@ func (j *job) dropBroken(p *part) bool {
 	return len(p.steps) < before
 }
 
-func (j *job) halve(p *part, steps []*plan.Step, attempt func([]*plan.Step) error) error {
+// halve reports each step on which an attempt fails through the statement's fault.
+func halve(steps []*plan.Step, attempt func([]*plan.Step) error, found func(*plan.Step, error)) error {
 	err := attempt(steps)
 	switch {
 	case !isStatementFault(err):
 		return err
 	case len(steps) == 1:
-		j.broke(p, steps[0], err)
+		found(steps[0], err)
 		return nil
 	}
-	if err := j.halve(p, steps[:len(steps)/2], attempt); err != nil {
+	if err := halve(steps[:len(steps)/2], attempt, found); err != nil {
 		return err
 	}
-	return j.halve(p, steps[len(steps)/2:], attempt)
+	return halve(steps[len(steps)/2:], attempt, found)
 }
 
 // engineFaults words the engines' commonest errors without the values that they quote.

@@ -8,6 +8,7 @@ import (
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
+	"dqstudio/rules/check"
 	"dqstudio/rules/plan"
 )
 
@@ -60,8 +61,23 @@ func (r *Runner) Run(ctx context.Context, request Request) (rules.Result, rules.
 }
 
 // Validate returns each rule's problems without reading any row: those of check.Validate, and those
-// of its names and types. What is valid but cannot be evaluated here is a warning.
+// of its names and types. What is valid but cannot be evaluated here is a warning, and so is what
+// may stop a pipeline.
 func (r *Runner) Validate(ctx context.Context, request Request) []rules.Problems {
+	j := r.prepare(ctx, request)
+	for _, p := range j.parts {
+		for _, step := range p.steps {
+			i := j.verdicts[p.position[step]].Rule
+			if len(step.Cautions) > 0 {
+				j.problems[i] = check.Locate(request.Rules[i], append(j.problems[i], step.Cautions...))
+			}
+		}
+	}
+	return j.problems
+}
+
+// Refusals is Validate with only the problems that keep a check from being evaluated.
+func (r *Runner) Refusals(ctx context.Context, request Request) []rules.Problems {
 	return r.prepare(ctx, request).problems
 }
 

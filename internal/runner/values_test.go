@@ -16,7 +16,7 @@ func TestTextIsConvertedOrItsRowFails(t *testing.T) {
 		r.values("stamps", "id, day, big", "(1, '2024-01-09', '9007199254740993'), (2, 'soon', '9007199254740992'), (3, '2024-1-20', NULL)")
 		got := r.expect("orders",
 			rule("is_in_range", "column: code, min_limit: 1, max_limit: 9"), "failed 2/5 [2 5]",
-			rule("is_not_in_list", "column: code, forbidden: [7]"), "failed 2/5 [1 2]",
+			rule("is_not_in_list", "column: code, forbidden: [7.0]"), "failed 2/5 [1 2]",
 			rule("is_not_greater_than", "column: id, limit: code"), "failed 2/5 [2 3]",
 			rule("foreign_key", "columns: [code], ref_columns: [amount], ref_table: orders, negate: true"), "failed 2/5 [2 3]",
 		)

@@ -20,10 +20,11 @@ func (j *job) judge(p *part, counts plan.Counts) error {
 			verdict.Status = rules.Passed
 		case step.OfSchema:
 			judgeSchema(verdict, step, counts.Rows)
-		case counts.Rows == 0:
-			err = j.judgeEmpty(verdict, p, step)
-		case p.Sample != nil && step.TableWide && (verdict.Status != rules.Failed || step.Check.Rule.HasTolerance()):
+		case p.Sample != nil && needsEveryRow(verdict, step):
 			err = j.judgeWhole(verdict, p, step)
+		}
+		if err == nil && verdict.Status == rules.NoRows {
+			err = j.judgeEmpty(verdict, p, step)
 		}
 		if isStatementFault(err) {
 			j.broke(p, step, err)
@@ -45,19 +46,24 @@ func status(step *plan.Step, failed, checked int64) (status rules.CheckStatus, t
 	return rules.Failed, false
 }
 
-// judgeSchema needs no rows, and no tolerance of rows excuses a wrong schema.
+// needsEveryRow reports whether a sample's verdict may differ from the table's for a reason that
+// the sample shows: failures that it tolerates, or a check that looks at other rows.
+func needsEveryRow(verdict *rules.CheckResult, step *plan.Step) bool {
+	return verdict.Tolerated || step.TableWide && (verdict.Status != rules.Failed || step.Check.Rule.HasTolerance())
+}
+
+// judgeSchema needs no rows to find a schema wrong.
 func judgeSchema(verdict *rules.CheckResult, step *plan.Step, rows int64) {
 	verdict.Differences, verdict.Reason = step.Differences, check.DescribeDifferences(step.Differences)
 	switch {
-	case verdict.Status == rules.NoRows && rows > 0:
 	case len(step.Differences) > 0:
-		verdict.Status, verdict.Tolerated = rules.Failed, false
-	default:
+		verdict.Status = rules.Failed
+	case verdict.Status != rules.NoRows || rows == 0:
 		verdict.Status = rules.Passed
 	}
 }
 
-// judgeEmpty lets a measure, such as a least number of rows, fail a table that has none to blame.
+// judgeEmpty lets a measure, such as a least number of rows, fail when none is in scope to blame.
 func (j *job) judgeEmpty(verdict *rules.CheckResult, p *part, step *plan.Step) error {
 	statement, isMeasure := p.Verdict(step)
 	if !isMeasure {
@@ -66,12 +72,15 @@ func (j *job) judgeEmpty(verdict *rules.CheckResult, p *part, step *plan.Step) e
 	rows, err := j.query(p, statement)
 	if err == nil && rows[0][0].Text != "0" {
 		verdict.Status, verdict.Reason = rules.Failed, "the table has no rows, and that breaks the rule"
+		if step.Filtered() {
+			verdict.Reason = "no row meets the filter, and that breaks the rule"
+		}
 	}
 	return err
 }
 
-// judgeWhole keeps a sample from hiding the failure of a table-wide check. The counts stay the
-// sample's, and the status becomes the whole table's.
+// judgeWhole keeps a sample from hiding a failure. The counts stay the sample's, and the
+// status becomes the whole table's.
 func (j *job) judgeWhole(verdict *rules.CheckResult, p *part, step *plan.Step) error {
 	if step = j.tuned(p, p.Whole(), step); j.err != nil || step.NeverFails() {
 		return j.err

@@ -66,7 +66,8 @@ var aggregateChecks = []*Func{
 			}
 			return problems
 		},
-		fails: failsUpstreamMeasure,
+		ofTable: ungrouped,
+		fails:   failsUpstreamMeasure,
 	},
 }
 
@@ -81,12 +82,15 @@ func aggregateCheck(name, title, relation, opposite string, fails func(*binder) 
 		},
 		name:     func(a arguments) string { return a.measureName() + a.groupName() + "_" + opposite + "_limit" },
 		validate: validateMeasure,
+		ofTable:  ungrouped,
 		fails: func(b *binder) sqlexpr.Expr {
 			b.showMeasure()
 			return fails(b)
 		},
 	}
 }
+
+func ungrouped(a arguments) bool { return !a.has("group_by") }
 
 func comparingMeasure(template string) func(*binder) sqlexpr.Expr {
 	return func(b *binder) sqlexpr.Expr { return sqlexpr.Build(template, b.comparable("measure", "limit")...) }

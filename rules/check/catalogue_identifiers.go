@@ -131,7 +131,7 @@ func matchesWhole(text sqlexpr.Expr, pattern string) sqlexpr.Expr {
 
 func beyondDegrees(limit float64) func(*binder) sqlexpr.Expr {
 	return func(b *binder) sqlexpr.Expr {
-		degrees := b.converted("column", b.expr("column"), rules.Type{Kind: rules.TypeDouble})
+		degrees := b.tryConverted("column", b.expr("column"), rules.Type{Kind: rules.TypeDouble})
 		return sqlexpr.Build("$1 < $2 OR $1 > $3", degrees, sqlexpr.Double(-limit), sqlexpr.Double(limit))
 	}
 }

@@ -128,6 +128,7 @@ func (b *binder) aligned(ourName, theirName string) (ours, theirs []sqlexpr.Expr
 		case ourType.Kind == rules.TypeString && theirType.Kind != rules.TypeString && theirType.Kind != rules.TypeVoid:
 			ours[i] = b.converted(ourName, ours[i], keyType(theirType))
 		case theirType.Kind == rules.TypeString && ourType.Kind != rules.TypeString && ourType.Kind != rules.TypeVoid:
+			b.cautionOfText(theirName, ourType)
 			cast := &sqlexpr.Cast{X: theirs[i], To: keyType(ourType), Try: true}
 			// Text that does not convert must not pass for a missing value.
 			b.other = b.other.Where(sqlexpr.Build("$1 IS NULL OR $2 IS NOT NULL", theirs[i], cast))

@@ -23,7 +23,8 @@ var schemaChecks = []*Func{{
 	validate: func(a arguments) rules.Problems {
 		return a.needsOne("list the expected columns, or choose a table to compare with", "expected_schema", refTable.Name, refDataFrame.Name)
 	},
-	fails: failsSchema,
+	ofTable: func(arguments) bool { return true },
+	fails:   failsSchema,
 }}
 
 // SchemaDDL spells columns as has_valid_schema expects them.

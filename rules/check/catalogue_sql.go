@@ -92,6 +92,8 @@ func failsQuery(b *binder) sqlexpr.Expr {
 		return sqlexpr.Null()
 	}
 	if !b.has("merge_columns") {
+		// Validate cannot tell: without a table, the same rule would be a cross-table one.
+		b.problems = append(b.problems, refuseTableTolerance(b.Rule)...)
 		b.judgeMeasured()
 		b.message = "the rule's query finds the table at fault"
 		verdict := b.planner.Lookup(result.Select(nil, named("found", "true"), Named{"verdict", condition}), Key{})

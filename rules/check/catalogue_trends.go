@@ -49,7 +49,8 @@ var trendChecks = []*Func{
 			}
 			return validateMeasure(a)
 		},
-		fails: failsLatestPeriod,
+		ofTable: ungrouped,
+		fails:   failsLatestPeriod,
 	},
 	{
 		Name: "is_data_fresh_per_time_window", Title: "Each period has enough rows", Group: trendGroup, Dimension: rules.Timeliness,

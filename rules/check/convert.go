@@ -24,8 +24,29 @@ func (b *binder) asTime(name string, kind rules.TypeKind) sqlexpr.Expr {
 	return b.converted(name, e, rules.Type{Kind: kind})
 }
 
-// converted casts an argument's expression. A row whose text does not convert fails, and says so.
+// converted is tryConverted for text that DQX casts outright.
 func (b *binder) converted(name string, e sqlexpr.Expr, to rules.Type) sqlexpr.Expr {
+	if _, constant := e.(*sqlexpr.Literal); !constant && b.typeOf(e).Kind == rules.TypeString && to.Kind != rules.TypeString {
+		b.cautionOfText(name, to)
+	}
+	return b.tryConverted(name, e, to)
+}
+
+// cautionOfText warns that Spark raises an error on text that does not convert.
+func (b *binder) cautionOfText(name string, to rules.Type) {
+	message := b.term(name).String() + " holds text, which this check reads as " + familyNoun(to) +
+		". If it is text in the pipeline too, the pipeline stops on a value that does not convert"
+	if to.Family() == rules.FamilyNumber {
+		message += ", such as n/a, or 1.5 beside a whole number"
+	}
+	if _, isArgument := b.Func.Param(name); !isArgument {
+		name = "column" // of which it is a measure
+	}
+	b.test.Cautions = appendNew(b.test.Cautions, rules.Problem{Field: argumentField(name), Message: message, Warning: true})
+}
+
+// tryConverted casts an argument's expression. A row whose text does not convert fails, and says so.
+func (b *binder) tryConverted(name string, e sqlexpr.Expr, to rules.Type) sqlexpr.Expr {
 	from := b.typeOf(e)
 	if from.Kind == to.Kind {
 		return e
@@ -76,8 +97,9 @@ func (b *binder) comparable(subject string, limits ...string) []sqlexpr.Expr {
 	return operands
 }
 
+// canCompare accepts what has no type: it did not compile, and the planner reports why.
 func canCompare(a, b rules.Type) bool {
-	flexible := func(t rules.Type) bool { return t.Kind == rules.TypeString || t.Kind == rules.TypeVoid }
+	flexible := func(t rules.Type) bool { return t.Kind == rules.TypeString || t.Kind == rules.TypeVoid || t.Kind == "" }
 	return a.Family() == b.Family() || flexible(a) || flexible(b)
 }
 

@@ -36,7 +36,10 @@ var violations = &Func{
 	Name:    "sql_query",
 	Params:  []Param{customMessage},
 	wording: wording{message: "the rule's query returned this row"},
-	fails:   func(*binder) sqlexpr.Expr { return sqlexpr.Bool(true) },
+	fails: func(b *binder) sqlexpr.Expr {
+		b.problems = append(b.problems, refuseCrossTableShare(b.Rule)...)
+		return sqlexpr.Bool(true)
+	},
 }
 
 // Violations reads a valid sql_query as a cross-table rule. It returns the query, and the check to

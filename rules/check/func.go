@@ -28,6 +28,8 @@ type Func struct {
 	name func(arguments) string
 	// validate returns what is wrong between arguments that are each well formed.
 	validate func(arguments) rules.Problems
+	// ofTable reports whether there is one verdict for the whole table. Nil means never.
+	ofTable func(arguments) bool
 	// fails returns the condition on which a row fails. NULL is a pass.
 	fails func(*binder) sqlexpr.Expr
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Normalize returns the rule as DQX needs it to give our verdict on a table. Text that exactly
-// names an odd column gets backticks; plain words that are compared with text, and name no column,
+// names an odd column gets backticks; labels that are compared with text, and name no column,
 // become a quoted value; and the words that DQX refuses in SQL are put out of its sight. It is
 // idempotent, and changes neither unknown functions nor cross-table rules.
 func Normalize(r rules.Rule, t rules.Table) rules.Rule {
@@ -35,7 +35,7 @@ func Normalize(r rules.Rule, t rules.Table) rules.Rule {
 	})
 	for _, p := range f.Params {
 		if written := r.Argument(p.Name); p.Kind.itemKind() == KindLimit && written.IsSet() && p.Name != "base_timestamp" && comparesText(r, t) {
-			r = r.WithArgument(p.Name, quoteValues(p, written, t))
+			r = r.WithArgument(p.Name, quoteLabels(p, written, t))
 		}
 	}
 	return r
@@ -78,49 +78,6 @@ func comparesText(r rules.Rule, t rules.Table) bool {
 		}
 	}
 	return found
-}
-
-// quoteValues quotes the plain words among limits. In a list that holds text, numbers and dates
-// are text as well: [A, B, 1].
-func quoteValues(p Param, v rules.Value, t rules.Table) rules.Value {
-	items, holdsText := slices.Clone(p.items(v)), false
-	quote := func(i int) {
-		items[i] = rules.Value{Kind: rules.TextValue, Text: sqlexpr.QuoteString(items[i].Text), Line: items[i].Line}
-	}
-	var constants []int
-	for i, item := range items {
-		e, err := parseItem(KindLimit, item)
-		literal, _ := e.(*sqlexpr.Literal)
-		switch {
-		case literal != nil && literal.Type.Kind == rules.TypeString:
-			holdsText = true
-		case !item.IsScalar() || item.Kind == rules.BoolValue || !isPhrase(item.Text):
-		case err != nil || namesOnlyUnknown(e, t):
-			quote(i)
-			holdsText = true
-		case len(sqlexpr.Columns(e)) == 0 && (literal == nil || literal.Type.Kind != rules.TypeVoid):
-			constants = append(constants, i)
-		}
-	}
-	for _, i := range constants {
-		if holdsText {
-			quote(i)
-		}
-	}
-	if p.Kind == KindLimit {
-		return items[0]
-	}
-	v.Items = items
-	return v
-}
-
-// namesOnlyUnknown reports whether e has names, none of which is a column of the table.
-func namesOnlyUnknown(e sqlexpr.Expr, t rules.Table) bool {
-	names := sqlexpr.Columns(e)
-	return len(names) > 0 && !slices.ContainsFunc(names, func(name *sqlexpr.ColumnRef) bool {
-		_, exists := t.Column(name.Parts[0])
-		return exists
-	})
 }
 
 // quotedOrRefused finds quoted text, to pass over it, and the words that make DQX refuse a filter

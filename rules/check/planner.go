@@ -19,6 +19,8 @@ type Test struct {
 	// OfSchema marks a test that the columns settle, and Differences says why it fails.
 	OfSchema    bool
 	Differences []rules.SchemaDifference
+	// Cautions warns of what is evaluated here, but may stop a pipeline.
+	Cautions rules.Problems
 }
 
 // Planner is what a declaration uses to look beyond the row that it judges. Package plan decides

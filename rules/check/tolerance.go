@@ -49,3 +49,33 @@ func (t Tolerance) Allows(failed, checked int64) bool {
 	}
 	return t.rows != nil
 }
+
+func (c Check) validateTolerance() rules.Problems {
+	_, problems := ToleranceOf(c.Rule)
+	switch {
+	case len(problems) > 0:
+		return problems
+	case IsCrossTable(c.Rule):
+		return refuseCrossTableShare(c.Rule)
+	case c.Func != nil && c.Func.ofTable != nil && c.Func.ofTable(arguments(c)):
+		return refuseTableTolerance(c.Rule)
+	}
+	return nil
+}
+
+func refuseTableTolerance(r rules.Rule) rules.Problems {
+	const why = "this check judges the table as a whole, so it has no number of failing rows to tolerate; remove the tolerance"
+	return append(refuseTolerance(r, rules.MetaToleranceRows, why), refuseTolerance(r, rules.MetaTolerancePercent, why)...)
+}
+
+func refuseCrossTableShare(r rules.Rule) rules.Problems {
+	return refuseTolerance(r, rules.MetaTolerancePercent, "every row that a cross-table rule returns fails, so there is no share to tolerate; give a number of rows instead")
+}
+
+// refuseTolerance lets 0 stand, which tolerates nothing.
+func refuseTolerance(r rules.Rule, key, why string) rules.Problems {
+	if amount, _ := strconv.ParseFloat(r.Metadata(key), 64); amount == 0 {
+		return nil
+	}
+	return problem("user_metadata."+key, "%s", why)
+}

@@ -35,8 +35,7 @@ func (c Check) Validate() rules.Problems {
 			}
 		}
 	}
-	_, toleranceProblems := ToleranceOf(c.Rule)
-	problems = append(problems, toleranceProblems...)
+	problems = append(problems, c.validateTolerance()...)
 	if c.Func == nil {
 		return append(problems, unknownFunction(c.Rule.Function()))
 	}

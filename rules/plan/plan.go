@@ -41,6 +41,8 @@ type Step struct {
 	TableWide bool
 	// Reshapes marks a check that may add or repeat rows, which other checks then judge as well.
 	Reshapes bool
+	// Cautions warns of what is evaluated here, but may stop a pipeline.
+	Cautions rules.Problems
 
 	// scope is "" if every row is judged. fails is never true outside the scope.
 	scope, fails, message string
@@ -90,6 +92,21 @@ func (p Plan) Whole() Plan {
 // NeverFails reports whether it is already certain that no row fails.
 func (s *Step) NeverFails() bool { return s.fails == never }
 
+// Filtered reports whether only some rows are in scope.
+func (s *Step) Filtered() bool { return s.scope != "" }
+
+// SimplifyMessage gives every failing row one message that cannot raise an error. It reports
+// whether that is a change.
+func (p Plan) SimplifyMessage(step *Step) bool {
+	text := `the row breaks the rule "` + check.Sentence(step.Check.Rule).String() + `", whose message raises an error on some row`
+	constant, err := p.scope(nil, nil).Compile(sqlexpr.String(text))
+	if err != nil || step.message == constant.SQL {
+		return false
+	}
+	step.message = constant.SQL
+	return true
+}
+
 // Cleared returns the step for data in which it is known to fail no row.
 func (s *Step) Cleared() *Step {
 	cleared := *s
@@ -106,7 +123,7 @@ func (p Plan) compile(c check.Check, probe Probe) (*Step, rules.Problems) {
 		return nil, problems
 	}
 	step := b.step
-	step.OfSchema, step.Differences = test.OfSchema, test.Differences
+	step.OfSchema, step.Differences, step.Cautions = test.OfSchema, test.Differences, test.Cautions
 	fails := b.shortened(test.Fails)
 	step.fails, step.message = b.sql(fails), b.sql(test.Message)
 	if len(sqlexpr.Columns(fails)) == 0 && !b.readsRow && b.measures {
