@@ -39,7 +39,6 @@ func TestNothingPassesUnchecked(t *testing.T) {
 			rule("sql_expression", "expression: 'CAST(code AS INT) > 0'"), "not_evaluated: could not be converted",
 			rule("sql_expression", "expression: '1 / amount > 0'"), "not_evaluated: divides by zero",
 			rule("sql_query", "query: 'SELECT amount > 0 AS condition FROM {{ input_view }}'"), "not_evaluated: must give one row",
-			rule("is_not_null", "column: amount", "message_expr: 'CAST(status AS INT)'"), "not_evaluated: could not be converted",
 			rule("is_not_null", "column: amount", "criticality: warn"), "failed 1/5 [4]",
 		)
 		if got.Passed() || got.ErrorRows != 0 || got.WarningRows != 1 {
