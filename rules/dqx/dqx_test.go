@@ -23,7 +23,7 @@ func TestScalarsFollowYAML11(t *testing.T) {
 	for written, want := range map[string]string{
 		"yes": "true", "Off": "false", "y": `"y"`, "'no'": `"no"`, "~": "null",
 		"1e3": `"1e3"`, "1.0e+3": "1000.0", "1.0e-05": "1e-05", ".5": "0.5", ".nan": "NaN", "-.inf": "-Infinity",
-		"017": "15", "08": `"08"`, "0x1F": "31", "1_000": "1000", "1:30": "90", "0o7": `"0o7"`,
+		"007": "7", "08": `"08"`, "0x1F": "31", "1_000": "1000", "0o7": `"0o7"`,
 		"123456789012345678901234567890": "123456789012345678901234567890",
 		"2024-01-31":                     `"2024-01-31"`,
 		"2024-1-5t9:00:00.5Z":            `"2024-01-05 09:00:00.500000+00:00"`,
@@ -48,17 +48,19 @@ func TestBadFilesNameThePlace(t *testing.T) {
 		filename, text, want string
 		kind                 error
 	}{
-		"a map":        {"a.yml", "check: {}", "line 1: a checks file is a list", rules.ErrInvalid},
-		"a tab":        {"a.yml", "- a: 1\n- b:\n\tc: 1", "line 3: YAML is indented with spaces", rules.ErrInvalid},
-		"a fence":      {"a.yml", "```yaml\n- a: 1\n```", "line 1: remove the ```", rules.ErrInvalid},
-		"a hard space": {"a.yml", "- a: 1\n- b:\u00a01\n  c: 2", "line 2: this line has a non-breaking space", rules.ErrInvalid},
-		"a key twice":  {"a.yml", "- a: 1\n  a: 2", `line 2: the key "a" is given twice`, rules.ErrInvalid},
-		"no such date": {"a.yml", "- 1\n- 2023-02-30", "line 2: there is no date", rules.ErrInvalid},
-		"two files":    {"a.yml", "- 1\n---\n- 2", "second document", rules.ErrInvalid},
-		"Latin-1":      {"a.yml", "- a\n- gr\xf6sse", "line 2: the text is not UTF-8", rules.ErrInvalid},
-		"bad JSON":     {"a.JSON", "[\n{\"a\": 1},\n{\"a\" 1}]", "line 3: this is not valid JSON", rules.ErrInvalid},
-		"deep JSON":    {"a.json", strings.Repeat("[", 100) + strings.Repeat("]", 100), "nests deeper", rules.ErrInvalid},
-		"alias bomb":   {"a.yml", bomb, "aliases expanded", rules.ErrTooLarge},
+		"a map":         {"a.yml", "check: {}", "line 1: a checks file is a list", rules.ErrInvalid},
+		"a tab":         {"a.yml", "- a: 1\n- b:\n\tc: 1", "line 3: YAML is indented with spaces", rules.ErrInvalid},
+		"a fence":       {"a.yml", "```yaml\n- a: 1\n```", "line 1: remove the ```", rules.ErrInvalid},
+		"a hard space":  {"a.yml", "- a: 1\n- b:\u00a01\n  c: 2", "line 2: this line has a non-breaking space", rules.ErrInvalid},
+		"a postcode":    {"a.yml", "- 1\n- 00501", "line 2: YAML reads 00501 as a number in base 8", rules.ErrInvalid},
+		"a time of day": {"a.yml", "- 12:30", "base 60", rules.ErrInvalid},
+		"a key twice":   {"a.yml", "- a: 1\n  a: 2", `line 2: the key "a" is given twice`, rules.ErrInvalid},
+		"no such date":  {"a.yml", "- 1\n- 2023-02-30", "line 2: there is no date", rules.ErrInvalid},
+		"two files":     {"a.yml", "- 1\n---\n- 2", "second document", rules.ErrInvalid},
+		"Latin-1":       {"a.yml", "- a\n- gr\xf6sse", "line 2: the text is not UTF-8", rules.ErrInvalid},
+		"bad JSON":      {"a.JSON", "[\n{\"a\": 1},\n{\"a\" 1}]", "line 3: this is not valid JSON", rules.ErrInvalid},
+		"deep JSON":     {"a.json", strings.Repeat("[", 100) + strings.Repeat("]", 100), "nests deeper", rules.ErrInvalid},
+		"alias bomb":    {"a.yml", bomb, "aliases expanded", rules.ErrTooLarge},
 	}
 	for name, tt := range tests {
 		_, err := dqx.Parse(tt.filename, []byte(tt.text))

@@ -20,6 +20,7 @@ var tags = map[rules.ValueKind]string{
 // The plain scalars that YAML 1.1 does not read as text.
 var (
 	yamlInt    = regexp.MustCompile(`^[-+]?(0b[01_]+|0x[0-9a-fA-F_]+|0[0-7_]*|[1-9][0-9_]*)$`)
+	yamlOctal  = regexp.MustCompile(`^[-+]?0+[1-7][0-7]+$`)
 	yamlFloat  = regexp.MustCompile(`^([-+]?[0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)([eE][-+][0-9]+)?$`)
 	yamlBase60 = regexp.MustCompile(`^[-+]?([1-9][0-9_]*(:[0-5]?[0-9])+|[0-9][0-9_]*(:[0-5]?[0-9])+\.[0-9_]*)$`)
 	yamlDate   = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
@@ -29,7 +30,8 @@ var (
 // maxNumberLength keeps the conversion of a number's digits quick.
 const maxNumberLength = 400
 
-// resolvePlain gives an unquoted scalar its YAML 1.1 type.
+// resolvePlain gives an unquoted scalar its YAML 1.1 type. It refuses 00501 and 12:30, which a
+// pipeline would silently take for 321 and 750.
 func resolvePlain(text string) (rules.Value, error) {
 	switch text {
 	case "", "~", "null", "Null", "NULL":
@@ -49,6 +51,8 @@ func resolvePlain(text string) (rules.Value, error) {
 	switch {
 	case !strings.Contains("+-.0123456789", text[:1]):
 		return rules.Text(text), nil
+	case yamlOctal.MatchString(digits):
+		return rules.Value{}, fmt.Errorf("YAML reads %.40s as a number in base 8: put quotes around it if it is a code, or drop the leading zeros", text)
 	case yamlInt.MatchString(text):
 		if len(digits) <= maxNumberLength {
 			if n, ok := new(big.Int).SetString(digits, 0); ok {
@@ -60,7 +64,7 @@ func resolvePlain(text string) (rules.Value, error) {
 		f, _ := strconv.ParseFloat(digits, 64) // out of range gives infinity, as in Python
 		return rules.Float(f), nil
 	case yamlBase60.MatchString(text):
-		return base60(digits), nil
+		return rules.Value{}, fmt.Errorf("YAML reads %.40s as a number in base 60: put quotes around it", text)
 	case yamlDate.MatchString(text):
 		if _, err := time.Parse(time.DateOnly, text); err != nil {
 			return rules.Value{}, fmt.Errorf("there is no date %s", text)
@@ -70,21 +74,6 @@ func resolvePlain(text string) (rules.Value, error) {
 		return timestamp(text)
 	}
 	return rules.Text(text), nil
-}
-
-func base60(text string) rules.Value {
-	total := 0.0
-	for part := range strings.SplitSeq(strings.TrimLeft(text, "+-"), ":") {
-		n, _ := strconv.ParseFloat(part, 64)
-		total = total*60 + n
-	}
-	if text[0] == '-' {
-		total = -total
-	}
-	if strings.Contains(text, ".") {
-		return rules.Float(total)
-	}
-	return rules.Int(int64(total))
 }
 
 // timestamp respells a YAML timestamp the way DQX saves one.
