@@ -6,7 +6,10 @@ import (
 	"dqstudio/rules"
 )
 
-var ignoresNulls = wordSet("first first_value any_value last last_value lag lead nth_value")
+var (
+	ignoresNulls = wordSet("first first_value any_value last last_value lag lead nth_value")
+	takesOrder   = wordSet("percentile_cont percentile_disc listagg string_agg")
+)
 
 // enterAggregate checks where an aggregate or a window stands and compiles its clauses. Until the
 // function that it returns is called, what is compiled is its argument.
@@ -24,7 +27,7 @@ func (k *call) enterAggregate(f function) func() {
 		panic(k.fail(Mismatch, "Spark has no DISTINCT in a window: try size(collect_set(…) OVER (…))"))
 	case e.IgnoreNulls && !ignoresNulls[e.Name]:
 		panic(k.fail(Mismatch, "%s takes no IGNORE NULLS", k.subject))
-	case len(e.WithinGroup) > 0 && e.Name != "percentile_cont" && e.Name != "percentile_disc":
+	case len(e.WithinGroup) > 0 && !takesOrder[e.Name]:
 		panic(k.unsupported(k.subject + " WITHIN GROUP"))
 	}
 	leave, regroup := k.within(k.subject, hasWindow|own), func() {}

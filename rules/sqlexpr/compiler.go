@@ -23,6 +23,9 @@ type compiler struct {
 	// barred are the kinds of function that may not stand here, and place says where that is.
 	barred traits
 	place  string
+	// openIn is for the expression in hand, and outermost is the body of the query that is compiled.
+	openIn    openIn
+	outermost QueryBody
 	// forSpark holds what replaces a node when the tree is printed for Spark.
 	forSpark map[Node]Node
 }
@@ -51,6 +54,7 @@ func (c *compiler) expr(e Expr) value {
 			return key
 		}
 	}
+	defer set(&c.openIn, c.openIn.inside(e))()
 	v := c.translate(e)
 	if c.work += len(v.sql); c.work > maxWork {
 		panic(c.tooComplex())

@@ -51,6 +51,8 @@ func formatRelation(relation Relation) string {
 		return quoteNames(r.Parts, ".") + alias(r.Alias, r.Columns)
 	case *Derived:
 		return optional(r.Lateral, "LATERAL ") + "(" + FormatQuery(r.Query) + ")" + alias(r.Alias, r.Columns)
+	case *TableFunction:
+		return optional(r.Lateral, "LATERAL ") + Format(r.Call) + alias(r.Alias, r.Columns)
 	case *LateralView:
 		return joinWords(formatRelation(r.Input), "LATERAL VIEW", optional(r.Outer, "OUTER"), Format(r.Generator),
 			optional(r.Alias != "", QuoteName(r.Alias)), optional(len(r.Columns) > 0, "AS "+quoteNames(r.Columns, ", ")))

@@ -63,6 +63,7 @@ func aggregateFunctions() family {
 			}
 			return k.aggregate(k.args[0].typ, "arg_"+k.node.Name[:3]+"_null($1, $2)", k.args[0], k.ordered(k.args[1]))
 		}},
+		"listagg string_agg": {takes: takes(textOrBytes, text.or("NULL")), build: listAggregate},
 		"collect_list array_agg collect_set": {takes: takes(anything), build: func(k *call) value {
 			t := arrayOf(k.args[0].typ)
 			list := k.present(k.args[0]).aggregate(t, "array_agg("+optional(k.node.Name == "collect_set", "DISTINCT ")+"$1)", k.args[0])
@@ -203,4 +204,19 @@ func firstOrLast(k *call) value {
 		return k.element(all, k.integer(1))
 	}
 	return k.element(all, k.sql(intType, "cardinality($1)", all))
+}
+
+func listAggregate(k *call) value {
+	x, separator, order := k.ordered(k.args[0]), "", k.node.WithinGroup
+	if !k.args[1].isNull() && len(k.node.Args) > 1 {
+		separator = k.constantText(1, "a separator")
+	}
+	keys := mapped(order, func(key SortKey) value { return k.expr(key.X) })
+	switch {
+	case x.is(rules.TypeBinary) || k.node.Over != nil:
+		panic(k.unsupported(k.subject + " of binary values or as a window"))
+	case k.node.Distinct && slices.ContainsFunc(keys, func(key value) bool { return key.sql != k.args[0].sql }):
+		panic(k.unsupported(k.subject + " with DISTINCT, in the order of anything but its text,"))
+	}
+	return k.aggregate(stringType, "string_agg("+optional(k.node.Distinct, "DISTINCT ")+"$1, $2 $3)", x, k.text(separator), k.made(voidType, k.orderBy(order, keys), keys...))
 }

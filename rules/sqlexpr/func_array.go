@@ -139,19 +139,3 @@ func flatten(k *call) value {
 	}
 	return k.sql(*lists.typ.Element, "CASE WHEN list_count($1) = len($1) THEN flatten($1) END", lists)
 }
-
-func sequence(k *call) value {
-	args, t := k.common(k.args, false)
-	if !isIntegral(t) {
-		panic(k.unsupported("sequence() of anything but whole numbers"))
-	}
-	if len(args) == 2 {
-		args = append(args, k.spark("if($1 <= $2, 1, -1)", args...))
-	}
-	const most = 1_000_000
-	args = mapped(args, func(v value) value { return k.unaggregated(k.cast(v, bigintType)) })
-	wrong := k.spark("$1 != $2 AND ($3 = 0 OR ($1 < $2) != ($3 > 0) OR abs(try_divide(double($2) - $1, $3)) >= $4)", append(args, k.integer(most))...)
-	series := k.either(arrayOf(bigintType), "generate_series($1, $2, CASE WHEN $3 = 0 THEN 1 ELSE $3 END)",
-		"CASE WHEN $1 * 0 + $2 * 0 + $3 IS NOT NULL THEN ARRAY(SELECT generate_series($1, $2, CASE WHEN $3 = 0 THEN 1 ELSE $3 END)) END", args...)
-	return k.convert(k.guard(wrong, "a sequence has to run towards its end, in fewer than a million steps", series), arrayOf(t))
-}

@@ -1,6 +1,10 @@
 package sqlexpr
 
-import "dqstudio/rules"
+import (
+	"strings"
+
+	"dqstudio/rules"
+)
 
 func conditionFunctions() family {
 	one, two := takes(anything), takes(anything, anything)
@@ -26,6 +30,7 @@ func conditionFunctions() family {
 			args, t := k.common(k.args, false)
 			return k.sql(t, k.node.Name+"($1)", k.list(mapped(args, k.ordered), ", "))
 		}},
+		"decode": {takes: takes(anything, anything.oneOrMore()), build: decode},
 		"typeof": {takes: one, build: func(k *call) value { return k.text(k.args[0].typ.String()) }},
 	}
 	for name, t := range map[string]rules.Type{
@@ -48,4 +53,24 @@ func isNaN(k *call) value {
 		return k.either(booleanType, "isnan($1) IS TRUE", "($1 = 'NaN') IS TRUE", x)
 	}
 	return k.expr(Bool(false))
+}
+
+// decode is either decode(bytes, charset) or decode(x, search, result, …[, default]).
+func decode(k *call) value {
+	if len(k.args) == 2 {
+		if !strings.EqualFold(k.constantText(1, "a character set"), "UTF-8") {
+			panic(k.unsupported("decode() of anything but UTF-8"))
+		}
+		return k.either(stringType, "decode($1)", "convert_from($1, 'UTF8')", k.coerce(k.args[0], bytes)).with(fallible)
+	}
+	return k.let(k.args[0], func(x value) value {
+		chosen, rest := &Case{Else: k.null(stringType).asExpr()}, k.args[1:]
+		for ; len(rest) > 1; rest = rest[2:] {
+			chosen.Whens = append(chosen.Whens, When{k.compare(OpNullSafeEqual, x, rest[0]).asExpr(), rest[1].asExpr()})
+		}
+		if len(rest) == 1 {
+			chosen.Else = rest[0].asExpr()
+		}
+		return k.caseOf(chosen)
+	})
 }

@@ -20,7 +20,9 @@ func encodingFunctions() family {
 			}
 			return k.null(stringType)
 		}},
-		"crc32": {takes: takes(bytes), gives: bigintType, duckdb: "CAST(spark_crc32(hex($1)) AS BIGINT)"},
+		"hash":     {takes: takes(anything.oneOrMore()), duckdbOnly: true, build: func(k *call) value { return k.hash("murmur3", intType) }},
+		"xxhash64": {takes: takes(anything.oneOrMore()), duckdbOnly: true, build: func(k *call) value { return k.hash("xxhash64", bigintType) }},
+		"crc32":    {takes: takes(bytes), gives: bigintType, duckdb: "CAST(spark_crc32(hex($1)) AS BIGINT)"},
 		"hex": {takes: takes(anything), build: func(k *call) value {
 			if x := k.args[0]; isNumber(x.typ) {
 				return k.either(stringType, "hex($1)", "upper(to_hex($1))", k.cast(x, bigintType))
@@ -41,4 +43,31 @@ func encodingFunctions() family {
 			return k.spark(`rtrim('\r\n', regexp_replace($1, '.{76}', $2))`, whole, k.text("$0\r\n"))
 		}},
 	}
+}
+
+// hash gives package scalar the arguments that are not NULL, each after a letter for how Spark holds it.
+func (k *call) hash(name string, t rules.Type) value {
+	held := mapped(k.args, func(x value) Expr {
+		var template string
+		switch {
+		case x.is(rules.TypeVoid, rules.TypeBoolean, rules.TypeTinyInt, rules.TypeSmallInt, rules.TypeInt):
+			template = "'i' || int($1)"
+		case x.is(rules.TypeDate):
+			template = "'i' || unix_date($1)"
+		case isTime(x.typ):
+			template = "'l' || unix_micros($1)"
+		case x.is(rules.TypeBigInt) || x.is(rules.TypeDecimal) && x.typ.Precision <= 18:
+			template = "'l' || replace(string($1), '.')"
+		case x.is(rules.TypeFloat):
+			template = "'f' || $1"
+		case x.is(rules.TypeDouble):
+			template = "'d' || $1"
+		case x.is(rules.TypeString, rules.TypeBinary):
+			template = "'x' || hex($1)"
+		default:
+			panic(k.unsupported(k.subject + " of " + x.typ.String()))
+		}
+		return k.spark(template, x).asExpr()
+	})
+	return k.convert(k.scalar(stringType, name, k.spark("concat_ws(' ', $1)", k.expr(Call("array", held...)))), t)
 }

@@ -28,6 +28,12 @@ func jsonFunctions() family {
 			return k.sql(variantType, "CASE WHEN $1 IS NOT NULL THEN coalesce(spark_parse_json($1), $2) END", k.args[0],
 				k.raise(stringType, k.text("a value is not JSON; try_parse_json gives NULL instead")))
 		}},
+		"to_json": {takes: takes(anything, anything.maybe()), duckdbOnly: true, build: func(k *call) value {
+			if len(k.args) > 1 || k.args[0].is(rules.TypeVariant) {
+				panic(k.unsupported("to_json() with options or of a variant"))
+			}
+			return k.toJSON(k.coerce(k.args[0], kept("a struct, an array or a map", isNested, arrayOf(voidType))))
+		}},
 		"from_json": {takes: takes(onlyText, onlyText, anything.maybe()), duckdbOnly: true, build: fromJSON},
 	}
 }
@@ -37,10 +43,12 @@ func getJSONObject(k *call) value {
 	path := k.constantText(1, "a path")
 	steps, ok := ParseJSONPath(path)
 	switch {
-	case strings.Contains(path, "*") || len(steps) > maxSteps:
-		panic(k.unsupported("a JSON path with *, or with very many steps,"))
+	case strings.Contains(strings.Replace(path, "[*]", "", 1), "*") || len(steps) > maxSteps:
+		panic(k.unsupported("a JSON path with any * but one [*], or with very many steps,"))
 	case !ok:
 		return k.null(stringType)
+	case strings.Contains(path, "*"):
+		return k.scalar(stringType, "get_json_object", k.args...)
 	case k.postgres:
 		return k.postgresJSONAt(k.args[0], steps)
 	}

@@ -16,6 +16,9 @@ func mapFunctions() family {
 		"map_from_arrays": {takes: takes(array, array), build: func(k *call) value {
 			return k.sql(mapOf(*k.args[0].typ.Element, *k.args[1].typ.Element), "map($1, $2)", k.args...).with(fallible)
 		}},
+		"str_to_map": {takes: takes(text, text.or("','"), text.or("':'")), as: `if($3 IS NULL, NULL, map_from_arrays(
+			transform(split($1, $2), pair -> get(split(pair, $3, 2), 0)), transform(split($1, $2), pair -> get(split(pair, $3, 2), 1))))`},
+		"arrays_zip": {takes: takes(array.oneOrMore()), build: zipArrays},
 		"map_keys":   {takes: takes(mapping), build: func(k *call) value { return k.sql(arrayOf(*k.args[0].typ.Key), "map_keys($1)", k.args...) }},
 		"map_values": {takes: takes(mapping), build: func(k *call) value { return k.sql(arrayOf(*k.args[0].typ.Element), "map_values($1)", k.args...) }},
 		"map_entries": {takes: takes(mapping), build: func(k *call) value {
@@ -35,15 +38,7 @@ func mapFunctions() family {
 			return k.spark("map_from_arrays(map_keys($1), $2)", k.args[0], k.transformEntries())
 		}},
 		"struct": {takes: takes(anything.oneOrMore()), build: func(k *call) value {
-			fields := make([]namedValue, len(k.args))
-			for i, arg := range k.written() {
-				fields[i] = namedValue{"col" + strconv.Itoa(i+1), k.args[i]}
-				switch arg.(type) {
-				case *Alias, *ColumnRef, *Field:
-					fields[i].name = itemName(arg)
-				}
-			}
-			return k.structOf(fields)
+			return k.structOf(k.asFields(func(i int) namedValue { return namedValue{"col" + strconv.Itoa(i+1), k.args[i]} }))
 		}},
 		"named_struct": {takes: takes(anything.oneOrMore()), build: func(k *call) value {
 			_, values := k.pairs()
@@ -91,4 +86,27 @@ func (c *compiler) structOf(fields []namedValue) value {
 		return c.made(field.typ, c.identifier(field.name)+" := "+field.sql, field.value)
 	})
 	return c.either(t, "struct_pack($1)", "", c.list(packed, ", "))
+}
+
+func zipArrays(k *call) value {
+	longest := k.spark("size($1)", k.args[0])
+	for _, list := range k.args[1:] {
+		longest = k.spark("CASE WHEN $1 >= $2 THEN $1 WHEN $1 < $2 THEN $2 END", longest, k.spark("size($1)", list))
+	}
+	return k.transform(k.spark("array_repeat(0, $1)", longest), func(_, index value) value {
+		return k.structOf(k.asFields(func(i int) namedValue { return namedValue{strconv.Itoa(i), k.spark("get($1, $2)", k.args[i], index)} }))
+	})
+}
+
+// asFields makes a field of each argument. One that is a column, a field or an alias keeps that name.
+func (k *call) asFields(field func(i int) namedValue) []namedValue {
+	fields := make([]namedValue, len(k.args))
+	for i, arg := range k.written() {
+		fields[i] = field(i)
+		switch arg.(type) {
+		case *Alias, *ColumnRef, *Field:
+			fields[i].name = itemName(arg)
+		}
+	}
+	return fields
 }

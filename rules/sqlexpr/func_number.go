@@ -17,6 +17,10 @@ func numberFunctions() family {
 		return function{takes: takes(anything, anything), build: func(k *call) value { return k.arithmetic(op, k.args[0], k.args[1], try) }}
 	}
 	return family{
+		"width_bucket": {takes: takes(double, double, double, long), as: `CASE
+			WHEN $4 <= 0 OR $4 = 9223372036854775807 OR isnan($1) OR $2 = $3 OR isnan($2 - $2) OR isnan($3 - $3) OR $1 + $2 * 0 + $3 * 0 + $4 IS NULL THEN NULL
+			WHEN if($2 < $3, $1 < $2, $1 > $2) THEN 0 WHEN if($2 < $3, $1 >= $3, $1 <= $3) THEN $4 + 1
+			ELSE bigint($4 * abs($1 - $2) / abs($3 - $2)) + 1 END`},
 		"abs": {takes: takes(anything), build: func(k *call) value {
 			if x := k.args[0]; x.is(rules.TypeInterval) {
 				return k.sql(x.typ, "greatest($1, - $1)", x)

@@ -17,8 +17,11 @@ func regexFunctions() family {
 		"regexp_extract_all":       {takes: takes(text, text, integer.or("1")), build: regexExtractAll},
 		"regexp_substr":            {takes: takes(text, text), as: "nullif(regexp_extract($1, $2, 0), '')"},
 		"regexp_count":             {takes: takes(text, text), as: "size(regexp_extract_all($1, $2, 0))"},
-		"regexp_replace":           {takes: takes(text, text, text), build: regexReplace},
-		"split":                    {takes: takes(text, text, integer.or("-1")), build: split},
+		"regexp_instr": {takes: takes(text, text, integer.or("0")), duckdbOnly: true, build: func(k *call) value {
+			return k.convert(k.regex(k.args[0], k.args[1], regexCall{gives: stringType, use: javaregex.First, scalar: "regexp_instr", scalarExtra: k.args[2]}), intType)
+		}},
+		"regexp_replace": {takes: takes(text, text, text), build: regexReplace},
+		"split":          {takes: takes(text, text, integer.or("-1")), build: split},
 	}
 }
 

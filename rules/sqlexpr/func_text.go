@@ -56,6 +56,17 @@ func textFunctions() family {
 		"translate": {takes: takes(text, text, text), sql: "translate($1, $2, $3)"},
 		"overlay": {takes: takes(text, text, integer, integer.or("-1")),
 			as: "substring($1, 1, $3 - 1) || $2 || substring($1, $3 + if($4 < 0, length($2), $4))"},
+		"soundex": {takes: takes(text), duckdb: "spark_soundex($1)"},
+		"elt": {takes: takes(integer, textOrBytes.oneOrMore()), build: func(k *call) value {
+			if k.args[1].is(rules.TypeBinary) {
+				panic(k.unsupported("elt() of binary values"))
+			}
+			chosen := &Case{Operand: k.args[0].asExpr()}
+			for i, option := range k.args[1:] {
+				chosen.Whens = append(chosen.Whens, When{Int(int64(i + 1)), k.cast(option, stringType).asExpr()})
+			}
+			return k.guard(k.spark("$1 NOT BETWEEN 1 AND $2", k.args[0], k.integer(len(chosen.Whens))), "elt() has no value of that number", k.caseOf(chosen))
+		}},
 		"reverse": {takes: takes(anything), build: reverse},
 		"instr":   {takes: takes(text, text), gives: intType, sql: "strpos($1, $2)"},
 		"locate position": {takes: takes(text, text, integer.or("1")), build: func(k *call) value {

@@ -1,7 +1,6 @@
 package sqlexpr
 
 import (
-	"regexp"
 	"strconv"
 	"time"
 
@@ -49,6 +48,13 @@ func timeConversions() family {
 		"timestamp_millis":                    {takes: takes(integral), as: "timestamp_micros($1 * 1000L)"},
 		"timestamp_seconds":                   {takes: takes(number), as: "CAST($1 AS TIMESTAMP)"},
 		"from_utc_timestamp to_utc_timestamp": {takes: takes(clock, text), build: shiftZone},
+		"convert_timezone": {takes: takes(text, anything, anything.maybe()), build: func(k *call) value {
+			if len(k.args) == 2 {
+				k.args = append([]value{k.text("UTC")}, k.args...)
+			}
+			local := k.coerce(k.args[2], converted(instant.name, isTime, ntzType))
+			return k.cast(k.spark("from_utc_timestamp(to_utc_timestamp($3, $1), $2)", k.args[0], k.args[1], local), ntzType)
+		}},
 	}
 }
 
@@ -68,19 +74,17 @@ func (k *call) readTime(to rules.Type, try bool) value {
 	return k.orRaise(k.coerce(x, text), "a value does not fit the date pattern; try_to_timestamp gives NULL instead", read)
 }
 
-var regionName = regexp.MustCompile(regionPattern)
-
 func shiftZone(k *call) value {
 	name, fromUTC, x := k.constantText(1, "a time zone"), k.node.Name == "from_utc_timestamp", k.args[0]
-	if regionName.MatchString(name) {
+	if region, ok := Region(name); ok && !offsetText.MatchString(name) {
 		if fromUTC {
-			return k.cast(k.sql(ntzType, "timezone($1, $2)", k.args[1], k.cast(x, timestampType)), timestampType)
+			return k.cast(k.sql(ntzType, "timezone($1, $2)", k.text(region), k.cast(x, timestampType)), timestampType)
 		}
-		return k.cast(k.regionToUTC(x, k.args[1]), timestampType)
+		return k.cast(k.regionToUTC(x, k.text(region)), timestampType)
 	}
 	zone, ok := readZone(name)
-	if !ok || !offsetText.MatchString(name) {
-		panic(k.unsupported("a time zone that is neither a region, such as Europe/Paris, nor an offset"))
+	if !ok {
+		panic(k.fail(Mismatch, "%.40q is no time zone: write a region, such as Europe/Paris, or an offset", name))
 	}
 	_, offset := time.Time{}.In(zone).Zone()
 	if !fromUTC {

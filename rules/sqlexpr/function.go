@@ -48,6 +48,8 @@ func init() {
 	}{
 		{"Conditions", scalarRole, conditionFunctions()},
 		{"Text", scalarRole, textFunctions()},
+		{"Text", scalarRole, formatFunctions()},
+		{"URLs", scalarRole, urlFunctions()},
 		{"Regular expressions", scalarRole, regexFunctions()},
 		{"Numbers", scalarRole, numberFunctions()},
 		{"Dates and times", scalarRole, timeFunctions()},
@@ -150,7 +152,7 @@ func (c *compiler) lookUp(name string) function {
 	f, ok := functions[name]
 	switch {
 	case generators[name]:
-		panic(c.unsupported(name + "() outside a select list or LATERAL VIEW"))
+		panic(c.unsupported(name + "() outside a select list or FROM"))
 	case !ok:
 		err := errorAt(Unsupported, c.at, "the function %s is unknown here", name)
 		err.Name, err.Nearest = name, Nearest(name, slices.Sorted(maps.Keys(functions)))

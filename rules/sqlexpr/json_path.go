@@ -5,13 +5,14 @@ import (
 	"strings"
 )
 
-// JSONStep is one step of a path into JSON: to a Key or, if that is "", to an Index.
+// JSONStep is one step of a path into JSON: to a Key or, if that is "", to an Index or to Every item.
 type JSONStep struct {
 	Key   string
 	Index int
+	Every bool
 }
 
-var jsonStep = regexp.MustCompile(`^(?:\.([^.\[]+)|\['([^'?]+)'\]|\[(\d{1,9})\])`)
+var jsonStep = regexp.MustCompile(`^(?:\.([^.\[]+)|\['([^'?]+)'\]|\[(\d{1,9}|\*)\])`)
 
 // ParseJSONPath reads a path of get_json_object, such as $.lines[0].sku.
 func ParseJSONPath(path string) (steps []JSONStep, ok bool) {
@@ -21,7 +22,7 @@ func ParseJSONPath(path string) (steps []JSONStep, ok bool) {
 		if step == nil {
 			return nil, false
 		}
-		steps, path = append(steps, JSONStep{step[1] + step[2], atoi(step[3])}), path[len(step[0]):]
+		steps, path = append(steps, JSONStep{step[1] + step[2], atoi(step[3]), step[3] == "*"}), path[len(step[0]):]
 	}
 	return steps, ok
 }

@@ -1,5 +1,7 @@
 package sqlexpr
 
+import "strings"
+
 func (p *parser) from() Relation {
 	start := p.peek().Start
 	relation := p.joins()
@@ -84,6 +86,11 @@ func (p *parser) table() Relation {
 		inner := p.joins()
 		p.expect(")")
 		return inner
+	case p.ahead(1).key == "(" && (p.at("RANGE") || generators[strings.ToLower(p.peek().key)]):
+		name := p.take()
+		call := p.call(name.Start, strings.ToLower(name.key))
+		alias, columns := p.tableAlias()
+		return &TableFunction{p.since(next.Start), lateral, call, alias, columns}
 	case !p.peek().isName() && next.kind != placeholderToken:
 		panic(p.expected("a table"))
 	}

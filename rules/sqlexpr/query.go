@@ -53,6 +53,7 @@ func (c *compiler) from(sql string, columns []rules.Column, table ...string) rel
 func (c *compiler) query(q *Query) result {
 	defer set(&c.ctes, slices.Clone(c.ctes))()
 	defer c.within("", 0)()
+	defer set(&c.openIn, openIsNull)()
 	var with []string
 	for _, cte := range q.With {
 		compiled, name := c.query(cte.Query), c.newName()
@@ -177,5 +178,6 @@ func (c *compiler) inQuery(e *InList) value {
 		columns[i].Type = c.wider(left[i].typ, columns[i].Type, true)
 		left[i] = c.cast(left[i], columns[i].Type)
 	}
-	return c.made(booleanType, "("+bracketed(joined(left, ", "))+" IN "+bracketed(c.conformed(r, columns))+")", left...).with(hasSubquery)
+	in := bracketed(joined(left, ", ")) + " IN " + bracketed(c.conformed(r, columns))
+	return c.made(booleanType, bracketed(in+openInTests[c.openIn]), left...).with(hasSubquery)
 }

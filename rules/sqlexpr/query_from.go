@@ -1,9 +1,7 @@
 package sqlexpr
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +26,8 @@ func (c *compiler) relation(e Relation, left []binding) relation {
 		}
 		r := c.query(e.Query)
 		return c.from(optional(e.Lateral, "LATERAL ")+bracketed(r.sql), c.renamed(r.columns, e.Columns), e.Alias)
+	case *TableFunction:
+		return c.tableFunction(e, left)
 	case *LateralView:
 		return c.lateralView(c.relation(e.Input, left), e)
 	default:
@@ -128,42 +128,6 @@ func (c *compiler) using(kind JoinKind, names []string, left, right relation) (o
 		columns = append(columns, column)
 	}
 	return c.logic(OpAnd, equal), columns
-}
-
-var generators = wordSet("explode explode_outer posexplode posexplode_outer inline inline_outer")
-
-func (c *compiler) lateralView(input relation, e *LateralView) relation {
-	name, outer := strings.CutSuffix(e.Generator.Name, "_outer")
-	defer set(&c.subject, e.Generator.Name+"()")()
-	if !generators[name] || len(e.Generator.Args) != 1 || e.Generator.hasClauses() {
-		panic(c.unsupported("LATERAL VIEW with anything but explode, posexplode or inline of one value"))
-	}
-	defer set(&c.frame, &frame{outer: c.frame, columns: input.columns})()
-	defer c.within(c.subject, hasAggregate|hasWindow)()
-	list := c.expr(e.Generator.Args[0])
-	spread := name == "inline" || list.is(rules.TypeMap)
-	if list.is(rules.TypeMap) {
-		list = c.spark("map_entries($1)", list)
-	}
-	list = c.coerce(list, array)
-	rows := c.pick("(SELECT unnest(%[1]s) AS _dqc1, CAST(unnest(range(len(%[1]s))) AS INTEGER) AS _dqc2)",
-		"(SELECT v AS _dqc1, CAST(n - 1 AS integer) AS _dqc2 FROM unnest(%[1]s) WITH ORDINALITY AS _dqu (v, n))")
-	source := c.from("LATERAL "+fmt.Sprintf(rows, list.sql), []rules.Column{{Name: "col", Type: *list.typ.Element}, {Name: "pos", Type: intType}})
-	element, generated := source.columns[0], source.columns[:1:1]
-	if spread {
-		if !element.is(rules.TypeStruct) {
-			panic(c.fail(Mismatch, "inline() takes an array of structs, not %s", list.typ))
-		}
-		generated = c.fieldsOf(element.value)
-	}
-	if name == "posexplode" {
-		generated = append([]binding{source.columns[1]}, generated...)
-	}
-	for i, column := range c.renamed(columnsOf(generated), e.Columns) {
-		generated[i].name, generated[i].table = column.Name, []string{e.Alias}
-	}
-	sql := cmp.Or(input.sql, "(SELECT 1) AS "+c.newName()) + optional(outer || e.Outer, " LEFT") + " JOIN " + source.sql + " ON true"
-	return relation{sql, slices.Concat(input.columns, generated)}
 }
 
 func (c *compiler) fieldsOf(v value) []binding {

@@ -1,6 +1,7 @@
 package sqlexpr
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,20 +18,25 @@ func (c *compiler) selectBody(s *Select, order []SortKey) result {
 
 // project compiles everything of a SELECT that comes after its FROM.
 func (c *compiler) project(s *Select, source relation, order []SortKey) result {
-	outer := c.frame
-	f := &frame{outer: outer, columns: source.columns, windows: s.Windows}
+	f := &frame{outer: c.frame, columns: source.columns, windows: s.Windows}
 	defer set(&c.frame, f)()
 	where := c.clause("WHERE", s.Where, hasAggregate|hasWindow)
 	items := c.expandStars(s.Items)
-	items, source = c.expandGenerator(items, source, outer)
-	rest := joinWords(optional(source.sql != "", "FROM "+source.sql), optional(where != "", "WHERE "+where))
 	if isGrouped(s, order) {
 		f.grouping = c.group(s, items)
 	}
+	items, generated := c.expandGenerator(items)
+	if generated != "" && s.Having != nil {
+		panic(c.unsupported("HAVING in a SELECT that has a function such as explode"))
+	}
+	if f.grouping == nil && generated != "" {
+		source.sql = cmp.Or(source.sql, "(SELECT 1) AS "+c.newName()) + generated
+	}
+	rest := joinWords(optional(source.sql != "", "FROM "+source.sql), optional(where != "", "WHERE "+where))
 
 	var selected []binding
 	for _, item := range items {
-		selected = append(selected, binding{namedValue: namedValue{itemName(item), c.expr(item)}})
+		selected = append(selected, binding{namedValue: namedValue{itemName(item), c.selectItem(s, item)}})
 		f.aliases = selected
 	}
 	for _, named := range s.Windows {
@@ -40,7 +46,7 @@ func (c *compiler) project(s *Select, source relation, order []SortKey) result {
 	having, qualify := c.clause("HAVING", s.Having, hasWindow), c.clause("QUALIFY", s.Qualify, 0)
 	keys := mapped(order, func(key SortKey) value { return c.orderValue(key.X, selected, s.Distinct) })
 	if f.grouping != nil {
-		rest = "FROM " + f.grouping.relation(rest) + optional(having != "", " WHERE "+having)
+		rest = "FROM " + f.grouping.relation(rest) + generated + optional(having != "", " WHERE "+having)
 	}
 
 	// QUALIFY and ORDER BY read extra columns of an inner query.
@@ -61,6 +67,14 @@ func (c *compiler) project(s *Select, source relation, order []SortKey) result {
 		return result{joinWords("SELECT", selectList(outside[:len(values)]), rest), columnsOf(selected)}
 	}
 	return result{joinWords("SELECT", optional(s.Distinct, "DISTINCT"), selectList(values), rest), columnsOf(selected)}
+}
+
+// selectItem leaves an inner query's open IN as NULL, since Spark moves an outer NOT into that query.
+func (c *compiler) selectItem(s *Select, item Expr) value {
+	if s == c.outermost {
+		defer set(&c.openIn, openIsFalse)()
+	}
+	return c.expr(item)
 }
 
 func (c *compiler) clause(name string, e Expr, barred traits) string {
@@ -154,22 +168,4 @@ func (c *compiler) expandStars(items []Expr) (expanded []Expr) {
 		}
 	}
 	return expanded
-}
-
-// expandGenerator reads SELECT explode(xs) AS x as a LATERAL VIEW.
-func (c *compiler) expandGenerator(items []Expr, source relation, outer *frame) ([]Expr, relation) {
-	for i, item := range items {
-		call, ok := Unalias(item).(*FuncCall)
-		if !ok || !generators[call.Name] {
-			continue
-		}
-		view := &LateralView{Generator: call}
-		if alias, ok := item.(*Alias); ok {
-			view.Columns = []string{alias.Name}
-		}
-		defer set(&c.frame, outer)()
-		exploded := c.lateralView(source, view)
-		return slices.Concat(items[:i], asItems(exploded.columns[len(source.columns):]), items[i+1:]), exploded
-	}
-	return items, source
 }

@@ -91,6 +91,8 @@ func rebuiltQuery(n Node, f mapper) Node {
 		return &Values{n.Span, mapped(n.Rows, f.exprs)}
 	case *Derived:
 		return &Derived{n.Span, n.Lateral, mapChild(f, n.Query), n.Alias, n.Columns}
+	case *TableFunction:
+		return &TableFunction{n.Span, n.Lateral, mapChild(f, n.Call), n.Alias, n.Columns}
 	case *Join:
 		return &Join{n.Span, n.Kind, mapChild(f, n.Left), mapChild(f, n.Right), n.Natural, f.expr(n.On), n.Using}
 	case *LateralView:

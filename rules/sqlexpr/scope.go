@@ -71,6 +71,7 @@ func (s Scope) compile(e Expr, rule func(*compiler, Expr) value) (compiled Compi
 func (s Scope) CompileQuery(q *Query) (compiled CompiledQuery, err error) {
 	defer catch(&err)
 	c := s.compiler()
+	c.outermost = q.Body
 	result := c.query(q)
 	alias := c.newName()
 	var items []string

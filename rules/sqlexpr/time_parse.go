@@ -103,17 +103,8 @@ func (c *compiler) assemble(f timeFields, to rules.Type) value {
 	}), to)
 }
 
-// Java knows zones by these short names too, and means other things by them than the engines do.
-const (
-	regionPattern    = `^(?:Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Canada|Etc|Europe|Indian|Pacific|US)/[A-Z][A-Za-z_/+0-9-]+$`
-	shortZonePattern = `^(?:(?:AC|AE|AG|AR|AS|BE|BS|CA|CE|CN|CS|CT|EA|EC|EE|ES|HS|IE|IS|JS|ME|MI|MS|NE|NS|PL|PN|PR|PS|SS|VS|WE)T|[A-Z]ST[0-9][A-Z]DT)$`
-)
-
 // inZone moves a local time to UTC, or for TIMESTAMP_NTZ only checks the zone. It is NULL for no zone.
 func (c *compiler) inZone(local, zone value, to rules.Type) value {
-	matches := func(pattern string) value {
-		return c.either(booleanType, "regexp_matches($1, $2)", "$1 ~ $2", zone, c.text(pattern))
-	}
 	seconds := c.groups(zone, offsetPattern, 8, func(g []value) value {
 		field := func(i int) value { return c.digitsOr(c.sql(stringType, "coalesce($1, $2)", g[i], g[i+3]), 0) }
 		return c.sql(intType, "CASE WHEN $1 IS NOT NULL AND $4 < 60 AND $5 < 60 AND $3 * 3600 + $4 * 60 + $5 <= 64800"+
@@ -121,10 +112,7 @@ func (c *compiler) inZone(local, zone value, to rules.Type) value {
 			g[1], g[2], field(3), field(4), field(5))
 	})
 	if to.Kind == rules.TypeTimestampNTZ {
-		return c.sql(ntzType, "CASE WHEN $1 IS NOT NULL OR $2 THEN $3 END", seconds, matches(regionPattern+"|"+shortZonePattern), local)
+		return c.sql(ntzType, "CASE WHEN $1 IS NOT NULL OR $2 IS NOT NULL THEN $3 END", seconds, c.region(zone), local)
 	}
-	return c.sql(ntzType, "CASE WHEN $1 THEN $2 WHEN $3 THEN $4 ELSE $5 - $6 * INTERVAL '1 second' END",
-		matches(regionPattern), c.regionToUTC(local, zone),
-		matches(shortZonePattern), c.raise(ntzType, c.text("a time zone's abbreviation, such as PST, cannot be evaluated on "+c.engine)),
-		local, seconds)
+	return c.sql(ntzType, "coalesce($1 - $2 * INTERVAL '1 second', $3)", local, seconds, c.regionToUTC(local, c.region(zone)))
 }

@@ -63,8 +63,12 @@ func readZone(name string) (*time.Location, bool) {
 		}
 		return time.FixedZone("", seconds), valid
 	}
-	zone, err := time.LoadLocation(name)
-	return zone, err == nil && strings.Contains(name, "/")
+	region, ok := Region(name)
+	if !ok {
+		return nil, false
+	}
+	zone, err := time.LoadLocation(region)
+	return zone, err == nil
 }
 
 // civilTime takes the digits of the year, month, day, hour, minute, second and fraction.
@@ -72,8 +76,22 @@ func civilTime(fields []string, zone *time.Location) (time.Time, bool) {
 	month, day := atoi(cmp.Or(fields[1], "1")), atoi(cmp.Or(fields[2], "1"))
 	hour, minute, second := atoi(fields[3]), atoi(fields[4]), atoi(fields[5])
 	micros := atoi((fields[6] + "000000")[:6])
-	t := time.Date(atoi(fields[0]), time.Month(month), day, hour, minute, second, micros*1000, zone)
-	return t, int(t.Month()) == month && t.Day() == day && hour < 24 && minute < 60 && second < 60
+	t := time.Date(atoi(fields[0]), time.Month(month), day, hour, minute, second, micros*1000, time.UTC)
+	return onClockOf(zone, t), int(t.Month()) == month && t.Day() == day && hour < 24 && minute < 60 && second < 60
+}
+
+// onClockOf is when a zone's clocks show what UTC's show at t. Like Java, it reads a time that they
+// skip or repeat with the offset from before the change.
+func onClockOf(zone *time.Location, t time.Time) time.Time {
+	offsetAt := func(t time.Time) time.Duration {
+		_, seconds := t.In(zone).Zone()
+		return time.Duration(seconds) * time.Second
+	}
+	offset := offsetAt(t.AddDate(0, 0, -1))
+	if after := offsetAt(t.Add(-offset)); offsetAt(t.Add(-after)) == after {
+		offset = after
+	}
+	return t.Add(-offset).In(time.FixedZone("", int(offset.Seconds())))
 }
 
 // atoi reads digits that a pattern has matched. None are 0.

@@ -58,7 +58,7 @@ type Values struct {
 	Rows [][]Expr
 }
 
-// Relation is what follows FROM: a *TableRef, a *Derived, a *Join or a *LateralView.
+// Relation is what follows FROM: a *TableRef, a *Derived, a *TableFunction, a *Join or a *LateralView.
 type Relation interface {
 	Node
 	isRelation()
@@ -89,6 +89,15 @@ type Derived struct {
 	Span
 	Lateral bool
 	Query   *Query
+	Alias   string
+	Columns []string
+}
+
+// TableFunction is a call that stands for a table, such as range(10) or explode(xs).
+type TableFunction struct {
+	Span
+	Lateral bool
+	Call    *FuncCall
 	Alias   string
 	Columns []string
 }
@@ -132,7 +141,8 @@ func (*Select) isQueryBody()       {}
 func (*SetOperation) isQueryBody() {}
 func (*Values) isQueryBody()       {}
 
-func (*TableRef) isRelation()    {}
-func (*Derived) isRelation()     {}
-func (*Join) isRelation()        {}
-func (*LateralView) isRelation() {}
+func (*TableRef) isRelation()      {}
+func (*Derived) isRelation()       {}
+func (*TableFunction) isRelation() {}
+func (*Join) isRelation()          {}
+func (*LateralView) isRelation()   {}

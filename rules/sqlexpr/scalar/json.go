@@ -26,6 +26,31 @@ func getJSONObject(args []string) (any, error) {
 	if err != nil || !ok {
 		return nil, err
 	}
+	every := slices.IndexFunc(steps, func(step sqlexpr.JSONStep) bool { return step.Every })
+	if every < 0 {
+		if v, ok = v.at(steps); !ok {
+			return nil, nil
+		}
+		return v.text(), nil
+	}
+	found := jsonValue{token: json.Delim('[')}
+	if v, ok = v.at(steps[:every]); ok && v.isArray() {
+		for _, item := range v.items {
+			if item, ok = item.at(steps[every+1:]); ok {
+				found.items = append(found.items, item)
+			}
+		}
+	}
+	switch afterIndex := every > 0 && steps[every-1].Key == ""; {
+	case len(found.items) == 0:
+		return nil, nil
+	case len(found.items) == 1 && !afterIndex:
+		return found.items[0].String(), nil
+	}
+	return found.String(), nil
+}
+
+func (v jsonValue) at(steps []sqlexpr.JSONStep) (_ jsonValue, ok bool) {
 	for _, step := range steps {
 		if step.Key != "" {
 			v, ok = v.member(step.Key)
@@ -33,10 +58,23 @@ func getJSONObject(args []string) (any, error) {
 			v = v.items[step.Index]
 		}
 		if !ok {
-			return nil, nil
+			return v, false
 		}
 	}
-	return v.text(), nil
+	return v, true
+}
+
+// jsonField is one value of json_tuple, which takes the last of a repeated key.
+func jsonField(args []string) (any, error) {
+	v, ok := readLooseJSON(args[0])
+	slices.Reverse(v.keys)
+	slices.Reverse(v.items)
+	if ok {
+		if v, ok = v.member(args[1]); ok {
+			return v.text(), nil
+		}
+	}
+	return nil, nil
 }
 
 // member finds the first value of a key that is not null.

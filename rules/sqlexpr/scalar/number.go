@@ -88,3 +88,25 @@ func round(args []string) (any, error) {
 	places, err := strconv.Atoi(args[1])
 	return kept.Quo(kept, unit).FloatString(max(places, 0)), err
 }
+
+// formatNumber takes a number, the places, and whether it is a double. It rounds half to even, and
+// puts commas between the thousands.
+func formatNumber(args []string) (any, error) {
+	digits, negative := strings.CutPrefix(args[0], "-")
+	rounded, err := round([]string{digits, args[1], "bround"})
+	text := strings.Replace(rounded.(string), "Infinity", "∞", 1)
+	if f, _ := strconv.ParseFloat(digits, 64); args[2] == "true" && !math.IsInf(f, 0) {
+		// What looks like a tie in a double's shortest digits is settled by its exact value.
+		places, _ := strconv.Atoi(args[1])
+		if _, fraction, _ := strings.Cut(strconv.FormatFloat(f, 'f', -1, 64), "."); len(fraction) > places {
+			text = strconv.FormatFloat(f, 'f', places, 64)
+		}
+	}
+	for at := strings.IndexByte(text+".", '.') - 3; at > 0; at -= 3 {
+		text = text[:at] + "," + text[at:]
+	}
+	if negative {
+		text = "-" + text
+	}
+	return text, err
+}

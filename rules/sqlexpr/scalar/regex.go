@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -88,6 +89,16 @@ func (r *regex) extract(text, number string) (any, error) {
 }
 
 func (r *regex) extractAll(text, number string) (any, error) { return r.groups(text, number, true) }
+
+// position counts from 1 in UTF-16, as Java does. Spark ignores the group that is asked for.
+func (r *regex) position(text, _ string) (any, error) {
+	runes, position := []rune(text), 0
+	err := r.each(runes, func(match *regexp2.Match) bool {
+		position = len(utf16.Encode(runes[:match.RuneIndex])) + 1
+		return false
+	})
+	return strconv.Itoa(position), err
+}
 
 func (r *regex) replace(text, replacement string) (any, error) {
 	pieces, malformed := r.parsed.Replacement(replacement)

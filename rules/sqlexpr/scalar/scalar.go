@@ -9,9 +9,12 @@ import (
 	"hash"
 	"hash/crc32"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"dqstudio/rules/sqlexpr"
 )
 
 // Result is the type that a function gives.
@@ -52,6 +55,16 @@ func Functions() []Function {
 		{"spark_json_array_length", 1, Text, jsonArrayLength},
 		{"spark_parse_json", 1, Text, parseJSON},
 		{"spark_from_json", 2, Text, fromJSON},
+		{"spark_json_field", 2, Text, jsonField},
+		{"spark_json_quote", 1, Text, func(args []string) (any, error) { return quoteJSON(args[0]), nil }},
+		{"spark_regexp_instr", 3, Text, withRegex((*regex).position)},
+		{"spark_soundex", 1, Text, func(args []string) (any, error) { return soundex(args[0]), nil }},
+		{"spark_format_number", 3, Text, formatNumber},
+		{"spark_region", 1, Text, func(args []string) (any, error) { return orNull(sqlexpr.Region(args[0])), nil }},
+		{"spark_url_part", 2, Text, urlPart},
+		{"spark_url_decode", 1, Text, urlDecode},
+		{"spark_murmur3", 1, Text, chainedHash(murmur3)},
+		{"spark_xxhash64", 1, Text, chainedHash(xxHash64)},
 		{"spark_sha224", 1, Text, digest(sha256.New224)},
 		{"spark_sha384", 1, Text, digest(sha512.New384)},
 		{"spark_sha512", 1, Text, digest(sha512.New)},
@@ -89,4 +102,40 @@ func levenshtein(args []string) (any, error) {
 		}
 	}
 	return strconv.Itoa(row[len(b)]), nil
+}
+
+func orNull(text string, ok bool) any {
+	if !ok {
+		return nil
+	}
+	return text
+}
+
+// soundex leaves alone a text that starts with no letter from A to Z.
+func soundex(text string) string {
+	// These are the codes of A to Z. A 0 parts two equal codes, and a 7 does not.
+	const codes, lowerCase = "01230127022455012623017202", 'a' - 'A'
+	codeOf := func(b byte) (byte, bool) {
+		if letter := b&^lowerCase - 'A'; int(letter) < len(codes) {
+			return codes[letter], true
+		}
+		return '0', false
+	}
+	if text == "" {
+		return text
+	}
+	last, ok := codeOf(text[0])
+	if !ok {
+		return text
+	}
+	sound := []byte(strings.ToUpper(text[:1]))
+	for i := 1; i < len(text) && len(sound) < 4; i++ {
+		if code, _ := codeOf(text[i]); code != '7' {
+			if code != '0' && code != last {
+				sound = append(sound, code)
+			}
+			last = code
+		}
+	}
+	return (string(sound) + "000")[:4]
 }
