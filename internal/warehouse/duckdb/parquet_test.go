@@ -33,6 +33,19 @@ func TestNanosecondsAreCutAndNotRounded(t *testing.T) {
 	wantEqual(t, "rows", r.rowsOf(t, r.open(t, "times")), row("2024-12-31 23:59:59.999999")+row("1969-12-31 23:59:59.999999")+"∅|∅|∅")
 }
 
+func TestWrittenDecimalsLoseNoDigits(t *testing.T) {
+	r := newRig(t, Config{})
+	r.write(t, "staged", `{"0":"-0.50","1":"0.001","2":"100.00","3":"NaN"}`)
+	var columns []rules.Column
+	for _, name := range []string{"fits", "small", "large", "odd"} {
+		columns = append(columns, rules.Column{Name: name, Type: rules.Type{Kind: rules.TypeDecimal, Precision: 4, Scale: 2}})
+	}
+	must(t, WriteParquet(t.Context(), filepath.Join(r.dir, "staged"), columns, filepath.Join(r.dir, "out.parquet")))
+	table := r.open(t, "out")
+	wantEqual(t, "columns", columnsOf(table), "fits decimal(4,2), small string, large string, odd string")
+	wantEqual(t, "rows", r.rowsOf(t, table), "-0.50|0.001|100.00|NaN")
+}
+
 func TestFolderOfParts(t *testing.T) {
 	r := newRig(t, Config{})
 	r.writeParquet(t, "sales/events/year=2023/zip=007/day=2023-01-31/p.parquet", "SELECT 1 AS n")
