@@ -1,5 +1,10 @@
 package rules
 
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
 // ReadOptions overrides how a text file or a sheet is read. A zero field means "work it out".
 type ReadOptions struct {
 	Separator string `json:"separator,omitempty"`
@@ -40,6 +45,9 @@ type Reading struct {
 	// Inferred lists the columns whose plain type was worked out from their values, and Empty those
 	// of them that have no value to show one.
 	Inferred, Empty []string
+	// Respelled lists the inferred columns that are not text, whose values may print otherwise than
+	// the file writes them.
+	Respelled []string
 	// Sheets lists a workbook's sheets.
 	Sheets []string
 	// Questions are what the file leaves ambiguous. Each names the column, a line, the value and the
@@ -50,6 +58,12 @@ type Reading struct {
 	// RejectedRows counts the lines that could not be read as rows; Rejected holds the first of them.
 	RejectedRows int64
 	Rejected     []RejectedRow
+}
+
+// WrittenColumn names the hidden column that holds the file's own text for a respelled one.
+func WrittenColumn(name string) string {
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("dq_written_%x", sum[:8])
 }
 
 // Question is an ambiguity in one column of a file or, if Column is empty, in its layout.

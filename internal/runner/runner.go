@@ -85,6 +85,9 @@ func (r *Runner) Refusals(ctx context.Context, request Request) []rules.Problems
 // evaluated on every row. A run reaches the same counts, and takes shortcuts on a large table.
 func (r *Runner) Statements(ctx context.Context, request Request) ([]string, error) {
 	j := r.prepare(ctx, request)
+	if err := j.readWritten(); err != nil {
+		return nil, err
+	}
 	var statements []string
 	for _, p := range j.parts {
 		if len(p.steps) > 0 {

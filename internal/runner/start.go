@@ -22,16 +22,29 @@ func (r *Runner) start(ctx context.Context, request Request) (*job, error) {
 	if err := own.Admit(own.steps); err != nil {
 		return nil, err
 	}
+	if err := j.readWritten(); err != nil {
+		return nil, err
+	}
 	if j.sample = request.Table.Sample; request.Sample > 0 {
-		sample, err := own.engine.Sample(ctx, request.Table, request.Sample)
+		sample, err := own.engine.Sample(ctx, j.Table, request.Sample)
 		if err != nil {
 			return nil, err
 		}
-		if j.sample = sample.Sample; sample.Relation != request.Table.Relation {
+		if j.sample = sample.Sample; sample.Relation != j.Table.Relation {
 			own.Sample = new(planned(sample))
 		}
 	}
 	return j, j.tune(own)
+}
+
+// readWritten gives the table its file's own text as well, if a check judges that.
+func (j *job) readWritten() (err error) {
+	if j.Table.Written == nil || !slices.ContainsFunc(j.parts[0].steps, func(step *plan.Step) bool { return step.ReadsWritten }) {
+		return nil
+	}
+	j.Table.Relation, err = j.Table.Written(j.ctx)
+	j.parts[0].Table, j.parts[0].HasWritten = planned(j.Table), true
+	return err
 }
 
 func (j *job) tune(p *part) error {

@@ -41,6 +41,9 @@ type Table struct {
 	Stored rules.TableName
 	// Sample is set on a table that Engine.Sample cut down.
 	Sample *rules.Sample
+	// Written is set if Reading lists Respelled columns. It returns a Relation of the same rows that
+	// ends in a rules.WrittenColumn for each. The first call reads the file again.
+	Written func(ctx context.Context) (relation string, err error)
 }
 
 // Opener opens a table by the name that a rule gives it. The app's checks permissions; the command

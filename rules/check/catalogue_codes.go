@@ -60,7 +60,7 @@ func (b *binder) unlisted(list string) sqlexpr.Expr {
 
 func (b *binder) asCode(name string) sqlexpr.Expr {
 	if b.flag("case_sensitive") {
-		return b.asText(b.expr(name))
+		return b.asWritten(name)
 	}
-	return b.lowered(b.asText(b.expr(name)))
+	return b.lowered(b.asWritten(name))
 }

@@ -32,7 +32,7 @@ var identifierChecks = []*Func{
 		Params:  []Param{column}, Families: texts,
 		wording: wording{"{column}_does_not_match_pattern_email_address", "{column} is an email address", "{column} is {=column}, which is not an email address"},
 		fails: func(b *binder) sqlexpr.Expr {
-			text := b.asText(b.expr("column"))
+			text := b.asWritten("column")
 			tooLong := sqlexpr.Build("octet_length($1) > 254 OR (octet_length($1) > 65 AND $2)", text, matches(text, `(?s)\A.{65,}@`))
 			return sqlexpr.Or(sqlexpr.Not(matchesWhole(text, emailPattern)), tooLong)
 		},
@@ -55,7 +55,7 @@ var identifierChecks = []*Func{
 			if b.flag("strict") {
 				shape = "x{8}-x{4}-[1-8]x{3}-[89abAB]x{3}-x{12}"
 			}
-			return sqlexpr.Not(matchesWhole(b.asText(b.expr("column")), strings.ReplaceAll(shape, "x", hexDigit)))
+			return sqlexpr.Not(matchesWhole(b.asWritten("column"), strings.ReplaceAll(shape, "x", hexDigit)))
 		},
 	},
 	{
@@ -69,7 +69,7 @@ var identifierChecks = []*Func{
 			return a.fill("{column}_does_not_match_pattern_") + nationalIDs[a.text("country")].name
 		},
 		fails: func(b *binder) sqlexpr.Expr {
-			id, text := nationalIDs[b.text("country")], b.asText(b.expr("column"))
+			id, text := nationalIDs[b.text("country")], b.asWritten("column")
 			misshapen := sqlexpr.Not(matchesWhole(text, id.shape))
 			if id.unissued == "" {
 				return misshapen
@@ -83,7 +83,7 @@ var identifierChecks = []*Func{
 		Params:  []Param{column}, Families: texts,
 		wording: wording{"{column}_does_not_match_pattern_ipv4_address", "{column} is an IPv4 address", "{column} is {=column}, which is not an IPv4 address"},
 		fails: func(b *binder) sqlexpr.Expr {
-			return sqlexpr.Not(matchesWhole(b.asText(b.expr("column")), ipv4Pattern))
+			return sqlexpr.Not(matchesWhole(b.asWritten("column"), ipv4Pattern))
 		},
 	},
 	{
@@ -92,7 +92,7 @@ var identifierChecks = []*Func{
 		Params:  []Param{column}, Families: texts,
 		wording: wording{"{column}_does_not_match_pattern_ipv6_address", "{column} is an IPv6 address", "{column} is {=column}, which is not an IPv6 address"},
 		fails: func(b *binder) sqlexpr.Expr {
-			return sqlexpr.Not(matchesWhole(b.asText(b.expr("column")), ipv6Pattern))
+			return sqlexpr.Not(matchesWhole(b.asWritten("column"), ipv6Pattern))
 		},
 	},
 	{

@@ -42,5 +42,5 @@ var jsonChecks = []*Func{
 }
 
 func (b *binder) misfits(shape jsonshape.Shape) sqlexpr.Expr {
-	return sqlexpr.Not(b.planner.FitsJSON(b.asText(b.expr("column")), shape))
+	return sqlexpr.Not(b.planner.FitsJSON(b.asWritten("column"), shape))
 }

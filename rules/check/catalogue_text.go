@@ -20,7 +20,7 @@ var textChecks = []*Func{
 		wording:  wording{"{column}_not_matching_regex", "{column} matches {regex}", "{column} is {=column}, which does not match the pattern {regex}"},
 		negated:  wording{"{column}_matching_regex", "{column} does not match {regex}", "{column} is {=column}, which matches the forbidden pattern {regex}"},
 		fails: func(b *binder) sqlexpr.Expr {
-			return b.negatable(sqlexpr.Not(matches(b.asText(b.expr("column")), b.text("regex"))))
+			return b.negatable(sqlexpr.Not(matches(b.asWritten("column"), b.text("regex"))))
 		},
 	},
 	{
@@ -74,7 +74,7 @@ func replaced(text sqlexpr.Expr, pattern, replacement string) sqlexpr.Expr {
 }
 
 func failsCase(b *binder) sqlexpr.Expr {
-	capitals := b.asText(b.expr("column"))
+	capitals := b.asWritten("column")
 	switch b.text("case") {
 	case "lower":
 		return sqlexpr.Build("$1 <> lower($1)", capitals)
@@ -89,6 +89,10 @@ func failsCase(b *binder) sqlexpr.Expr {
 // unparsable says whether the column holds something that is no time in the format of an argument.
 func (b *binder) unparsable(format string) sqlexpr.Expr {
 	value := b.expr("column")
+	if b.has(format) {
+		value = b.planner.Written(value)
+		b.show("column", value)
+	}
 	parsed := sqlexpr.Call("try_to_timestamp", value)
 	switch {
 	case b.typeOf(value).Family() == rules.FamilyTime:

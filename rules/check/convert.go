@@ -15,6 +15,13 @@ func (b *binder) asText(e sqlexpr.Expr) sqlexpr.Expr {
 	return sqlexpr.Build("CAST($1 AS STRING)", e)
 }
 
+// asWritten reads an argument as text for a check that judges how a value is written. The message
+// then quotes that same text.
+func (b *binder) asWritten(name string) sqlexpr.Expr {
+	b.show(name, b.planner.Written(b.expr(name)))
+	return b.asText(b.expr(name))
+}
+
 // asTime reads an argument as a date or a timestamp.
 func (b *binder) asTime(name string, kind rules.TypeKind) sqlexpr.Expr {
 	e := b.expr(name)

@@ -46,7 +46,7 @@ func (b *binder) bounds() (first, last []byte) {
 const outsideNetwork = "CASE WHEN $2 THEN $3 < $4 OR $3 > $5 ELSE $1 IS NOT NULL END"
 
 func failsIPv4Network(b *binder) sqlexpr.Expr {
-	text := b.asText(b.expr("column"))
+	text := b.asWritten("column")
 	first, last := b.bounds()
 	return sqlexpr.Build(outsideNetwork, text, matchesWhole(text, ipv4Pattern),
 		sqlexpr.Build("$1 * 65536 + $2", numberPair(text, 1), numberPair(text, 3)),
@@ -60,7 +60,7 @@ func numberPair(dotted sqlexpr.Expr, first int64) sqlexpr.Expr {
 }
 
 func failsIPv6Network(b *binder) sqlexpr.Expr {
-	text := b.asText(b.expr("column"))
+	text := b.asWritten("column")
 	first, last := b.bounds()
 	return sqlexpr.Build(outsideNetwork, text, matchesWhole(text, ipv6Pattern), ipv6Digits(text),
 		sqlexpr.String(hex.EncodeToString(first)), sqlexpr.String(hex.EncodeToString(last)))

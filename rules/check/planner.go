@@ -36,6 +36,8 @@ type Planner interface {
 	// Query is the result of a user's query, in which {{ placeholder }} is input.
 	Query(q *sqlexpr.Query, placeholder string, input Relation) (Relation, error)
 
+	// Written is the file's own text for e, if e is a column whose type was inferred from it, or else e.
+	Written(e sqlexpr.Expr) sqlexpr.Expr
 	// OverTable makes the windows in e see every row of the table.
 	OverTable(e sqlexpr.Expr) sqlexpr.Expr
 	// Lookup finds the row of r whose keys equal the judged row's. Its values are NULL if there is

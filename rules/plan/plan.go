@@ -26,6 +26,9 @@ type Plan struct {
 	Table   Table
 	// Sample, if set, holds the rows to judge. Measures still read all of Table.
 	Sample *Table
+	// HasWritten says that the relations of Table and Sample end in a rules.WrittenColumn for each
+	// respelled column.
+	HasWritten bool
 	// Open finds another table on the same engine.
 	Open func(name string) (Table, error)
 	Now  time.Time
@@ -43,6 +46,8 @@ type Step struct {
 	Reshapes bool
 	// Cautions warns of what is evaluated here, but may stop a pipeline.
 	Cautions rules.Problems
+	// ReadsWritten marks a check of a file's own text, which runs only in a plan that HasWritten.
+	ReadsWritten bool
 
 	// scope is "" if every row is judged. fails is never true outside the scope.
 	scope, fails, message string

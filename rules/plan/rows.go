@@ -106,7 +106,7 @@ func (p Plan) rows(n needs) string {
 	if len(n.additions) > 0 {
 		rows = fmt.Sprintf("(SELECT %s.*, '' AS %s FROM %s %[1]s", rowAlias, originColumn, rows)
 		for _, added := range n.additions {
-			rows += fmt.Sprintf(" UNION ALL SELECT %s, '%s' FROM %s", added.cells, added.name(), added.from)
+			rows += fmt.Sprintf(" UNION ALL SELECT %s%s, '%s' FROM %s", added.cells, strings.Repeat(", NULL", p.writtenColumns()), added.name(), added.from)
 		}
 		rows += ")"
 	}

@@ -31,11 +31,24 @@ func (e *Engine) Open(ctx context.Context, name rules.TableName, options rules.R
 	if err != nil {
 		return warehouse.Table{}, err
 	}
-	want := &relation{source: source, bytes: source.Bytes}
+	table, err := e.open(ctx, source, options, nil)
+	if err == nil && table.Reading != nil && len(table.Reading.Respelled) > 0 {
+		respelled := table.Reading.Respelled
+		table.Written = func(ctx context.Context) (string, error) {
+			written, err := e.open(ctx, source, options, respelled)
+			return written.Relation, err
+		}
+	}
+	return table, err
+}
+
+// open makes the relation of one version of a source, with the text of the columns in written.
+func (e *Engine) open(ctx context.Context, source folder.Source, options rules.ReadOptions, written []string) (warehouse.Table, error) {
+	want := &relation{source: source, bytes: source.Bytes, written: written}
 	if source.Format == warehouse.Parquet {
 		want.inPlace, want.bytes, options = true, 0, rules.ReadOptions{}
 	}
-	version, err := versionOf(source, options)
+	version, err := versionOf(source, options, written)
 	if err != nil {
 		return warehouse.Table{}, err
 	}
@@ -62,8 +75,8 @@ func (e *Engine) load(ctx context.Context, r *relation, options rules.ReadOption
 	return e.loadText(ctx, r, options)
 }
 
-func versionOf(source folder.Source, options rules.ReadOptions) (string, error) {
-	chosen, err := json.Marshal(options)
+func versionOf(source folder.Source, options rules.ReadOptions, written []string) (string, error) {
+	chosen, err := json.Marshal([]any{options, written})
 	sum := sha256.Sum256(append(chosen, source.Name.String()+"\n"+source.Stamp...))
 	return hex.EncodeToString(sum[:12]), err
 }

@@ -32,6 +32,8 @@ type relation struct {
 	// copyPath is where a text file's typed copy is kept, and bytes estimates the size of any copy.
 	copyPath string
 	bytes    int64
+	// written lists the columns whose text the copy keeps as well.
+	written []string
 
 	ready chan struct{} // Closed once table or err is set.
 	table rules.Table

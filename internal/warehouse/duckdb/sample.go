@@ -47,5 +47,20 @@ func (e *Engine) Sample(ctx context.Context, table warehouse.Table, n int64) (wa
 	if table.Sample != nil {
 		sample.TableRows = table.Sample.TableRows
 	}
-	return warehouse.Table{Table: described, Engine: e, Relation: want.name, Sample: sample}, nil
+	return warehouse.Table{Table: described, Engine: e, Relation: want.name, Sample: sample, Written: e.writtenSample(table, n)}, nil
+}
+
+// writtenSample is the Written of a sample. Rows are picked by position, so they are the same ones.
+func (e *Engine) writtenSample(whole warehouse.Table, n int64) func(context.Context) (string, error) {
+	if whole.Written == nil {
+		return nil
+	}
+	return func(ctx context.Context) (relation string, err error) {
+		written := whole
+		if written.Relation, err = whole.Written(ctx); err != nil {
+			return "", err
+		}
+		sample, err := e.Sample(ctx, written, n)
+		return sample.Relation, err
+	}
 }

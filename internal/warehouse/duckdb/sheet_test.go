@@ -72,3 +72,13 @@ func TestSheets(t *testing.T) {
 		"decimal commas":  {content: workbook(t, false, [][]any{{"n"}, {1.234}, {"2,5"}}), options: options{DecimalMark: ","}, columns: "n double", rows: "1.234 / 2.5"},
 	})
 }
+
+func TestOnlyASheetsTrueDatesHaveNoText(t *testing.T) {
+	r := newRig(t, Config{})
+	r.write(t, "t.xlsx", workbook(t, false, [][]any{{"real", "typed", "price"}, {styled{45322, "dd/mm/yyyy"}, "31/01/2024", "1.50"}}))
+	table := r.open(t, "t")
+	var err error
+	table.Relation, err = table.Written(t.Context())
+	must(t, err)
+	wantEqual(t, "values, then text", r.rowsOf(t, table), "2024-01-31|2024-01-31|1.5|31/01/2024|1.50")
+}

@@ -22,11 +22,18 @@ func (e *Engine) loadText(ctx context.Context, r *relation, options rules.ReadOp
 		return rules.Table{}, err
 	}
 	defer e.conversions.Release(1)
-	converted, err := textfile.Convert(ctx, r.source.Path, r.source.Format, options, r.copyPath)
+	converted, err := textfile.Convert(ctx, r.source.Path, r.source.Format, options, r.copyPath, r.written...)
 	if err != nil {
 		return rules.Table{}, err
 	}
 	from := fmt.Sprintf("read_parquet(%s, hive_partitioning = false)", warehouse.QuoteText(literalPattern(r.copyPath)))
+	if len(r.written) > 0 {
+		hidden := make([]string, len(r.written))
+		for i, name := range r.written {
+			hidden[i] = rules.WrittenColumn(name)
+		}
+		from = fmt.Sprintf("(SELECT * EXCLUDE (%s), %[1]s FROM %s)", strings.Join(hidden, ", "), from)
+	}
 	if len(converted.Nested) > 0 {
 		var parsed []string
 		for name, typ := range converted.Nested {

@@ -31,6 +31,9 @@ func (c *Column) Null() {
 	c.rows++
 }
 
+// EndsInNull reports whether the last value added was a NULL.
+func (c *Column) EndsInNull() bool { return len(c.nulls) > 0 && c.nulls[len(c.nulls)-1] == c.rows-1 }
+
 // Int64 adds a bigint, or a timestamp in microseconds since 1970.
 func (c *Column) Int64(value int64) {
 	c.values = binary.LittleEndian.AppendUint64(c.values, uint64(value))

@@ -33,6 +33,8 @@ type conversion struct {
 	// fixed holds the type that the options give each column, or "".
 	fixed     []rules.TypeKind
 	blockSize int
+	// written lists the columns whose text is kept beside their values.
+	written []int
 }
 
 func newConversion(src *source, options rules.ReadOptions, blockSize int) *conversion {

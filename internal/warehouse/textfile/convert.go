@@ -32,6 +32,8 @@ type source struct {
 	usualMark byte
 	// pointOnly marks a format whose own numbers always have a point, whatever the options say.
 	pointOnly bool
+	// spellsDates marks a format whose own dates have no text, and come as 2024-01-31.
+	spellsDates bool
 	// reading holds what was found while opening the file.
 	reading rules.Reading
 }
@@ -58,12 +60,13 @@ const (
 type block func(*sink) error
 
 // Convert reads the file at path, which has one of warehouse's formats, and writes Parquet to
-// target. A fault of the file or the options is a rules.ErrInvalid.
-func Convert(ctx context.Context, path, format string, options rules.ReadOptions, target string) (Result, error) {
-	return convert(ctx, path, format, options, target, blockBytes)
+// target. A fault of the file or the options is a rules.ErrInvalid. The columns named in written
+// are also kept as text, each in a rules.WrittenColumn ahead of the file's own columns.
+func Convert(ctx context.Context, path, format string, options rules.ReadOptions, target string, written ...string) (Result, error) {
+	return convert(ctx, path, format, options, target, blockBytes, written...)
 }
 
-func convert(ctx context.Context, path, format string, options rules.ReadOptions, target string, blockSize int) (Result, error) {
+func convert(ctx context.Context, path, format string, options rules.ReadOptions, target string, blockSize int, written ...string) (Result, error) {
 	if err := validate(options); err != nil {
 		return Result{}, err
 	}
@@ -75,6 +78,11 @@ func convert(ctx context.Context, path, format string, options rules.ReadOptions
 		return Result{}, err
 	}
 	c := newConversion(src, options, blockSize)
+	for i, column := range src.columns {
+		if slices.Contains(written, column.name) {
+			c.written = append(c.written, i)
+		}
+	}
 	// The first rows nearly always give the right types, and then one pass both proves and writes them.
 	plans, err := c.guess(ctx)
 	if err != nil {
@@ -105,9 +113,12 @@ func (c *conversion) write(ctx context.Context, plans []plan, target string) (*f
 	if err != nil {
 		return nil, err
 	}
-	columns := make([]rules.Column, c.keptColumns(found))
-	for i := range columns {
-		columns[i] = rules.Column{Name: c.columns[i].name, Type: plans[i].typ()}
+	var columns []rules.Column
+	for _, i := range c.written {
+		columns = append(columns, rules.Column{Name: rules.WrittenColumn(c.columns[i].name), Type: textPlan.typ()})
+	}
+	for i := range c.keptColumns(found) {
+		columns = append(columns, rules.Column{Name: c.columns[i].name, Type: plans[i].typ()})
 	}
 	if err := writer.Finish(columns); err != nil {
 		return nil, err

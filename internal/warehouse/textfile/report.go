@@ -40,6 +40,9 @@ func (c *conversion) report(found *findings, v verdict) Result {
 			if traits&^(cell.Blank|cell.Missing) == 0 {
 				reading.Empty = append(reading.Empty, column.name)
 			}
+			if chosen != textPlan && (!c.spellsDates || !traits.Has(cell.ISO)) {
+				reading.Respelled = append(reading.Respelled, column.name)
+			}
 		}
 		if chosen.mark != 0 && traits.Has(bothMarks|marksInDoubt) {
 			used.DecimalMark = cmp.Or(used.DecimalMark, string(chosen.mark))

@@ -50,6 +50,7 @@ func openSheet(ctx context.Context, path string, options rules.ReadOptions) (*so
 	src.blocks = func(_ context.Context, size int, each func(block) error) error {
 		return sheetBlocks(records, max(1, size/bytesPerCell/len(l.names)), each)
 	}
+	src.spellsDates = true
 	src.reading.Used.Sheet, src.reading.Sheets = sheet, file.GetSheetList()
 	if len(src.reading.Sheets) > 1 && options.Sheet == "" {
 		src.reading.Notes = append(src.reading.Notes, fmt.Sprintf("Read the sheet %q. The workbook has: %s.", sheet, strings.Join(src.reading.Sheets, ", ")))

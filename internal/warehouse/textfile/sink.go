@@ -14,7 +14,9 @@ import (
 type sink struct {
 	findings
 	columns []sinkColumn
+	// outputs starts with the text of each column in written.
 	outputs []*parquet.Column
+	written []int
 	// strict lists the columns whose fixed type rejects the rows that do not fit it.
 	strict       []int
 	missingWords []string
@@ -26,7 +28,10 @@ type sink struct {
 }
 
 func (c *conversion) newSink(plans []plan) *sink {
-	s := &sink{columns: make([]sinkColumn, len(plans)), missingWords: c.missingWords}
+	s := &sink{columns: make([]sinkColumn, len(plans)), missingWords: c.missingWords, written: c.written}
+	for range c.written {
+		s.outputs = append(s.outputs, &parquet.Column{})
+	}
 	s.findings.columns = make([]evidence, len(plans))
 	for _, word := range c.missingWords {
 		s.value.Parse([]byte(word))
@@ -53,6 +58,9 @@ func (s *sink) reset() {
 		column.output.Reset(column.kind)
 		column.parsed = column.everParsed
 	}
+	for _, output := range s.outputs[:len(s.written)] {
+		output.Reset(rules.TypeString)
+	}
 }
 
 // row takes a cell for each column. A nil cell is NULL.
@@ -77,6 +85,13 @@ func (s *sink) row(line int64, cells [][]byte) {
 			if !column.write(&s.value, &column.output) {
 				column.output.Null() // A missing value, or a plan that the evidence will overturn.
 			}
+		}
+	}
+	for place, i := range s.written {
+		if s.columns[i].output.EndsInNull() {
+			s.outputs[place].Null()
+		} else {
+			s.outputs[place].Text(cells[i])
 		}
 	}
 }
