@@ -48,6 +48,18 @@ func TestUnboundedNumbersAreJudgedByAllTheirDigits(t *testing.T) {
 	)
 }
 
+func TestUnboundedNumbersAreWrittenWithAllTheirDigits(t *testing.T) {
+	r := postgresRig(t)
+	r.values("wide", "id, n", "(1, 1e-25), (2, 1e30), (3, 1.5)")
+	r.expect("wide", rule("is_not_greater_than", "column: n, limit: 2"), "failed 1/3 [2]")
+	_, content := r.quarantine("wide", rule("is_null", "column: n"), "rows.jsonl")
+	for _, want := range []string{"0.0000000000000000000000001", "1000000000000000000000000000000.000000000000000000", "1.500000000000000000"} {
+		if !strings.Contains(content, `"n":`+want+",") {
+			t.Errorf("no %s in %s", want, content)
+		}
+	}
+}
+
 func TestASchemaFitsATextFileIfItsValuesDo(t *testing.T) {
 	r := duckRig(t)
 	r.file("people.csv", "id,zip,note,day\n1,12345,,2024-01-31\n")

@@ -13,8 +13,8 @@ func (c *compiler) toText(v value) value {
 	switch v.typ.Kind {
 	case rules.TypeDecimal:
 		if c.postgres {
-			// A column of unlimited numbers does not pad them to its declared scale.
-			return c.convert(c.convert(v, v.typ), stringType)
+			// A column of unlimited numbers may have fewer digits than its declared scale, or more.
+			return c.sql(stringType, "CAST(trim_scale(CAST($1 AS numeric)) + CAST(0 AS "+c.typeName(v.typ)+") AS text)", v)
 		} else if wholeDigits(v.typ) == 0 {
 			return c.sql(stringType, "replace(CAST($1 AS VARCHAR), '.', '0.')", v)
 		}
