@@ -30,5 +30,6 @@ verify: generate ## Fail if generated files or go.mod are not current
 	go mod tidy -diff
 	@test -z "$$(git status --porcelain)" || { git status --short; echo "Run make generate, and commit the result."; exit 1; }
 
-bench: build ## Time the engine beside hand-written SQL and Soda Core
+bench: build ## Time the engine beside hand-written SQL and Soda Core, then the pages
 	go run ./bench $(BENCHFLAGS)
+	go test ./handlers -run '^$$' -bench . -benchtime 30x
