@@ -62,6 +62,9 @@ func (s *Server) showImpact(c echo.Context) error {
 		}
 		return s.render(c, views.ImpactBadges(impact))
 	}
+	if c.QueryParam("alone") == "true" {
+		return s.renderPart(c, views.Standing(impact), err)
+	}
 	return s.renderPart(c, views.Impact(impact, c.Request().URL.RequestURI()), err)
 }
 

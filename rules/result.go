@@ -90,6 +90,8 @@ type Failure struct {
 
 // Impact is what replacing one version of a rule with another would change, on the same rows.
 type Impact struct {
+	// Table is where the studio compared them.
+	Table         TableName
 	Before, After Result
 	// NewlyFailing and NewlyPassing count rows; the two lists hold the first of them.
 	NewlyFailing, NewlyPassing         int64

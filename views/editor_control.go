@@ -30,6 +30,9 @@ func (c control) id() string { return "field-" + c.Key }
 func (c control) columns() form.Columns { return c.page.Pickers.ColumnsFor(c.Field) }
 
 func (c control) columnOptions() (options []option) {
+	if c.Star {
+		options = append(options, option{"*", "* (the rows themselves)"})
+	}
 	for _, column := range c.columns() {
 		options = append(options, option{column.SQL, column.Label()})
 	}

@@ -553,7 +553,7 @@ func versionList(p RulePage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = selectOptions("", itoa(p.After.Number), versionOptions(p.Versions)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectOptions("", itoa(max(2, p.After.Number)), versionOptions(p.Versions)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

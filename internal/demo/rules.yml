@@ -63,7 +63,7 @@
 
 - submit: true
   verdict: reject
-  reason: Gift cards weigh nothing, and we sell those too. Please allow 0.
+  reason: Plenty of real products weigh under half a kilo. Please allow 0.
   tables:
     catalog.products:
       - name: weight_plausible

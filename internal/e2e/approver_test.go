@@ -64,6 +64,7 @@ func TestAnApproverReviewsWithEvidence(t *testing.T) {
 	b.click("Compare")
 	b.sees("Changes from v2 to v3")
 	b.click("v1")
+	b.sees("On the data now Rows judged 25,000")
 	b.inspect("rule-old-version")
 	b.click("Roll back to this version")
 	b.sees("as version 4", "someone else has to approve it")

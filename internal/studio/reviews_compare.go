@@ -180,6 +180,7 @@ func (r *Reviews) impactJob(ctx context.Context, caller rules.Caller, id string,
 	run := rules.Run{Type: rules.DryRun, Table: after.Table, Tables: slices.Concat(after.Tables, before.Tables)}
 	return run, func(ctx context.Context, extent extent) (rules.Outcome, error) {
 		impact, err := r.kinds[d.Kind].impact(ctx, caller, before, after, extent)
+		impact.Table = after.Table
 		return rules.Outcome{Result: impact.After, Impact: &impact}, err
 	}, caller.RequireOnAll(rules.MayRead, run.Tables)
 }

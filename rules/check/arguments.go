@@ -88,7 +88,7 @@ func (k ParamKind) isExpression() bool {
 	return slices.Contains([]ParamKind{KindColumn, KindColumnName, KindLimit, KindCondition}, k.itemKind())
 }
 
-func (p Param) isStar(v rules.Value) bool { return p.star && v.Text == "*" }
+func (p Param) isStar(v rules.Value) bool { return p.Star && v.Text == "*" }
 
 // items returns a list's items, or a single value as a list of one.
 func (p Param) items(v rules.Value) []rules.Value {

@@ -25,7 +25,7 @@ var measures = []struct{ name, words string }{
 }
 
 var (
-	measuredColumn = Param{Name: "column", Label: "Column", Kind: KindColumn, Required: true, star: true, Help: "The column to measure, or * to count rows."}
+	measuredColumn = Param{Name: "column", Label: "Column", Kind: KindColumn, Required: true, Star: true, Help: "The column to measure, or * to count the rows themselves."}
 	aggregateLimit = required("limit", "Limit", KindLimit, "A number, a date or a column.")
 	aggregateExtra = optional("aggr_params", "Settings of the measure", KindMap, "A percentile needs one, such as {percentile: 0.95}.").advanced()
 	functionName   = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -51,7 +51,7 @@ var aggregateChecks = []*Func{
 		Summary: "A measure is the same here as in another table. If not, all rows of the table or group fail. Missing values are not measured.",
 		Params: []Param{
 			measuredColumn, aggregateType("count"), refTable,
-			{Name: "ref_column", Label: "Its column", Kind: KindColumn, OfReference: true, star: true, Help: "Needed only if the column has another name there.", clause: " (as {ref_column})"},
+			{Name: "ref_column", Label: "Its column", Kind: KindColumn, OfReference: true, Star: true, Help: "Needed only if the column has another name there.", clause: " (as {ref_column})"},
 			groupBy,
 			optional("ref_group_by", "Its groups", KindColumnNames, "Needed only if the columns have other names there.").ofReference().advanced(),
 			refDataFrame, aggregateExtra, absTolerance, relTolerance, rowFilter,

@@ -21,6 +21,8 @@ type Param struct {
 	Choices []string
 	// OfReference marks a parameter whose columns are the reference table's.
 	OfReference bool
+	// Star lets a column be "*", for the rows themselves.
+	Star bool
 	// Advanced parameters are folded away in the form until they are set.
 	Advanced bool
 
@@ -30,8 +32,8 @@ type Param struct {
 	unit time.Duration
 	// anyCase lets a Choice be written in any case, and anyChoice lets it be another word.
 	anyCase, anyChoice bool
-	// star lets a Column be "*", and mayBeAbsent lets ColumnNames name what the table lacks.
-	star, mayBeAbsent bool
+	// mayBeAbsent lets ColumnNames name what the table lacks.
+	mayBeAbsent bool
 	// check says what is wrong with a value of the right type, or "".
 	check func(rules.Value) string
 }

@@ -52,6 +52,7 @@ func TestWhatIsTypedGetsTheColumnsType(t *testing.T) {
 		{"is_equal_to", "@column=status & @value=10", `{"column":"status","value":"'10'"}`},
 		{"is_equal_to", "@column=status & @value=amount", `{"column":"status","value":"'amount'"}`},
 		{"is_not_greater_than", "@column=shipped & @limit=Today", `{"column":"shipped","limit":"current_date()"}`},
+		{"is_aggr_not_less_than", "@column=* & @aggr_type=count & @limit=10", `{"column":"*","limit":10}`},
 		{"is_equal_to", "@column=paid & @value=Yes", `{"column":"paid","value":true}`},
 		{"is_in_list", "@column=status & @allowed.items=it's & @allowed.items= & @allowed=007\r\n\r\nit's & @case_sensitive=true",
 			`{"column":"status","allowed":["'it\\'s'","''","'007'"]}`},

@@ -62,6 +62,7 @@ func inputOf(param check.Param, value rules.Value, in setting) Input {
 	case check.KindColumn, check.KindColumnName:
 		parsed, _ := sqlexpr.Parse(value.Text)
 		_, isName := parsed.(*sqlexpr.ColumnRef)
+		isName = isName || param.Star && value.Text == "*"
 		if _, known := in.columns.Find(value.Text); !known && !isName && param.Kind == check.KindColumn {
 			return Input{Mode: AsSQL, Text: value.String()}
 		}
