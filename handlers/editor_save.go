@@ -21,7 +21,7 @@ func (e *editor) save(submission studio.Submission) (saved []string, err error) 
 	var indexes []int
 	var changes []studio.RuleChange
 	for i, card := range e.Cards {
-		if !card.Changed(card.Outcome) {
+		if !card.Changed(card.Outcome, e.Name) {
 			continue
 		} else if !card.Runnable() {
 			e.refuse(i, "Nothing was saved, because a rule is not valid yet. The message beside the field says what to change.")

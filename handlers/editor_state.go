@@ -86,7 +86,7 @@ func (e *editor) pickers(reference string) form.Tables {
 
 func (e *editor) stored(rule rules.RuleSummary) views.Card {
 	opened := form.Of(rule.Rule, e.pickers(rule.Rule.Reference()))
-	return views.Card{Draft: form.Draft{Form: opened, ID: rule.ID, Seen: rule.Current.Number, Original: rule.Current.Body}}
+	return views.Card{Draft: form.Draft{Form: opened, ID: rule.ID, Seen: rule.Current.Number, Original: rule.Current.Body, Table: rule.Current.Table}}
 }
 
 func (e *editor) blank(column string) views.Card {

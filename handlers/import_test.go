@@ -117,11 +117,11 @@ func TestACrossTableRule(t *testing.T) {
 	r.live("__sql_check__/orphans", orphans)
 	dry := r.finished(author, r.api(author, "POST /dry-runs", `{"table_fqn": "__sql_check__/orphans", "rules": [`+orphans+`]}`))
 	real := r.finished(runner, r.api(runner, "POST /runs", `{"table_fqn": "__sql_check__/orphans"}`))
-	if dry.Result.Checks[0].FailedRows != 1 || real.Result.Checks[0].FailedRows != 1 {
+	if dry.Result.Checks[0].FailedRows != 1 || real.Result.Checks[0].FailedRows != 1 || real.Result.Checks[0].Name != "orphans" {
 		t.Errorf("got %+v and %+v", dry.Result, real.Result)
 	}
 	r.page(salesAuthor, "GET /rules?cross=true").says("Cross-table rules", "orphans")
-	exported := r.api(viewer, "GET /rules/export?table=__sql_check__/orphans", "").says("condition").Body.String()
+	exported := r.api(viewer, "GET /rules/export?table=__sql_check__/orphans", "").says("condition", "name: orphans").Body.String()
 	r.api(author, "POST /rules/import?table=__sql_check__/orphans", exported).says(`"items":[]`)
 }
 

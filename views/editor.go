@@ -80,7 +80,7 @@ func (p *EditorPage) control(field form.Field) control {
 }
 
 func (p *EditorPage) unsaved() bool {
-	return slices.ContainsFunc(p.Cards, func(card Card) bool { return card.Changed(card.Outcome) })
+	return slices.ContainsFunc(p.Cards, func(card Card) bool { return card.Changed(card.Outcome, p.Name) })
 }
 
 // cardTitle does not follow the typing, so that the controls below it never move.
@@ -117,7 +117,7 @@ func (p *EditorPage) slots() (keys []string) {
 
 // shows leaves out the fields that mean nothing for a cross-table rule, unless they are set.
 func (p *EditorPage) shows(field form.Field) bool {
-	unused := p.Name.IsCrossTable() && slices.Contains([]string{form.Filter.Key, form.Message.Key, form.MostPercent.Key}, field.Key)
+	unused := p.Name.IsCrossTable() && slices.Contains([]string{form.Name.Key, form.Filter.Key, form.Message.Key, form.MostPercent.Key}, field.Key)
 	return !unused || p.control(field).isSet()
 }
 

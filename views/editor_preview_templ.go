@@ -120,7 +120,7 @@ func Preview(p *EditorPage, found *rules.Outcome, trouble string) templ.Componen
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = cardVerdict(card).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = cardVerdict(p, card).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -711,7 +711,7 @@ func cardHead(p *EditorPage, i int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = cardVerdict(p.Cards[i]).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = cardVerdict(p, p.Cards[i]).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -785,7 +785,7 @@ func cardHead(p *EditorPage, i int) templ.Component {
 	})
 }
 
-func cardVerdict(card Card) templ.Component {
+func cardVerdict(p *EditorPage, card Card) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -802,7 +802,7 @@ func cardVerdict(card Card) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if card.ID != "" && card.Changed(card.Outcome) {
+		if card.ID != "" && card.Changed(card.Outcome, p.Name) {
 			templ_7745c5c3_Err = badge(look{"Edited", "pencil", "accent"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

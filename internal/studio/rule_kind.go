@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -167,7 +166,7 @@ func (k *ruleKind) impact(ctx context.Context, caller rules.Caller, before, afte
 		return rules.Impact{}, err
 	}
 	request.Normalized = true
-	proposed, err := k.withVariables(ctx, request.Table.Table, k.inForce(after))
+	proposed, err := k.asRun(ctx, after.Table, request.Table.Table, k.inForce(after))
 	if err != nil {
 		return rules.Impact{}, err
 	}
@@ -178,7 +177,7 @@ func (k *ruleKind) impact(ctx context.Context, caller rules.Caller, before, afte
 func (k *ruleKind) request(ctx context.Context, caller rules.Caller, name rules.TableName, list []rules.Rule, extent extent) (runner.Request, error) {
 	table, err := k.tables.read(ctx, caller, name)
 	if err == nil {
-		list, err = k.withVariables(ctx, table.Table, list)
+		list, err = k.asRun(ctx, name, table.Table, list)
 	}
 	return runner.Request{
 		Table: table, Rules: list, Open: k.tables.openerFor(caller, name),
@@ -186,17 +185,15 @@ func (k *ruleKind) request(ctx context.Context, caller rules.Caller, name rules.
 	}, err
 }
 
-// withVariables returns rules as they are run here, with the settings' values for their variables.
-func (k *ruleKind) withVariables(ctx context.Context, table rules.Table, list []rules.Rule) ([]rules.Rule, error) {
+// asRun returns rules as they are run here: named, and with the settings' values for their variables.
+func (k *ruleKind) asRun(ctx context.Context, name rules.TableName, table rules.Table, list []rules.Rule) ([]rules.Rule, error) {
 	settings, err := k.state.Settings(ctx)
-	if len(settings.Variables) == 0 {
-		return list, err
-	}
-	filled := slices.Clone(list)
+	ready := make([]rules.Rule, len(list))
 	for i, rule := range list {
-		if substituted := dqx.Substitute(rule, settings.Variables); !substituted.Equal(rule.Value) {
-			filled[i] = check.Normalize(substituted, table)
+		if substituted := dqx.Substitute(rule, settings.Variables); len(settings.Variables) > 0 && !substituted.Equal(rule.Value) {
+			rule = check.Normalize(substituted, table)
 		}
+		ready[i] = check.NamedAfter(name, rule)
 	}
-	return filled, nil
+	return ready, err
 }

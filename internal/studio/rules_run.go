@@ -116,7 +116,7 @@ func (r *Rules) RunLive(ctx context.Context, caller rules.Caller, name rules.Tab
 		if request.Table, err = r.tables.open(ctx, name); err != nil {
 			return rules.Outcome{}, err
 		}
-		if request.Rules, err = r.withVariables(ctx, request.Table.Table, request.Rules); err != nil {
+		if request.Rules, err = r.asRun(ctx, name, request.Table.Table, request.Rules); err != nil {
 			return rules.Outcome{}, err
 		}
 		request.Sample, request.Progress = extent.sample, extent.progress

@@ -61,6 +61,9 @@ func (t *Tables) SetReading(ctx context.Context, caller rules.Caller, name rules
 		if !ok {
 			return "", rules.Errorf(rules.ErrNotFound, "There is no table %s.", name)
 		}
+		if options.Sheet != settings.Reading.Sheet {
+			options = rules.ReadOptions{Sheet: options.Sheet} // what suited one sheet could misread another
+		}
 		if _, err := engine.Open(ctx, name, options); err != nil {
 			return "", err
 		}

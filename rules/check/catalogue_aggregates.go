@@ -27,7 +27,7 @@ var measures = []struct{ name, words string }{
 var (
 	measuredColumn = Param{Name: "column", Label: "Column", Kind: KindColumn, Required: true, Star: true, Help: "The column to measure, or * to count the rows themselves."}
 	aggregateLimit = required("limit", "Limit", KindLimit, "A number, a date or a column.")
-	aggregateExtra = optional("aggr_params", "Settings of the measure", KindMap, "A percentile needs one, such as {percentile: 0.95}.").advanced()
+	aggregateExtra = optional("aggr_params", "Settings of the measure", KindMap, "A percentile needs one, such as {percentile: 0.95}. Leave it empty for other measures.").advanced()
 	functionName   = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 

@@ -55,6 +55,7 @@ func Exported(table rules.TableName, r rules.Rule) rules.Rule {
 	if !IsCrossTable(r) && (!table.IsCrossTable() || r.Function() != "sql_query") {
 		return r
 	}
+	r = NamedAfter(table, r)
 	query, name := filteredQuery(r), Name(r)
 	// These would be read against the pipeline's table, which has other columns.
 	r = r.WithKey("filter", rules.Value{}).WithKey("message_expr", rules.Value{})
@@ -64,6 +65,15 @@ func Exported(table rules.TableName, r rules.Rule) rules.Rule {
 	r = r.WithArgument("query", rules.Text(exportOpening+withoutRefusedWords(query)+exportClosing))
 	if Name(r) != name {
 		r = r.WithKey("name", rules.Text(name))
+	}
+	return r
+}
+
+// NamedAfter gives a cross-table rule that has no name of its own the one in its table's name, since
+// DQX's default is the same for all of them.
+func NamedAfter(table rules.TableName, r rules.Rule) rules.Rule {
+	if table.IsCrossTable() && table.Table != "" && r.Name() == "" && !r.Argument("name").IsSet() {
+		return r.WithKey("name", rules.Text(table.Table))
 	}
 	return r
 }

@@ -14,6 +14,9 @@ func (f Form) slips(rule rules.Rule, tables Tables) (problems rules.Problems) {
 	if isAbove(rule.Argument("min_limit"), rule.Argument("max_limit")) {
 		problems = append(problems, rules.Problem{Field: argumentPrefix + "max_limit", Message: "This is below the lowest value, so nothing lies between them."})
 	}
+	if f.Function == "is_not_in_near_future" && !rule.Argument("offset").IsSet() {
+		problems = append(problems, rules.Problem{Field: argumentPrefix + "offset", Message: "With no span of time here, no row can fail.", Warning: true})
+	}
 	subject, _ := f.Subject(tables)
 	for _, field := range f.Fields(tables) {
 		input := f.Inputs[field.Key]
@@ -21,7 +24,7 @@ func (f Form) slips(rule rules.Rule, tables Tables) (problems rules.Problems) {
 			problems = append(problems, rules.Problem{Field: field.Key, Message: fmt.Sprintf(format, args...), Warning: true})
 		}
 		typedLists := []string{}
-		if field.Kind == check.KindLimits && input.Mode == Plain {
+		if field.Kind == check.KindLimits && input.Mode == Plain || field.Kind == check.KindTexts {
 			typedLists = lines(input.Text)
 		}
 		for _, clause := range slices.Concat(input.Condition.If, input.Condition.Then) {

@@ -107,7 +107,8 @@ func (c Clause) expr(columns Columns) (sqlexpr.Expr, error) {
 		return sqlexpr.Build(operator.template, subject), nil
 	case operator.Operand == ManyValues:
 		list := &sqlexpr.InList{X: subject, Not: operator.Key == "not_in"}
-		for _, text := range slices.Concat(c.Items, lines(c.Value)) {
+		// Sorted, so that the order in which a page lists the ticks is never taken for an edit.
+		for _, text := range slices.Concat(slices.Sorted(slices.Values(c.Items)), lines(c.Value)) {
 			item, err := typed(text, column.Type, false)
 			if err != nil {
 				return nil, err

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -123,16 +124,22 @@ func (f Form) switched(field Field, mode Mode, tables Tables) (next Input, probl
 			next.Items = []string{column.SQL}
 		}
 		return Input{Mode: AsEach, Items: next.Items}, ""
+	case input.Mode == AsEach && len(input.Items) > 1:
+		return input, "Leave only one column ticked first, to switch."
 	case input.Mode == AsEach:
 		return Input{Mode: mode, Text: nth(input.Items, 0)}, ""
+	case mode == AsSQL && field.Kind == check.KindLimits && err != nil:
+		return input, "Fix what is marked before switching."
 	case mode == AsSQL && field.Kind == check.KindLimits:
 		return Input{Mode: AsSQL, Text: strings.Join(mapped(value.Items, limitSQL), "\n")}, ""
 	case mode == AsSQL:
-		return Input{Mode: AsSQL, Text: limitSQL(value)}, ""
+		return Input{Mode: AsSQL, Text: cmp.Or(limitSQL(value), input.Text)}, ""
 	case usual.Mode == mode:
 		return usual, ""
 	case field.Kind == check.KindLimits:
 		return input, "Some of these are not plain values. Remove them to go back to the list."
+	case input.Mode == AsSQL && value.IsSet():
+		return input, "Only SQL can say this. Clear it first, to switch."
 	}
 	return Input{Mode: mode}, ""
 }
@@ -146,7 +153,11 @@ func (f *Form) show(asYAML bool, tables Tables) (refusal string) {
 	case asYAML:
 		f.YAML, f.AsYAML, f.Picking = dqx.RuleYAML(outcome.Rule), true, false
 	default:
-		*f = Of(outcome.Rule, tables)
+		opened := Of(outcome.Rule, tables)
+		if opened.AsYAML {
+			return "The form cannot show this for_each_column, so the rule stays as YAML."
+		}
+		*f = opened
 		f.Picking = f.Function == "" && !tables.CrossTable
 	}
 	return ""
@@ -175,6 +186,8 @@ func (f Form) firstInput(field Field) Input {
 	switch {
 	case HasIf(field.Param):
 		return Input{Condition: Condition{Then: []Clause{{Column: f.Column}}}}
+	case field.Required && field.Name == "columns" && f.Inputs[columnKey].Mode == AsEach:
+		return Input{Items: f.Inputs[columnKey].Items}
 	case f.Column != "" && field.Required && field.Name == "columns":
 		return Input{Items: []string{f.Column}}
 	case f.Column != "" && field.Name == "column1":

@@ -16,6 +16,8 @@ type Draft struct {
 	Seen int    `json:",omitempty"`
 	// Original is that version's YAML.
 	Original string `json:",omitempty"`
+	// Table is that version's, which for a cross-table rule is its name.
+	Table rules.TableName `json:",omitzero"`
 	// Tried is set once a save was tried, after which blank fields count as mistakes.
 	Tried bool `json:",omitempty"`
 }
@@ -37,11 +39,11 @@ func DecodeDraft(text string) (draft Draft, err error) {
 // IsBlank reports whether the draft is a new rule that has not been started.
 func (d Draft) IsBlank() bool { return d.ID == "" && d.Function == "" && !d.AsYAML }
 
-// Changed reports whether there is anything to save, given what the form reads as.
-func (d Draft) Changed(outcome Outcome) bool {
+// Changed reports whether there is anything to save, given what the form reads as and its table.
+func (d Draft) Changed(outcome Outcome, table rules.TableName) bool {
 	if d.ID == "" {
 		return !d.IsBlank()
 	}
 	original, _ := dqx.ParseRule(d.Original)
-	return !outcome.Complete() || !original.Equal(outcome.Rule.Value)
+	return !outcome.Complete() || !d.Table.Is(table) || !original.Equal(outcome.Rule.Value)
 }

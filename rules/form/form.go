@@ -79,7 +79,12 @@ func New(column string) Form {
 // Of opens a rule.
 func Of(rule rules.Rule, tables Tables) Form {
 	f := Form{YAML: dqx.RuleYAML(rule), Function: rule.Function(), Inputs: map[string]Input{}, Labels: rule.Labels()}
-	// Limits come after the column that they depend on.
+	if each := rule.ForEachColumn(); each.IsSet() && !f.canRepeat(each, tables) {
+		f.AsYAML = true
+		return f
+	}
+	// A limit's type depends on the measure, and on the column, which comes before it.
+	f.Inputs[argumentPrefix+"aggr_type"] = Input{Text: rule.Argument("aggr_type").Text}
 	for _, field := range f.Fields(tables) {
 		f.Inputs[field.Key] = inputOf(field.Param, field.read(rule), f.setting(field, tables))
 		if each := rule.ForEachColumn(); field.Key == columnKey && each.IsSet() {
@@ -88,6 +93,13 @@ func Of(rule rules.Rule, tables Tables) Form {
 	}
 	f.Inputs[Criticality.Key] = Input{Text: string(rule.Criticality())}
 	return f
+}
+
+// canRepeat reports whether the form can show a for_each_column: single columns, for a check of one.
+func (f Form) canRepeat(each rules.Value, tables Tables) bool {
+	_, known := check.Lookup(f.Function)
+	return !known || slices.ContainsFunc(f.Arguments(tables), func(field Field) bool { return field.Key == columnKey }) &&
+		!slices.ContainsFunc(each.Items, func(item rules.Value) bool { return !item.IsScalar() })
 }
 
 // Arguments returns the fields of the chosen check; none for a check that the studio does not know.
@@ -167,15 +179,27 @@ func (t Tables) ColumnsFor(field Field) Columns {
 }
 
 func (f Form) setting(field Field, tables Tables) setting {
-	in := setting{columns: tables.ColumnsFor(field)}
-	if field.Key == Message.Key {
-		in.subject = rules.Type{Kind: rules.TypeString} // like a limit, it is SQL in which text needs quotes
-	} else if field.Name == "base_timestamp" {
-		in.subject = rules.Type{Kind: rules.TypeTimestamp}
-	} else if subject, ok := f.Subject(tables); ok && !strings.Contains(f.Function, "aggr") { // a measure has a type of its own
-		in.subject = subject.Type
+	return setting{tables.ColumnsFor(field), f.comparedType(field, tables)}
+}
+
+// comparedType is the type of what a field's limit is compared with; zero if there is no one such type.
+func (f Form) comparedType(field Field, tables Tables) rules.Type {
+	subject, _ := f.Subject(tables)
+	otherFamily := func(name string) bool {
+		column, _ := tables.Own.Find(name)
+		return column.Type.Family() != subject.Type.Family()
 	}
-	return in
+	switch measure := f.Inputs[argumentPrefix+"aggr_type"].Text; {
+	case field.Key == Message.Key:
+		return rules.Type{Kind: rules.TypeString} // like a limit, it is SQL in which text needs quotes
+	case field.Name == "base_timestamp":
+		return rules.Type{Kind: rules.TypeTimestamp}
+	case strings.Contains(f.Function, "aggr") && !slices.Contains([]string{"min", "max", "mode"}, strings.ToLower(measure)):
+		return rules.Type{Kind: rules.TypeDouble}
+	case slices.ContainsFunc(f.Inputs[columnKey].Items, otherFamily):
+		return rules.Type{}
+	}
+	return subject.Type
 }
 
 func (field Field) read(rule rules.Rule) rules.Value {

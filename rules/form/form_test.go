@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 func tables(t *testing.T) form.Tables {
-	columns, err := sqlexpr.ParseSchema("status STRING, amount DECIMAL(20,2), `Unit Price` DOUBLE, shipped DATE, paid BOOLEAN, address STRUCT<zip: STRING>")
+	columns, err := sqlexpr.ParseSchema("status STRING, amount DECIMAL(20,2), `Unit Price` DOUBLE, shipped DATE, paid BOOLEAN, ratio FLOAT, address STRUCT<zip: STRING>")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,6 +53,8 @@ func TestWhatIsTypedGetsTheColumnsType(t *testing.T) {
 		{"is_equal_to", "@column=status & @value=amount", `{"column":"status","value":"'amount'"}`},
 		{"is_not_greater_than", "@column=shipped & @limit=Today", `{"column":"shipped","limit":"current_date()"}`},
 		{"is_aggr_not_less_than", "@column=* & @aggr_type=count & @limit=10", `{"column":"*","limit":10}`},
+		{"is_in_list", "@column=ratio & @allowed.items=0.1 & @allowed.items=2 & @case_sensitive=true", `{"column":"ratio","allowed":["0.1F",2]}`},
+		{"is_aggr_not_less_than", "@column=shipped & @aggr_type=max & @limit=today", `{"column":"shipped","aggr_type":"max","limit":"current_date()"}`},
 		{"is_equal_to", "@column=paid & @value=Yes", `{"column":"paid","value":true}`},
 		{"is_in_list", "@column=status & @allowed.items=it's & @allowed.items= & @allowed=007\r\n\r\nit's & @case_sensitive=true",
 			`{"column":"status","allowed":["'it\\'s'","''","'007'"]}`},
@@ -101,6 +103,7 @@ func TestOpeningARuleChangesNothing(t *testing.T) {
 		`{check: {function: is_in_range, for_each_column: [amount, gone], arguments: {min_limit: 1.0, max_limit: {__decimal__: "9.50"}}}, filter: "status='a'  or paid"}`,
 		`{check: {function: is_unique, for_each_column: [[amount, status]]}, name: "", criticality: warn}`,
 		`{check: {function: is_not_less_than, arguments: {column: shipped, limit: 2024-01-31}}, filter: "amount > 1 -- why"}`,
+		`{check: {function: is_null, arguments: {column: paid}}, filter: "status in ('US','EU') and amount = 0.1F"}`,
 		`{check: {function: our_own, arguments: {anything: {nested: .nan}}}, user_metadata: {pipeline_only: true}}`,
 	} {
 		rule, _ := dqx.ParseRule(text)
@@ -115,7 +118,7 @@ func TestEveryCheckHasAFormThatCanBeLeftBlank(t *testing.T) {
 	for _, function := range check.All() {
 		f := form.New("amount")
 		f.Do(form.Use(function.Name), tables(t))
-		if outcome := f.Outcome(tables(t)); len(outcome.Problems) > 0 || outcome.Rule.Function() != function.Name {
+		if outcome := f.Outcome(tables(t)); len(outcome.Problems.Blocking()) > 0 || outcome.Rule.Function() != function.Name {
 			t.Errorf("%s: %v", function.Name, outcome.Problems)
 		}
 	}
@@ -155,5 +158,17 @@ func TestSwitchingNeverDropsSQL(t *testing.T) {
 	refusal := f.Do(form.Switch(form.Filter, form.Plain), tables(t))
 	if refusal == "" || f.Outcome(tables(t)).Rule.Filter() != "length(status) > 2" {
 		t.Errorf("got %v and the filter %q", refusal, f.Outcome(tables(t)).Rule.Filter())
+	}
+}
+
+func TestAnEditTouchesOnlyItsField(t *testing.T) {
+	rule, _ := dqx.ParseRule(`{check: {function: is_null, arguments: {column: paid}}, filter: "status in ('US','EU')", user_metadata: {note: "a\nb"}}`)
+	f := form.Of(rule, tables(t))
+	f.Fill(url.Values{
+		"arguments.column": {"paid"}, "criticality": {"error"}, "user_metadata.description": {"new"}, "label_key": {"note"}, "label_value": {"ab"},
+		"filter.then.column": {"status"}, "filter.then.operator": {"in"}, "filter.then.items0": {"EU", "US"},
+	}, tables(t))
+	if got := f.Outcome(tables(t)).Rule; !got.Equal(rule.WithMetadata("description", rules.Text("new")).Value) {
+		t.Errorf("got %s", got)
 	}
 }

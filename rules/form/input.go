@@ -129,7 +129,7 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 			value = rules.Bool(on)
 		}
 		return value, nil
-	case check.KindRegex, check.KindText:
+	case check.KindRegex:
 		return textValue(input.Text), nil // a space at either end may be meant
 	}
 	if text == "" {
@@ -137,7 +137,7 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 	}
 	switch param.Kind {
 	case check.KindLimit:
-		if input.Mode != Plain {
+		if input.Mode != Plain || strings.HasPrefix(text, "{{") && in.subject.Family() != rules.FamilyText {
 			return rules.Text(text), nil
 		}
 		if sql, ok := moments[strings.ToLower(text)]; ok && in.subject.Family() == rules.FamilyTime {
@@ -163,6 +163,9 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 		}
 		return numberValue(text), nil
 	case check.KindMap:
+		if plainNumber.MatchString(text) {
+			text = "percentile: " + text // the one setting that a measure needs
+		}
 		return dqx.ParseValue(text)
 	case check.KindChoice:
 		if text == param.Default.Text && !param.Required {

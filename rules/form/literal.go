@@ -26,6 +26,9 @@ func typed(text string, t rules.Type, ordered bool) (*sqlexpr.Literal, error) {
 	moment, isTime := timeLiteral(text)
 	guess := t.Kind == "" || ordered && t.Family() == rules.FamilyText
 	switch family := t.Family(); {
+	case isNumber && t.Kind == rules.TypeFloat && strings.Contains(text, "."):
+		// A float column's 0.1 is not the double 0.1, and would fail a list that it was ticked into.
+		return &sqlexpr.Literal{Type: t, Value: number.Value}, nil
 	case isNumber && (family == rules.FamilyNumber || guess && !leadingZero.MatchString(text)):
 		return number, nil
 	case isTime && (family == rules.FamilyTime || guess):
@@ -76,13 +79,16 @@ func typedText(e sqlexpr.Expr, t rules.Type, ordered bool) (string, bool) {
 	again, err := typed(literal.Value, t, ordered)
 	// Spark casts quoted text to the column's type, so '2024-01-31' means what typing it does.
 	castAnyway := literal.Type.Kind == rules.TypeString && t.Family() != rules.FamilyText && t.Kind != ""
-	return literal.Value, err == nil && (again.Type.Family() == literal.Type.Family() || castAnyway)
+	return literal.Value, err == nil && (again.Type.Kind == literal.Type.Kind || castAnyway)
 }
 
 // limitValue writes a literal as DQX reads a limit, where text is SQL unless it is a date.
 func limitValue(literal *sqlexpr.Literal) rules.Value {
 	switch literal.Type.Family() {
 	case rules.FamilyNumber:
+		if literal.Type.Kind == rules.TypeFloat {
+			return rules.Text(sqlexpr.Format(literal))
+		}
 		return numberValue(literal.Value)
 	case rules.FamilyBoolean:
 		return rules.Bool(literal.Value == "true")

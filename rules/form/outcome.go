@@ -34,9 +34,8 @@ func (f Form) Outcome(tables Tables) Outcome {
 	for _, field := range f.Fields(tables) {
 		value, err := f.value(field, tables)
 		before, _ := untouched.value(field, tables)
-		repeated := field.Name == "columns" && base.ForEachColumn().IsSet()
 		switch {
-		case errors.Is(err, errUnfinished), err == nil && field.Required && !value.IsSet() && !repeated:
+		case errors.Is(err, errUnfinished), err == nil && field.Required && !value.IsSet():
 			outcome.Blank = append(outcome.Blank, field)
 		case err != nil:
 			outcome.Problems = append(outcome.Problems, rules.Problem{Field: field.Key, Message: err.Error() + "."})

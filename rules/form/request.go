@@ -69,20 +69,30 @@ func (f *Form) Fill(sent url.Values, tables Tables) {
 				*clauses = field.clauses(sent, part, *clauses)
 			}
 		} else {
-			// A one-line box drops line breaks, which must not count as an edit.
-			if typed := text(field.Key); typed != strings.ReplaceAll(input.Text, "\n", "") {
-				input.Text = typed
-			}
+			input.Text = edited(input.Text, text(field.Key))
 			if input.Items = sent[field.ItemsControl()]; field.Kind != check.KindLimits {
 				input.Items = slices.DeleteFunc(input.Items, func(item string) bool { return item == "" })
 			}
 		}
 		f.Inputs[field.Key] = input
 	}
+	before := f.Labels
 	f.Labels = nil
 	for i, key := range sent[LabelKeyControl] {
-		f.Labels = append(f.Labels, rules.Label{Key: key, Value: nth(sent[LabelValueControl], i)})
+		label := rules.Label{Key: key, Value: nth(sent[LabelValueControl], i)}
+		if i < len(before) {
+			label.Value = edited(before[i].Value, label.Value)
+		}
+		f.Labels = append(f.Labels, label)
 	}
+}
+
+// edited returns what a box now holds. A one-line box drops line breaks, which is not an edit.
+func edited(before, sent string) string {
+	if sent == strings.NewReplacer("\r", "", "\n", "").Replace(before) {
+		return before
+	}
+	return sent
 }
 
 func (field Field) clauses(sent url.Values, part Part, before []Clause) (clauses []Clause) {
