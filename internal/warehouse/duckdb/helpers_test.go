@@ -51,7 +51,7 @@ func (r rig) writeParquet(t *testing.T, name, query string) {
 	db, err := sql.Open("duckdb", "")
 	must(t, err)
 	defer db.Close()
-	_, err = db.Exec("COPY (" + query + ") TO " + warehouse.QuoteText(filepath.Join(r.dir, name)) + " (FORMAT parquet, USE_TMP_FILE false)")
+	_, err = db.Exec("SET TimeZone = 'UTC'; COPY (" + query + ") TO " + warehouse.QuoteText(filepath.Join(r.dir, name)) + " (FORMAT parquet, USE_TMP_FILE false)")
 	must(t, err)
 }
 
