@@ -5,13 +5,12 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // maxRequestBytes bounds every request but an upload. It leaves room for a form around a checks file.
@@ -61,7 +60,7 @@ func (s *Server) knownHost(header string) bool {
 	if s.config.PublicURL != nil {
 		known = append(known, s.config.PublicURL.Hostname())
 	}
-	return slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, host) })
+	return lists.ContainsFold(known, host)
 }
 
 func panicAsError(_ echo.Context, err error, stack []byte) error {

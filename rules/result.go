@@ -57,6 +57,14 @@ type CheckResult struct {
 	Differences []SchemaDifference `json:"differences,omitempty"`
 }
 
+// Explanation is Reason with its Detail, for someone who can read the table.
+func (c CheckResult) Explanation() string {
+	if c.Reason != "" && c.Detail != "" {
+		return c.Reason + " (" + c.Detail + ")"
+	}
+	return c.Reason + c.Detail
+}
+
 // SchemaDifference is one column on which a table and its expected schema disagree.
 type SchemaDifference struct {
 	Column string `json:"column"`

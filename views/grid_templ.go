@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // gridOrder puts the first column, which usually identifies a row, and then the offending ones
@@ -44,7 +44,7 @@ func isMarked(rows rules.Rows, column int) bool {
 // markOf returns the tone of the gravest failure that read a cell, or "".
 func markOf(row rules.Row, column rules.Column) (tone string) {
 	for _, failure := range row.Failures {
-		if tone != "bad" && slices.ContainsFunc(failure.Columns, func(name string) bool { return strings.EqualFold(name, column.Name) }) {
+		if tone != "bad" && lists.ContainsFold(failure.Columns, column.Name) {
 			tone = criticalityLook(failure.Criticality).tone
 		}
 	}

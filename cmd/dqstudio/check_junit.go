@@ -39,17 +39,17 @@ func printResultJUnit(w io.Writer, table string, result rules.Result) error {
 		test := junitCase{Name: c.Name, Class: table}
 		counts := fmt.Sprintf("%d of %d rows fail", c.FailedRows, c.CheckedRows)
 		if c.Reason != "" {
-			counts += "; " + explanation(c)
+			counts += "; " + c.Explanation()
 		}
 		switch {
 		case c.Status == rules.NoRows:
 			test.Skipped = &junitMessage{"no rows are in scope"}
 			suite.Skipped++
 		case c.PipelineOnly:
-			test.Skipped = &junitMessage{"pipeline only: " + explanation(c)}
+			test.Skipped = &junitMessage{"pipeline only: " + c.Explanation()}
 			suite.Skipped++
 		case c.Status == rules.NotEvaluated:
-			test.Error = &junitMessage{"not evaluated: " + explanation(c)}
+			test.Error = &junitMessage{"not evaluated: " + c.Explanation()}
 			suite.Errors++
 		case c.Status == rules.Failed && c.Criticality == rules.CriticalityError:
 			test.Failure = &junitMessage{counts}

@@ -42,7 +42,7 @@ func printResultText(w io.Writer, table string, result rules.Result) error {
 		}
 		fmt.Fprintf(columns, "%s\t%s\t%s\n", statusWords(c), printable(c.Name), counts)
 		if c.Reason != "" {
-			notes = append(notes, printable(c.Name+": "+explanation(c)))
+			notes = append(notes, printable(c.Name+": "+c.Explanation()))
 		}
 	}
 	if err := columns.Flush(); err != nil {
@@ -81,13 +81,6 @@ func statusWords(c rules.CheckResult) string {
 		return strings.ToUpper(strings.ReplaceAll(string(c.Status), "_", " "))
 	}
 	return strings.ReplaceAll(string(c.Status), "_", " ")
-}
-
-func explanation(c rules.CheckResult) string {
-	if c.Detail == "" {
-		return c.Reason
-	}
-	return c.Reason + " (" + c.Detail + ")"
 }
 
 // percentage never rounds some rows to none or to all.

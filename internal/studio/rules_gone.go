@@ -5,11 +5,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // flagBudget is how long a list waits for files that have not been opened yet. They go on loading.
@@ -119,7 +119,7 @@ func (r *Rules) aim(ctx context.Context, caller rules.Caller, breakage *rules.Br
 	}
 	for _, summary := range breakage.Rules {
 		for _, column := range lacking(repairBase(summary.Document), breakage.Table, breakage.Target) {
-			if !slices.ContainsFunc(breakage.Columns, func(listed string) bool { return strings.EqualFold(listed, column) }) {
+			if !lists.ContainsFold(breakage.Columns, column) {
 				breakage.Columns = append(breakage.Columns, column)
 			}
 		}

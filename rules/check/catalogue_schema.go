@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -75,7 +76,7 @@ func (b *binder) narrowed(table rules.Table) (columns []rules.Column, absent []s
 		}
 	}
 	ignored := b.columnNames("exclude_columns")
-	return slices.DeleteFunc(columns, func(c rules.Column) bool { return containsFold(ignored, c.Name) }), absent
+	return slices.DeleteFunc(columns, func(c rules.Column) bool { return lists.ContainsFold(ignored, c.Name) }), absent
 }
 
 // DescribeDifferences puts the first few differences of a schema into words.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -66,7 +67,7 @@ func (b *binder) quoteColumnsOf(name string) {
 	var seen []string
 	for _, column := range sqlexpr.Columns(parsed) {
 		label := strings.Join(column.Parts, ".")
-		if len(seen) == most || containsFold(seen, label) {
+		if len(seen) == most || lists.ContainsFold(seen, label) {
 			continue
 		}
 		separator, hole := ", ", "column"+strconv.Itoa(len(seen))

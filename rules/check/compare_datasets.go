@@ -3,9 +3,9 @@ package check
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -55,7 +55,7 @@ func (b *binder) comparedColumns() (names []string) {
 	skipped := slices.Concat(b.columnNames("columns"), b.columnNames("exclude_columns"))
 	for _, ours := range b.table.Columns() {
 		shared := slices.ContainsFunc(b.other.Columns(), func(theirs rules.Column) bool { return theirs.Name == ours.Name })
-		if shared && ours.Type.Kind != rules.TypeMap && !containsFold(skipped, ours.Name) {
+		if shared && ours.Type.Kind != rules.TypeMap && !lists.ContainsFold(skipped, ours.Name) {
 			names = append(names, ours.Name)
 		}
 	}
@@ -87,8 +87,4 @@ func (a arguments) columnNames(list string) []string {
 		}
 	}
 	return names
-}
-
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }

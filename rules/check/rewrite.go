@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -89,7 +90,7 @@ func Columns(r rules.Rule) (names []string) {
 			columns = sqlexpr.Columns(tree)
 		}
 		for _, column := range columns {
-			if !p.OfReference && p.Name != "exclude_columns" && !containsFold(names, column.Parts[0]) {
+			if !p.OfReference && p.Name != "exclude_columns" && !lists.ContainsFold(names, column.Parts[0]) {
 				names = append(names, column.Parts[0])
 			}
 		}
@@ -109,7 +110,7 @@ func queryColumns(query *sqlexpr.Query, input string) (columns []*sqlexpr.Column
 	}
 	var aliases []string
 	for _, e := range slices.Concat(only.Items, []sqlexpr.Expr{only.Where}, only.GroupBy) {
-		columns = append(columns, slices.DeleteFunc(sqlexpr.Columns(e), func(c *sqlexpr.ColumnRef) bool { return containsFold(aliases, c.Parts[0]) })...)
+		columns = append(columns, slices.DeleteFunc(sqlexpr.Columns(e), func(c *sqlexpr.ColumnRef) bool { return lists.ContainsFold(aliases, c.Parts[0]) })...)
 		if alias, ok := e.(*sqlexpr.Alias); ok {
 			aliases = append(aliases, alias.Name)
 		}
@@ -135,7 +136,7 @@ func Tables(r rules.Rule) (names []string) {
 
 // RenameColumn points the rule at the new name of one of its own table's columns.
 func RenameColumn(r rules.Rule, from, to string) rules.Rule {
-	if r.Function() == "aggr_matches_dataset" && containsFold(Columns(r), from) {
+	if r.Function() == "aggr_matches_dataset" && lists.ContainsFold(Columns(r), from) {
 		// The other table's columns default to ours, and they keep their names.
 		for _, pair := range [][2]string{{"ref_column", "column"}, {"ref_group_by", "group_by"}} {
 			if !r.Argument(pair[0]).IsSet() {

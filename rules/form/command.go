@@ -10,6 +10,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // Command is what one of the form's buttons asks for: a verb and its details, between spaces.
@@ -131,7 +132,7 @@ func (f Form) switched(field Field, mode Mode, tables Tables) (next Input, probl
 	case mode == AsSQL && field.Kind == check.KindLimits && err != nil:
 		return input, "Fix what is marked before switching."
 	case mode == AsSQL && field.Kind == check.KindLimits:
-		return Input{Mode: AsSQL, Text: strings.Join(mapped(value.Items, limitSQL), "\n")}, ""
+		return Input{Mode: AsSQL, Text: strings.Join(lists.Map(value.Items, limitSQL), "\n")}, ""
 	case mode == AsSQL:
 		return Input{Mode: AsSQL, Text: cmp.Or(limitSQL(value), input.Text)}, ""
 	case usual.Mode == mode:

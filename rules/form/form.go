@@ -10,6 +10,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // Form is the state of one rule in the editor. It may be unfinished or wrong, which a Rule may not.
@@ -88,7 +89,7 @@ func Of(rule rules.Rule, tables Tables) Form {
 	for _, field := range f.Fields(tables) {
 		f.Inputs[field.Key] = inputOf(field.Param, field.read(rule), f.setting(field, tables))
 		if each := rule.ForEachColumn(); field.Key == columnKey && each.IsSet() {
-			f.Inputs[columnKey] = Input{Mode: AsEach, Items: mapped(each.Strings(), tables.Own.pickerValue)}
+			f.Inputs[columnKey] = Input{Mode: AsEach, Items: lists.Map(each.Strings(), tables.Own.pickerValue)}
 		}
 	}
 	f.Inputs[Criticality.Key] = Input{Text: string(rule.Criticality())}
@@ -116,7 +117,7 @@ func (f Form) Arguments(tables Tables) []Field {
 	if !ok {
 		return nil
 	}
-	return mapped(function.Params, func(param check.Param) Field { return Field{param, argumentPrefix + param.Name} })
+	return lists.Map(function.Params, func(param check.Param) Field { return Field{param, argumentPrefix + param.Name} })
 }
 
 // Fields returns all of the form's fields.

@@ -9,6 +9,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -68,7 +69,7 @@ func inputOf(param check.Param, value rules.Value, in setting) Input {
 		}
 		return Input{Text: in.columns.pickerValue(value.String())}
 	case check.KindColumns, check.KindColumnNames:
-		return Input{Items: mapped(value.Strings(), in.columns.pickerValue)}
+		return Input{Items: lists.Map(value.Strings(), in.columns.pickerValue)}
 	case check.KindLimit:
 		for word, sql := range moments {
 			if value.Text == sql && in.subject.Family() == rules.FamilyTime {
@@ -100,7 +101,7 @@ func listInput(list rules.Value, in setting) (input Input) {
 	for _, item := range list.Items {
 		text, ok := typedText(limitExpr(item), in.subject, false)
 		if !ok {
-			return Input{Mode: AsSQL, Text: strings.Join(mapped(list.Items, limitSQL), "\n")}
+			return Input{Mode: AsSQL, Text: strings.Join(lists.Map(list.Items, limitSQL), "\n")}
 		}
 		input.Items = append(input.Items, text)
 	}
@@ -119,11 +120,11 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 		text, err = input.Condition.sql(in.columns)
 		return textValue(text), err
 	case check.KindColumns, check.KindColumnNames:
-		return listValue(mapped(input.Items, rules.Text)), nil
+		return listValue(lists.Map(input.Items, rules.Text)), nil
 	case check.KindLimits:
 		return input.limits(in)
 	case check.KindTexts:
-		return listValue(mapped(lines(input.Text), rules.Text)), nil
+		return listValue(lists.Map(lines(input.Text), rules.Text)), nil
 	case check.KindBoolean:
 		if on := text == "true"; on != param.Default.IsTrue() {
 			value = rules.Bool(on)
@@ -177,7 +178,7 @@ func (input Input) value(param check.Param, in setting) (value rules.Value, err 
 
 func (input Input) limits(in setting) (rules.Value, error) {
 	if input.Mode == AsSQL {
-		return listValue(mapped(lines(input.Text), rules.Text)), nil
+		return listValue(lists.Map(lines(input.Text), rules.Text)), nil
 	}
 	var items []rules.Value
 	seen := map[string]bool{}
@@ -214,12 +215,4 @@ func lines(text string) (found []string) {
 		}
 	}
 	return found
-}
-
-func mapped[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }

@@ -8,6 +8,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // Outcome is the rule that a form describes, as far as it does.
@@ -57,7 +58,7 @@ func (f Form) Outcome(tables Tables) Outcome {
 
 func (f Form) value(field Field, tables Tables) (rules.Value, error) {
 	if input := f.Inputs[field.Key]; input.Mode == AsEach {
-		return listValue(mapped(input.Items, rules.Text)), nil
+		return listValue(lists.Map(input.Items, rules.Text)), nil
 	}
 	return f.Inputs[field.Key].value(field.Param, f.setting(field, tables))
 }

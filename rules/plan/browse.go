@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -23,7 +24,7 @@ func IsNested(t rules.Type) bool {
 }
 
 func (p Plan) cells(spelling Spelling) []string {
-	return mapped(p.Table.Columns, func(column rules.Column) string {
+	return lists.Map(p.Table.Columns, func(column rules.Column) string {
 		return p.text(rowAlias+"."+p.name(column.Name), column.Type, spelling)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/check/jsonshape"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -142,12 +143,12 @@ func (b *builder) Lookup(rows check.Relation, key check.Key) check.Found {
 }
 
 func keysOf(alias string, keys []rules.Column) []sqlexpr.Expr {
-	return mapped(keys, func(key rules.Column) sqlexpr.Expr { return sqlexpr.Raw(alias+"."+key.Name, key.Type) })
+	return lists.Map(keys, func(key rules.Column) sqlexpr.Expr { return sqlexpr.Raw(alias+"."+key.Name, key.Type) })
 }
 
 // onlyRow gives a relation's row, or NULLs if it has none. The engine refuses a second row.
 func (b *builder) onlyRow(r relation) string {
-	return "(SELECT " + commas(mapped(r.columns, func(c rules.Column) string {
+	return "(SELECT " + commas(lists.Map(r.columns, func(c rules.Column) string {
 		return fmt.Sprintf("(SELECT %s FROM %s %s) AS %[1]s", b.name(c.Name), r.source(), rowAlias)
 	})) + ")"
 }
@@ -191,7 +192,7 @@ func (b *builder) Lacks(rows check.Relation, its []sqlexpr.Expr, key check.Key) 
 func (b *builder) AddUnmatched(rows check.Relation, its []sqlexpr.Expr, key check.Key) sqlexpr.Expr {
 	keys := rows.Select(its).(relation)
 	theirs := keysOf(otherAlias, keys.columns)
-	cells := mapped(b.table.Columns, func(column rules.Column) string {
+	cells := lists.Map(b.table.Columns, func(column rules.Column) string {
 		cell := sqlexpr.Null()
 		for i, part := range key.Parts {
 			if ref, ok := part.(*sqlexpr.ColumnRef); ok && len(ref.Parts) == 1 && strings.EqualFold(ref.Parts[0], column.Name) {

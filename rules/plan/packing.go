@@ -5,6 +5,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -45,7 +46,7 @@ func (b *builder) pack(r relation, key check.Key) (packing, bool) {
 		return p, true
 	}
 	// The ranges are those of the whole table, which a Parquet file knows without being read.
-	rows, ok := b.ask(2*len(key.Parts), 1, "SELECT %s FROM %s %s", commas(mapped(key.Parts, func(part sqlexpr.Expr) string {
+	rows, ok := b.ask(2*len(key.Parts), 1, "SELECT %s FROM %s %s", commas(lists.Map(key.Parts, func(part sqlexpr.Expr) string {
 		return fmt.Sprintf("min(%s), max(%[1]s)", b.whole(r, part))
 	})), b.Rows().(relation).source(), rowAlias)
 	if !ok {

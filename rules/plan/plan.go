@@ -181,11 +181,3 @@ func (p Plan) judged() Table {
 	}
 	return p.Table
 }
-
-func mapped[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}

@@ -9,6 +9,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -34,7 +35,7 @@ func (b *builder) among(sql string, numbers []int64) string {
 		return never
 	}
 	slices.Sort(numbers) // the same data gives the same statement
-	return fmt.Sprintf(b.dialect().amongNumbers, sql, strings.Join(mapped(numbers, func(n int64) string { return strconv.FormatInt(n, 10) }), ","))
+	return fmt.Sprintf(b.dialect().amongNumbers, sql, strings.Join(lists.Map(numbers, func(n int64) string { return strconv.FormatInt(n, 10) }), ","))
 }
 
 func (b *builder) listed(sql string, numbers []int64) (sqlexpr.Expr, bool) {
@@ -116,14 +117,14 @@ func (b *builder) probeRepeats(keyed relation, key check.Key) (sqlexpr.Expr, boo
 }
 
 func firstColumn(rows [][]rules.Cell) []int64 {
-	return mapped(rows, func(row []rules.Cell) int64 { return integer(row[0]) })
+	return lists.Map(rows, func(row []rules.Cell) int64 { return integer(row[0]) })
 }
 
 func (b *builder) probeRepeatedHashes(keyed relation, key check.Key) (sqlexpr.Expr, bool) {
 	if b.dialect().hash == "" {
 		return nil, false
 	}
-	parts := commas(mapped(key.Parts, b.sql))
+	parts := commas(lists.Map(key.Parts, b.sql))
 	hash := fmt.Sprintf(b.dialect().hash, parts)
 	rows, ok := b.ask(1, maxListed, "SELECT DISTINCT code FROM (SELECT code, lag(code) OVER (ORDER BY code) AS previous "+
 		"FROM (SELECT %s AS code FROM %s %s) hashed) sorted WHERE code = previous", hash, keyed.source(), rowAlias)

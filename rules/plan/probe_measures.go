@@ -5,6 +5,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -22,7 +23,7 @@ func (b *builder) probeMeasures(r relation) (check.Found, bool) {
 		return nil, false
 	}
 	b.step.tunable = true
-	cells := mapped(r.columns, func(c rules.Column) string { return b.text(rowAlias+"."+c.Name, c.Type, ForFiles) })
+	cells := lists.Map(r.columns, func(c rules.Column) string { return b.text(rowAlias+"."+c.Name, c.Type, ForFiles) })
 	rows, ok := b.ask(len(cells), 1, "%sSELECT %s FROM %s %s", with(needsOf([]*Step{b.step}).summaries), commas(cells), r.source(), rowAlias)
 	return func(name string) sqlexpr.Expr {
 		i := slices.IndexFunc(r.columns, func(c rules.Column) bool { return c.Name == name })

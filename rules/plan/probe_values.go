@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -87,7 +88,7 @@ func oneOf(column sqlexpr.Expr, rows [][]rules.Cell, verdict int64) sqlexpr.Expr
 		}
 	}
 	slices.Sort(texts)
-	return sqlexpr.Or(sqlexpr.In(column, mapped(texts, sqlexpr.String)...), isNull)
+	return sqlexpr.Or(sqlexpr.In(column, lists.Map(texts, sqlexpr.String)...), isNull)
 }
 
 func isLength(call *sqlexpr.FuncCall) bool {

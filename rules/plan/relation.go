@@ -8,6 +8,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -80,13 +81,13 @@ func (r relation) Group(keys []sqlexpr.Expr, aggregates ...check.Named) check.Re
 		return j.on != "" || !slices.ContainsFunc(items, func(item value) bool { return strings.Contains(item.sql, j.values[0].name) })
 	})
 	s := summary{from: withJoins(r.source(), earlier), keys: items[:len(keys)]}
-	s.name = nameFor("summary", s.from, commas(mapped(s.keys, value.String)))
+	s.name = nameFor("summary", s.from, commas(lists.Map(s.keys, value.String)))
 	heavy := slices.ContainsFunc(aggregates, keepsValues)
 	if heavy {
-		s.name = nameFor("summary", s.name, commas(mapped(items, value.String))) // so that no other step shares it
+		s.name = nameFor("summary", s.name, commas(lists.Map(items, value.String))) // so that no other step shares it
 	}
 
-	view := mapped(s.keys, func(key value) value { return value{key.name, key.name} })
+	view := lists.Map(s.keys, func(key value) value { return value{key.name, key.name} })
 	stored := map[string]string{}
 	for i, item := range items[len(keys):] {
 		if !r.builder.compiled(r.columns, aggregates[i].Expr).Aggregate && r.builder.err == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 const (
@@ -46,7 +47,7 @@ type addition struct{ cells, from string }
 func (a addition) name() string { return nameFor("added", a.cells, a.from) }
 
 func selectFrom(items []value, from string) string {
-	return fmt.Sprintf("(SELECT %s FROM %s %s)", commas(mapped(items, value.String)), from, rowAlias)
+	return fmt.Sprintf("(SELECT %s FROM %s %s)", commas(lists.Map(items, value.String)), from, rowAlias)
 }
 
 // extended gives rows more columns. Joins may follow their alias.
@@ -54,11 +55,11 @@ func extended(rows string, values []value, joins string) string {
 	if len(values) == 0 {
 		return rows
 	}
-	return fmt.Sprintf("(SELECT %s.*, %s FROM %s %[1]s%[4]s)", rowAlias, commas(mapped(values, value.String)), rows, joins)
+	return fmt.Sprintf("(SELECT %s.*, %s FROM %s %[1]s%[4]s)", rowAlias, commas(lists.Map(values, value.String)), rows, joins)
 }
 
 func withWindows(rows string, windows []window) string {
-	return extended(rows, mapped(windows, func(w window) value { return w.value }), "")
+	return extended(rows, lists.Map(windows, func(w window) value { return w.value }), "")
 }
 
 func withJoins(rows string, joins []join) string {
@@ -82,7 +83,7 @@ func with(summaries []summary) string {
 	if len(summaries) == 0 {
 		return ""
 	}
-	return "WITH " + strings.Join(mapped(summaries, summary.String), ",\n") + "\n"
+	return "WITH " + strings.Join(lists.Map(summaries, summary.String), ",\n") + "\n"
 }
 
 func (s summary) String() string {
@@ -131,7 +132,7 @@ func (p Plan) withWindowOfWhole(sample string, w window) string {
 		name := p.name(column.Name)
 		read = append(read, value{name, rowAlias + "." + name})
 		on = append(on, p.dialect().same(rowAlias+"."+name, otherAlias+"."+name))
-		partition = "PARTITION BY " + commas(mapped(read, func(v value) string { return v.sql }))
+		partition = "PARTITION BY " + commas(lists.Map(read, func(v value) string { return v.sql }))
 	}
 	whole := extended(selectFrom(append(read, w.value), p.Table.Relation), []value{{twin, fmt.Sprintf("row_number() OVER (%s ORDER BY %s)", partition, w.name)}}, "")
 	return extended(extended(sample, []value{{twin, fmt.Sprintf("row_number() OVER (%s)", partition)}}, ""),

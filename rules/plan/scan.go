@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // Counts is what a scan finds.
@@ -96,7 +97,7 @@ func (p Plan) Scan(steps []*Step) Scan {
 	n := needsOf(steps)
 	from := p.rows(n)
 	if len(flagged.values) > 0 {
-		from = fmt.Sprintf("(SELECT\n  %s\nFROM %s %s%s)", lines(mapped(flagged.values, value.String)), from, rowAlias, p.dialect().fence)
+		from = fmt.Sprintf("(SELECT\n  %s\nFROM %s %s%s)", lines(lists.Map(flagged.values, value.String)), from, rowAlias, p.dialect().fence)
 	}
 	from = extended(from, levels, "")
 	scan.Statement = Statement{fmt.Sprintf("%sSELECT\n  %s\nFROM %s %s", with(n.summaries), lines(counters), from, rowAlias), len(counters)}
@@ -113,7 +114,7 @@ func (s Scan) Counts(row []rules.Cell) Counts {
 		}
 		return integer(row[position])
 	}
-	return Counts{at(0), at(s.errorRows), at(s.warningRows), at(s.failingRows), mapped(s.checked, at), mapped(s.failed, at)}
+	return Counts{at(0), at(s.errorRows), at(s.warningRows), at(s.failingRows), lists.Map(s.checked, at), lists.Map(s.failed, at)}
 }
 
 // integer reads a cell that holds a BIGINT. NULL is 0.

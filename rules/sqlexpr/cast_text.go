@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // toText prints a value as Spark's cast to STRING does.
@@ -37,7 +38,7 @@ func (c *compiler) toText(v value) value {
 			e -> CAST(e.key AS STRING) || ' -> ' || coalesce(CAST(e.value AS STRING), 'null')), ', ') || '}'`, v)
 	case rules.TypeStruct:
 		return c.let(v, func(v value) value {
-			fields := mapped(v.typ.Fields, func(field rules.Column) value {
+			fields := lists.Map(v.typ.Fields, func(field rules.Column) value {
 				return c.spark("coalesce(CAST($1 AS STRING), 'null')", c.field(v, field.Name))
 			})
 			return c.sql(stringType, "CASE WHEN $1 IS NOT NULL THEN '{' || $2 || '}' END", v, c.list(fields, " || ', ' || "))

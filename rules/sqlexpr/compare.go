@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func (c *compiler) binary(e *Binary) value {
 	switch level := binaryLevels[e.Op]; {
 	case level == orLevel || level == andLevel:
-		return c.logic(e.Op, mapped(c.terms(e), func(term Expr) value { return c.coerce(c.expr(term), boolean) }))
+		return c.logic(e.Op, lists.Map(c.terms(e), func(term Expr) value { return c.coerce(c.expr(term), boolean) }))
 	case e.Op == OpConcat:
 		return c.concat(c.exprs(c.terms(e)))
 	case level != comparisonLevel:
@@ -81,7 +82,7 @@ func (c *compiler) comparable(values []value) []value {
 		// DuckDB's own common type might not hold both.
 		return values
 	}
-	return mapped(values, value.plain)
+	return lists.Map(values, value.plain)
 }
 
 // exactLiteral turns a DOUBLE literal that is compared with an exact number into a DECIMAL, which
@@ -137,7 +138,7 @@ func (c *compiler) in(e *InList) value {
 	}
 	if tuple := tupleItems(e.X); tuple != nil && !slices.ContainsFunc(e.Items, func(item Expr) bool { return tupleItems(item) == nil }) {
 		left := c.exprs(tuple)
-		return c.logic(OpOr, mapped(e.Items, func(item Expr) value { return c.sameTuple(left, c.exprs(tupleItems(item))) }))
+		return c.logic(OpOr, lists.Map(e.Items, func(item Expr) value { return c.sameTuple(left, c.exprs(tupleItems(item))) }))
 	}
 	all := c.comparable(append([]value{c.expr(e.X)}, c.exprs(e.Items)...))
 	return c.sql(booleanType, "$1 IN ($2)", all[0], c.list(all[1:], ", "))

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // compiler holds the state of one call of Compile or CompileQuery.
@@ -44,7 +45,7 @@ func (c *compiler) within(place string, barred traits) func() {
 	return func() { restorePlace(); restoreBarred() }
 }
 
-func (c *compiler) exprs(list []Expr) []value { return mapped(list, c.expr) }
+func (c *compiler) exprs(list []Expr) []value { return lists.Map(list, c.expr) }
 
 func (c *compiler) expr(e Expr) value {
 	if !c.inTemplate {
@@ -167,7 +168,7 @@ func (c *compiler) caseOf(e *Case) value {
 		return c.branches(e, c.condition)
 	}
 	// The branches are compiled once, since let may call its function twice.
-	compiled := &Case{Whens: mapped(e.Whens, func(w When) When { return When{c.expr(w.If).asExpr(), c.expr(w.Then).asExpr()} })}
+	compiled := &Case{Whens: lists.Map(e.Whens, func(w When) When { return When{c.expr(w.If).asExpr(), c.expr(w.Then).asExpr()} })}
 	if e.Else != nil {
 		compiled.Else = c.expr(e.Else).asExpr()
 	}
@@ -178,8 +179,8 @@ func (c *compiler) caseOf(e *Case) value {
 }
 
 func (c *compiler) branches(e *Case, condition func(Expr) value) value {
-	conditions := mapped(e.Whens, func(w When) value { return condition(w.If) })
-	results := mapped(e.Whens, func(w When) value { return c.expr(w.Then) })
+	conditions := lists.Map(e.Whens, func(w When) value { return condition(w.If) })
+	results := lists.Map(e.Whens, func(w When) value { return c.expr(w.Then) })
 	if e.Else != nil {
 		results = append(results, c.expr(e.Else))
 	}

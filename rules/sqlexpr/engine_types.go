@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 var typeNames = map[rules.TypeKind]struct{ duckdb, postgres string }{
@@ -33,7 +34,7 @@ func (c *compiler) typeName(t rules.Type) string {
 	case t.Kind == rules.TypeMap:
 		return "MAP(" + c.typeName(*t.Key) + ", " + c.typeName(*t.Element) + ")"
 	default:
-		return "STRUCT(" + strings.Join(mapped(t.Fields, func(field rules.Column) string {
+		return "STRUCT(" + strings.Join(lists.Map(t.Fields, func(field rules.Column) string {
 			// Type names go into templates, where a quote or a $ would be misread.
 			if strings.ContainsAny(field.Name, "$'\x00") {
 				panic(c.unsupported("a field with $ or ' in its name"))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // Format prints an expression as Spark SQL, with few brackets. Parse gives the same tree back.
@@ -19,7 +20,7 @@ func formatAt(e Expr, level int) string {
 	return text
 }
 
-func formatList(list []Expr) string { return strings.Join(mapped(list, Format), ", ") }
+func formatList(list []Expr) string { return strings.Join(lists.Map(list, Format), ", ") }
 
 // optional is text if present, else nothing.
 func optional(present bool, text string) string {
@@ -86,13 +87,13 @@ func formatPrimary(e Expr) string {
 	case *Literal:
 		return formatLiteral(e)
 	case *Interval:
-		return "INTERVAL " + strings.Join(mapped(e.Parts, func(p IntervalPart) string { return p.Amount + " " + p.Unit }), " ")
+		return "INTERVAL " + strings.Join(lists.Map(e.Parts, func(p IntervalPart) string { return p.Amount + " " + p.Unit }), " ")
 	case *FuncCall:
 		return formatCall(e)
 	case *Cast:
 		return optional(e.Try, "TRY_") + "CAST(" + Format(e.X) + " AS " + FormatType(e.To) + ")"
 	case *Case:
-		whens := mapped(e.Whens, func(w When) string { return " WHEN " + Format(w.If) + " THEN " + Format(w.Then) })
+		whens := lists.Map(e.Whens, func(w When) string { return " WHEN " + Format(w.If) + " THEN " + Format(w.Then) })
 		return "CASE" + formatClause(" ", e.Operand) + strings.Join(whens, "") + formatClause(" ELSE ", e.Else) + " END"
 	case *Field:
 		switch e.X.(type) {
@@ -146,7 +147,7 @@ func FormatType(t rules.Type) string {
 	case rules.TypeMap:
 		return "MAP<" + FormatType(*t.Key) + ", " + FormatType(*t.Element) + ">"
 	case rules.TypeStruct:
-		return "STRUCT<" + strings.Join(mapped(t.Fields, func(field rules.Column) string {
+		return "STRUCT<" + strings.Join(lists.Map(t.Fields, func(field rules.Column) string {
 			return QuoteName(field.Name) + ": " + FormatType(field.Type) + optional(field.NotNull, " NOT NULL")
 		}), ", ") + ">"
 	default:
@@ -155,7 +156,7 @@ func FormatType(t rules.Type) string {
 }
 
 func formatCall(call *FuncCall) string {
-	args := mapped(call.Args, Format)
+	args := lists.Map(call.Args, Format)
 	if unitFunctions[call.Name] && len(args) == 3 {
 		if unit, ok := call.Args[0].(*Literal); ok && timeUnits[unit.Value] {
 			args[0] = unit.Value
@@ -197,7 +198,7 @@ func (f *Frame) text(offset func(Expr) string) string {
 }
 
 func formatOrder(keys []SortKey) string {
-	return optional(len(keys) > 0, "ORDER BY ") + strings.Join(mapped(keys, func(key SortKey) string {
+	return optional(len(keys) > 0, "ORDER BY ") + strings.Join(lists.Map(keys, func(key SortKey) string {
 		return Format(key.X) + optional(key.Descending, " DESC") + optional(key.NullsLast != key.Descending, key.nulls())
 	}), ", ")
 }

@@ -1,10 +1,14 @@
 package sqlexpr
 
-import "strings"
+import (
+	"strings"
+
+	"dqstudio/rules/lists"
+)
 
 // FormatQuery prints a query as Spark SQL, on one line.
 func FormatQuery(q *Query) string {
-	with := strings.Join(mapped(q.With, func(cte CTE) string {
+	with := strings.Join(lists.Map(q.With, func(cte CTE) string {
 		return QuoteName(cte.Name) + formatNames(" ", cte.Columns) + " AS (" + FormatQuery(cte.Query) + ")"
 	}), ", ")
 	return joinWords(optional(with != "", "WITH "+with), formatBody(q.Body), formatOrder(q.OrderBy),
@@ -18,7 +22,7 @@ func formatBody(body QueryBody) string {
 	case *SetOperation:
 		return joinWords(formatBody(body.Left), body.Op, optional(body.All, "ALL"), formatBody(body.Right))
 	case *Values:
-		return "VALUES " + strings.Join(mapped(body.Rows, func(row []Expr) string { return "(" + formatList(row) + ")" }), ", ")
+		return "VALUES " + strings.Join(lists.Map(body.Rows, func(row []Expr) string { return "(" + formatList(row) + ")" }), ", ")
 	default:
 		return "(" + FormatQuery(body.(*Query)) + ")"
 	}
@@ -29,7 +33,7 @@ func formatSelect(s *Select) string {
 	if s.From != nil {
 		from = "FROM " + formatRelation(s.From)
 	}
-	windows := mapped(s.Windows, func(w NamedWindow) string { return QuoteName(w.Name) + " AS " + formatWindow(w.Window) })
+	windows := lists.Map(s.Windows, func(w NamedWindow) string { return QuoteName(w.Name) + " AS " + formatWindow(w.Window) })
 	return joinWords("SELECT", optional(s.Distinct, "DISTINCT"), formatList(s.Items), from, formatClause("WHERE ", s.Where),
 		optional(s.GroupByAll, "GROUP BY ALL"), optional(len(s.GroupBy) > 0, "GROUP BY "+formatList(s.GroupBy)),
 		formatClause("HAVING ", s.Having), optional(len(windows) > 0, "WINDOW "+strings.Join(windows, ", ")),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func aggregateFunctions() family {
@@ -211,7 +212,7 @@ func listAggregate(k *call) value {
 	if !k.args[1].isNull() && len(k.node.Args) > 1 {
 		separator = k.constantText(1, "a separator")
 	}
-	keys := mapped(order, func(key SortKey) value { return k.expr(key.X) })
+	keys := lists.Map(order, func(key SortKey) value { return k.expr(key.X) })
 	switch {
 	case x.is(rules.TypeBinary) || k.node.Over != nil:
 		panic(k.unsupported(k.subject + " of binary values or as a window"))

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func conditionFunctions() family {
@@ -28,7 +29,7 @@ func conditionFunctions() family {
 		}},
 		"greatest least": {takes: takes(anything, anything.oneOrMore()), build: func(k *call) value {
 			args, t := k.common(k.args, false)
-			return k.sql(t, k.node.Name+"($1)", k.list(mapped(args, k.ordered), ", "))
+			return k.sql(t, k.node.Name+"($1)", k.list(lists.Map(args, k.ordered), ", "))
 		}},
 		"decode": {takes: takes(anything, anything.oneOrMore()), build: decode},
 		"typeof": {takes: one, build: func(k *call) value { return k.text(k.args[0].typ.String()) }},

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func encodingFunctions() family {
@@ -47,7 +48,7 @@ func encodingFunctions() family {
 
 // hash gives package scalar the arguments that are not NULL, each after a letter for how Spark holds it.
 func (k *call) hash(name string, t rules.Type) value {
-	held := mapped(k.args, func(x value) Expr {
+	held := lists.Map(k.args, func(x value) Expr {
 		var template string
 		switch {
 		case x.is(rules.TypeVoid, rules.TypeBoolean, rules.TypeTinyInt, rules.TypeSmallInt, rules.TypeInt):

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func jsonFunctions() family {
@@ -96,7 +97,7 @@ func (c *compiler) withTextLeaves(t rules.Type) rules.Type {
 	case t.Kind == rules.TypeMap && t.Key.Kind == rules.TypeString:
 		return mapOf(stringType, c.withTextLeaves(*t.Element))
 	case t.Kind == rules.TypeStruct:
-		return rules.Type{Kind: t.Kind, Fields: mapped(t.Fields, func(field rules.Column) rules.Column {
+		return rules.Type{Kind: t.Kind, Fields: lists.Map(t.Fields, func(field rules.Column) rules.Column {
 			return rules.Column{Name: field.Name, Type: c.withTextLeaves(field.Type)}
 		})}
 	case isNumber(t) || isTime(t) || isKind(t, rules.TypeString, rules.TypeBoolean):

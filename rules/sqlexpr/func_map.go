@@ -5,13 +5,14 @@ import (
 	"strconv"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func mapFunctions() family {
 	declared := family{
 		"map": {takes: takes(anything.zeroOrMore()), build: func(k *call) value {
 			keys, values := k.pairs()
-			return k.spark("map_from_arrays($1, $2)", k.expr(Call("array", mapped(keys, value.asExpr)...)), k.expr(Call("array", mapped(values, value.asExpr)...)))
+			return k.spark("map_from_arrays($1, $2)", k.expr(Call("array", lists.Map(keys, value.asExpr)...)), k.expr(Call("array", lists.Map(values, value.asExpr)...)))
 		}},
 		"map_from_arrays": {takes: takes(array, array), build: func(k *call) value {
 			return k.sql(mapOf(*k.args[0].typ.Element, *k.args[1].typ.Element), "map($1, $2)", k.args...).with(fallible)
@@ -78,8 +79,8 @@ func (k *call) transformEntries() value {
 func (c *compiler) structOf(fields []namedValue) value {
 	t := rules.Type{Kind: rules.TypeStruct}
 	var names []string
-	packed := mapped(fields, func(field namedValue) value {
-		if containsFold(names, field.name) {
+	packed := lists.Map(fields, func(field namedValue) value {
+		if lists.ContainsFold(names, field.name) {
 			panic(c.unsupported("a struct with two fields of one name"))
 		}
 		names, t.Fields = append(names, field.name), append(t.Fields, rules.Column{Name: field.name, Type: field.typ})

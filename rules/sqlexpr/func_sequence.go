@@ -1,6 +1,9 @@
 package sqlexpr
 
-import "dqstudio/rules"
+import (
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+)
 
 func sequence(k *call) value {
 	if isTime(k.args[0].typ) || isTime(k.args[1].typ) {
@@ -14,7 +17,7 @@ func sequence(k *call) value {
 		args = append(args, k.spark("if($1 <= $2, 1, -1)", args...))
 	}
 	const most = 1_000_000
-	args = mapped(args, func(v value) value { return k.unaggregated(k.cast(v, bigintType)) })
+	args = lists.Map(args, func(v value) value { return k.unaggregated(k.cast(v, bigintType)) })
 	wrong := k.spark("$1 != $2 AND ($3 = 0 OR ($1 < $2) != ($3 > 0) OR abs(try_divide(double($2) - $1, $3)) >= $4)", append(args, k.integer(most))...)
 	series := k.either(arrayOf(bigintType), "generate_series($1, $2, CASE WHEN $3 = 0 THEN 1 ELSE $3 END)",
 		"CASE WHEN $1 * 0 + $2 * 0 + $3 IS NOT NULL THEN ARRAY(SELECT generate_series($1, $2, CASE WHEN $3 = 0 THEN 1 ELSE $3 END)) END", args...)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func textFunctions() family {
@@ -164,7 +165,7 @@ func (c *compiler) concat(args []value) value {
 			p = text
 		}
 	}
-	args = mapped(args, func(v value) value { return c.coerce(v, p) })
+	args = lists.Map(args, func(v value) value { return c.coerce(v, p) })
 	return c.sql(args[0].typ, "$1", c.list(args, " || "))
 }
 
@@ -173,7 +174,7 @@ func concatWithSeparator(k *call) value {
 		return k.spark("left($1, 0)", k.args[0])
 	}
 	return k.let(k.args[0], func(separator value) value {
-		parts := mapped(k.args[1:], func(v value) value {
+		parts := lists.Map(k.args[1:], func(v value) value {
 			if v.is(rules.TypeArray) {
 				return k.spark("if(exists($1, x -> x IS NOT NULL), array_join($1, $2), NULL)", k.cast(v, arrayOf(stringType)), separator)
 			}

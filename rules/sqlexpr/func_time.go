@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func timeFunctions() family {
@@ -158,7 +159,7 @@ const dateTruncations = 4
 
 func (c *compiler) truncatedTime(unit string, v value, units int) value {
 	for _, names := range truncations[:units] {
-		if containsFold(names, unit) {
+		if lists.ContainsFold(names, unit) {
 			return c.sql(ntzType, "date_trunc('"+names[0]+"', $1)", v)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func windowFunctions() family {
@@ -43,7 +44,7 @@ func (c *compiler) window(w *Window, needsOrder bool) value {
 	if needsOrder && len(w.OrderBy) == 0 {
 		panic(c.fail(Mismatch, "%s needs an ORDER BY in its window", c.subject))
 	}
-	partition, order := c.exprs(w.PartitionBy), mapped(w.OrderBy, func(key SortKey) value { return c.expr(key.X) })
+	partition, order := c.exprs(w.PartitionBy), lists.Map(w.OrderBy, func(key SortKey) value { return c.expr(key.X) })
 	frame := ""
 	if w.Frame != nil {
 		frame = w.Frame.text(func(offset Expr) string { return c.frameOffset(offset, w.Frame.Range, order) })

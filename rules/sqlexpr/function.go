@@ -94,9 +94,6 @@ func Functions() []Function {
 	return list
 }
 
-// IsAggregate reports whether name is an aggregate function that can be compiled.
-func IsAggregate(name string) bool { return functions[strings.ToLower(name)].role == aggregateRole }
-
 // call is a call whose arguments are compiled and cast to what the function takes.
 type call struct {
 	*compiler

@@ -1,6 +1,9 @@
 package sqlexpr
 
-import "dqstudio/rules"
+import (
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+)
 
 // toJSON is NULL for NULL, which a struct leaves out and an array or a map writes as null.
 func (c *compiler) toJSON(v value) value {
@@ -16,7 +19,7 @@ func (c *compiler) toJSON(v value) value {
 		}))
 	case v.is(rules.TypeStruct):
 		return c.let(v, func(v value) value {
-			members := mapped(c.fieldsOf(v), func(field binding) Expr {
+			members := lists.Map(c.fieldsOf(v), func(field binding) Expr {
 				return c.spark("$1 || ':' || $2", c.toJSON(c.text(field.name)), c.toJSON(field.value)).asExpr()
 			})
 			return c.spark("CASE WHEN $1 IS NOT NULL THEN '{' || array_join($2, ',') || '}' END", v, c.expr(Call("array", members...)))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // result is a compiled query. In its SQL the columns are named by position.
@@ -138,19 +139,19 @@ func (c *compiler) conformed(r result, to []rules.Column) string {
 func (c *compiler) values(e *Values) result {
 	defer set(&c.subject, "VALUES")()
 	defer c.within("VALUES", hasAggregate|hasWindow)()
-	rows := mapped(e.Rows, c.exprs)
+	rows := lists.Map(e.Rows, c.exprs)
 	if slices.ContainsFunc(rows, func(row []value) bool { return len(row) != len(rows[0]) }) {
 		panic(c.fail(Mismatch, "the rows of VALUES differ in length"))
 	}
 	columns := make([]rules.Column, len(rows[0]))
 	for i := range columns {
-		cells, t := c.common(mapped(rows, func(row []value) value { return row[i] }), false)
+		cells, t := c.common(lists.Map(rows, func(row []value) value { return row[i] }), false)
 		columns[i] = rules.Column{Name: "col" + strconv.Itoa(i+1), Type: t}
 		for r, cell := range cells {
 			rows[r][i] = cell
 		}
 	}
-	list := strings.Join(mapped(rows, func(row []value) string { return bracketed(joined(row, ", ")) }), ", ")
+	list := strings.Join(lists.Map(rows, func(row []value) string { return bracketed(joined(row, ", ")) }), ", ")
 	return result{"SELECT * FROM (VALUES " + list + ") AS " + c.newName() + " (" + positions(len(columns)) + ")", columns}
 }
 

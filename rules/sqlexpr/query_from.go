@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // relation is a compiled FROM clause.
@@ -109,7 +110,7 @@ func sharedNames(e *Join, left, right relation) []string {
 func (c *compiler) using(kind JoinKind, names []string, left, right relation) (on value, columns []binding) {
 	var equal []value
 	for _, name := range names {
-		pair := mapped([]relation{left, right}, func(side relation) value {
+		pair := lists.Map([]relation{left, right}, func(side relation) value {
 			defer set(&c.frame, &frame{columns: side.columns})()
 			return c.column(&ColumnRef{Parts: []string{name}})
 		})
@@ -124,22 +125,22 @@ func (c *compiler) using(kind JoinKind, names []string, left, right relation) (o
 		columns = append(columns, binding{namedValue: namedValue{name, merged}})
 	}
 	for _, column := range slices.Concat(left.columns, right.columns) {
-		column.hidden = column.hidden || containsFold(names, column.name)
+		column.hidden = column.hidden || lists.ContainsFold(names, column.name)
 		columns = append(columns, column)
 	}
 	return c.logic(OpAnd, equal), columns
 }
 
 func (c *compiler) fieldsOf(v value) []binding {
-	return mapped(v.typ.Fields, func(field rules.Column) binding {
+	return lists.Map(v.typ.Fields, func(field rules.Column) binding {
 		return binding{namedValue: namedValue{field.Name, c.field(v, field.Name)}}
 	})
 }
 
 func columnsOf(bindings []binding) []rules.Column {
-	return mapped(bindings, func(b binding) rules.Column { return rules.Column{Name: b.name, Type: b.typ} })
+	return lists.Map(bindings, func(b binding) rules.Column { return rules.Column{Name: b.name, Type: b.typ} })
 }
 
 func valuesOf(bindings []binding) []value {
-	return mapped(bindings, func(b binding) value { return b.value })
+	return lists.Map(bindings, func(b binding) value { return b.value })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 var generators = wordSet("explode explode_outer posexplode posexplode_outer inline inline_outer json_tuple")
@@ -86,7 +87,7 @@ func (c *compiler) expandGenerator(items []Expr) ([]Expr, string) {
 		return items, ""
 	}
 	joined := c.generate(view, hasWindow)
-	generated := mapped(joined.columns, func(b binding) Expr { return &Alias{X: b.asExpr(), Name: b.name} })
+	generated := lists.Map(joined.columns, func(b binding) Expr { return &Alias{X: b.asExpr(), Name: b.name} })
 	return slices.Concat(items[:i], generated, items[i+1:]), joined.sql
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // grouping gathers a SELECT's keys and aggregates into an inner query. The rest of the SELECT reads
@@ -69,7 +70,7 @@ func isGrouped(s *Select, order []SortKey) bool {
 
 func (c *compiler) group(s *Select, items []Expr) *grouping {
 	defer c.within("GROUP BY", hasAggregate|hasWindow)()
-	keys := mapped(s.GroupBy, func(key Expr) Expr { return c.selectedKey(key, items) })
+	keys := lists.Map(s.GroupBy, func(key Expr) Expr { return c.selectedKey(key, items) })
 	if s.GroupByAll {
 		keys = slices.DeleteFunc(slices.Clone(items), holdsAggregate)
 	}
@@ -109,7 +110,7 @@ func (c *compiler) signature(e Expr) string {
 			}
 		}
 		if column, fields, ok := c.find(c.selectFrame().columns, ref.Parts); ok {
-			return Raw(strings.Join(append([]string{column.sql}, mapped(fields, strings.ToLower)...), "."), column.typ)
+			return Raw(strings.Join(append([]string{column.sql}, lists.Map(fields, strings.ToLower)...), "."), column.typ)
 		}
 		return e
 	}))

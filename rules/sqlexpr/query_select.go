@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func (c *compiler) selectBody(s *Select, order []SortKey) result {
@@ -44,7 +45,7 @@ func (c *compiler) project(s *Select, source relation, order []SortKey) result {
 		c.window(named.Window, false)
 	}
 	having, qualify := c.clause("HAVING", s.Having, hasWindow), c.clause("QUALIFY", s.Qualify, 0)
-	keys := mapped(order, func(key SortKey) value { return c.orderValue(key.X, selected, s.Distinct) })
+	keys := lists.Map(order, func(key SortKey) value { return c.orderValue(key.X, selected, s.Distinct) })
 	if f.grouping != nil {
 		rest = "FROM " + f.grouping.relation(rest) + generated + optional(having != "", " WHERE "+having)
 	}
@@ -57,7 +58,7 @@ func (c *compiler) project(s *Select, source relation, order []SortKey) result {
 			inner = append(inner, value{sql: qualify})
 		}
 		distinct := optional(s.Distinct && qualify == "", "DISTINCT")
-		wrapped := c.from(bracketed(joinWords("SELECT", distinct, selectList(inner), rest)), mapped(inner, func(v value) rules.Column { return rules.Column{Type: v.typ} }))
+		wrapped := c.from(bracketed(joinWords("SELECT", distinct, selectList(inner), rest)), lists.Map(inner, func(v value) rules.Column { return rules.Column{Type: v.typ} }))
 		outside := valuesOf(wrapped.columns)
 		rest = "FROM " + wrapped.sql + optional(qualify != "", " WHERE "+outside[len(outside)-1].sql)
 		if s.Distinct && qualify != "" {
@@ -137,7 +138,7 @@ func itemName(e Expr) string {
 }
 
 func asItems(columns []binding) []Expr {
-	return mapped(columns, func(b binding) Expr {
+	return lists.Map(columns, func(b binding) Expr {
 		return &Alias{X: &RawSQL{SQL: b.sql, Type: b.typ, compiled: &b.value, column: b.name}, Name: b.name}
 	})
 }
@@ -156,10 +157,10 @@ func (c *compiler) expandStars(items []Expr) (expanded []Expr) {
 		}
 		for _, name := range star.Except {
 			if _, _, ok := c.find(columns, []string{name}); !ok {
-				panic(c.unknownColumn("there is no column", []string{name}, mapped(columns, func(b binding) string { return b.name })))
+				panic(c.unknownColumn("there is no column", []string{name}, lists.Map(columns, func(b binding) string { return b.name })))
 			}
 		}
-		columns = slices.DeleteFunc(columns, func(b binding) bool { return containsFold(star.Except, b.name) })
+		columns = slices.DeleteFunc(columns, func(b binding) bool { return lists.ContainsFold(star.Except, b.name) })
 		if len(columns) == 0 {
 			panic(abort{errorAt(Mismatch, star.Span, "%s stands for no columns here", Format(star))})
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 var (
@@ -36,13 +37,5 @@ func Identifier(d rules.Dialect, name string) string {
 }
 
 func quoteNames(names []string, separator string) string {
-	return strings.Join(mapped(names, QuoteName), separator)
-}
-
-func mapped[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
+	return strings.Join(lists.Map(names, QuoteName), separator)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // RenameColumn renames a column of the expression's own table, and leaves the rest of the text as
@@ -40,7 +41,7 @@ func RenameQueryColumn(text, placeholder, from, to string) string {
 		Walk(n, func(inner Node) bool {
 			if column, ok := inner.(*ColumnRef); ok {
 				part := 0
-				if len(column.Parts) > 1 && containsFold(aliases, column.Parts[0]) {
+				if len(column.Parts) > 1 && lists.ContainsFold(aliases, column.Parts[0]) {
 					part = 1
 				}
 				if strings.EqualFold(column.Parts[part], from) {
@@ -97,9 +98,9 @@ func qualifies(root Node, table string) (found bool) {
 	Walk(root, func(n Node) bool {
 		switch n := n.(type) {
 		case *ColumnRef:
-			found = found || containsFold(n.Parts[:len(n.Parts)-1], table)
+			found = found || lists.ContainsFold(n.Parts[:len(n.Parts)-1], table)
 		case *Star:
-			found = found || containsFold(n.Qualifier, table)
+			found = found || lists.ContainsFold(n.Qualifier, table)
 		}
 		return !found
 	})

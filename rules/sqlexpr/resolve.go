@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 type namedValue struct {
@@ -37,7 +38,7 @@ type frame struct {
 
 func (c *compiler) inputFrame() *frame {
 	prefix := optional(c.scope.Alias != "", c.scope.Alias+".")
-	return &frame{input: true, columns: mapped(c.scope.Columns, func(column rules.Column) binding {
+	return &frame{input: true, columns: lists.Map(c.scope.Columns, func(column rules.Column) binding {
 		return binding{namedValue: namedValue{column.Name, value{sql: prefix + Identifier(c.scope.Dialect, column.Name), typ: column.Type}}}
 	})}
 }
@@ -150,7 +151,7 @@ func (c *compiler) field(v value, name string) value {
 	case v.is(rules.TypeStruct):
 		field, ok := rules.Table{Columns: v.typ.Fields}.Column(name)
 		if !ok {
-			panic(c.unknownColumn("there is no field", []string{name}, mapped(v.typ.Fields, func(f rules.Column) string { return f.Name })))
+			panic(c.unknownColumn("there is no field", []string{name}, lists.Map(v.typ.Fields, func(f rules.Column) string { return f.Name })))
 		}
 		return c.either(field.Type, "struct_extract($1, $2)", "", v, c.text(field.Name))
 	case v.is(rules.TypeArray) && v.typ.Element.Kind == rules.TypeStruct:

@@ -1,5 +1,7 @@
 package sqlexpr
 
+import "dqstudio/rules/lists"
+
 // Rewrite returns e with each expression inside it, innermost first, replaced by what replace gives
 // for it. It does not enter subqueries, whose names mean other things.
 func Rewrite(e Expr, replace func(Expr) Expr) Expr {
@@ -23,10 +25,10 @@ func mapChild[T Node](f mapper, child T) T {
 
 func (f mapper) expr(e Expr) Expr { return mapChild(f, e) }
 
-func (f mapper) exprs(list []Expr) []Expr { return mapped(list, f.expr) }
+func (f mapper) exprs(list []Expr) []Expr { return lists.Map(list, f.expr) }
 
 func (f mapper) keys(keys []SortKey) []SortKey {
-	return mapped(keys, func(key SortKey) SortKey { return SortKey{f.expr(key.X), key.Descending, key.NullsLast} })
+	return lists.Map(keys, func(key SortKey) SortKey { return SortKey{f.expr(key.X), key.Descending, key.NullsLast} })
 }
 
 func (f mapper) window(w *Window) *Window {
@@ -59,7 +61,7 @@ func rebuilt(n Node, f mapper) Node {
 	case *Cast:
 		return &Cast{n.Span, f.expr(n.X), n.To, n.Try}
 	case *Case:
-		return &Case{n.Span, f.expr(n.Operand), mapped(n.Whens, func(w When) When { return When{f.expr(w.If), f.expr(w.Then)} }), f.expr(n.Else)}
+		return &Case{n.Span, f.expr(n.Operand), lists.Map(n.Whens, func(w When) When { return When{f.expr(w.If), f.expr(w.Then)} }), f.expr(n.Else)}
 	case *Field:
 		return &Field{n.Span, f.expr(n.X), n.Name}
 	case *Index:
@@ -78,17 +80,17 @@ func rebuilt(n Node, f mapper) Node {
 func rebuiltQuery(n Node, f mapper) Node {
 	switch n := n.(type) {
 	case *Query:
-		with := mapped(n.With, func(cte CTE) CTE { return CTE{cte.Name, cte.Columns, mapChild(f, cte.Query)} })
+		with := lists.Map(n.With, func(cte CTE) CTE { return CTE{cte.Name, cte.Columns, mapChild(f, cte.Query)} })
 		return &Query{n.Span, with, mapChild(f, n.Body), f.keys(n.OrderBy), f.expr(n.Limit), f.expr(n.Offset)}
 	case *Select:
 		return &Select{
 			n.Span, n.Distinct, f.exprs(n.Items), mapChild(f, n.From), f.expr(n.Where), f.exprs(n.GroupBy), n.GroupByAll, f.expr(n.Having),
-			mapped(n.Windows, func(w NamedWindow) NamedWindow { return NamedWindow{w.Name, f.window(w.Window)} }), f.expr(n.Qualify),
+			lists.Map(n.Windows, func(w NamedWindow) NamedWindow { return NamedWindow{w.Name, f.window(w.Window)} }), f.expr(n.Qualify),
 		}
 	case *SetOperation:
 		return &SetOperation{n.Span, n.Op, n.All, mapChild(f, n.Left), mapChild(f, n.Right)}
 	case *Values:
-		return &Values{n.Span, mapped(n.Rows, f.exprs)}
+		return &Values{n.Span, lists.Map(n.Rows, f.exprs)}
 	case *Derived:
 		return &Derived{n.Span, n.Lateral, mapChild(f, n.Query), n.Alias, n.Columns}
 	case *TableFunction:

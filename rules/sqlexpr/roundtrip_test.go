@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func drawName(t *rapid.T) string {
@@ -103,7 +104,7 @@ func TestAnyTextIsCompiledOrRefused(t *testing.T) {
 		"v -> v;(a, b) -> a;*;DISTINCT s;(id, s);(SELECT 1);sum(x);now();parse_json(s)", ";")
 	names := slices.Sorted(maps.Keys(functions))
 	words := slices.Concat(operands, strings.Fields("( ) , . [ ] + - * / % & = < || :: AND NOT IN IS LIKE CASE WHEN THEN END AS INT SELECT FROM orders GROUP BY OVER ' ` /*"))
-	scopes := mapped(dialects, func(d rules.Dialect) Scope { return testScope(t, d) })
+	scopes := lists.Map(dialects, func(d rules.Dialect) Scope { return testScope(t, d) })
 	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
 			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 7).Draw(t, "words"), " ")

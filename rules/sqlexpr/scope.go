@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // Scope is what the names in a piece of SQL can mean, and the engine that it is compiled for.
@@ -109,7 +110,7 @@ func distinctNames(columns []rules.Column) []rules.Column {
 	// Postgres cuts names to 63 bytes.
 	const longest = 56
 	taken := map[string]bool{}
-	return mapped(columns, func(column rules.Column) rules.Column {
+	return lists.Map(columns, func(column rules.Column) rules.Column {
 		stem := strings.ReplaceAll(column.Name, "\x00", "")
 		if len(stem) > longest+7 {
 			stem = strings.ToValidUTF8(stem[:longest], "")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 var hole = regexp.MustCompile(`\$\d+`)
@@ -41,7 +42,7 @@ func (c *compiler) pick(duckdb, postgres string) string {
 func (c *compiler) spark(template string, args ...value) value {
 	defer set(&c.inTemplate, true)()
 	return c.sharing(template, args, func(args []value) value {
-		return c.expr(Build(template, mapped(args, value.asExpr)...))
+		return c.expr(Build(template, lists.Map(args, value.asExpr)...))
 	})
 }
 
@@ -133,7 +134,7 @@ func isCall(template string) bool {
 }
 
 func joined(values []value, separator string) string {
-	return strings.Join(mapped(values, func(v value) string { return v.sql }), separator)
+	return strings.Join(lists.Map(values, func(v value) string { return v.sql }), separator)
 }
 
 // list is several values as one argument of a template.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"dqstudio/rules/lists"
 )
 
 // patternPart is one part of a Spark datetime pattern: a run of a letter, plain text, or a bracket
@@ -92,7 +94,7 @@ func (p patternPart) names() (names []string) {
 	if p.count == 4 {
 		return names
 	}
-	return mapped(names, func(name string) string { return name[:3] })
+	return lists.Map(names, func(name string) string { return name[:3] })
 }
 
 // patternNumbers are the letters that show a number.

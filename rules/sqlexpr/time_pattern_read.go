@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // parseTime reads text by a pattern, in full and without regard to case. It is NULL if the text does not fit.
@@ -78,7 +79,7 @@ func (c *compiler) partSyntax(p patternPart) string {
 	case p.letter == 'y' && p.count < 4:
 		return fmt.Sprintf("(-?[0-9]{%d,9})", p.count)
 	case field == 'M' && p.count > 2:
-		return "(" + strings.Join(mapped(p.names(), eitherCase), "|") + ")"
+		return "(" + strings.Join(lists.Map(p.names(), eitherCase), "|") + ")"
 	case p.letter == 'S':
 		return fmt.Sprintf("([0-9]{1,%d})", p.count)
 	case p.letter == 'a':

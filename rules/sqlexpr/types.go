@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 const maxPrecision = 38
@@ -160,7 +161,7 @@ func (c *compiler) common(values []value, promote bool) ([]value, rules.Type) {
 	for _, v := range values {
 		t = c.wider(t, v.typ, promote)
 	}
-	return mapped(values, func(v value) value { return c.cast(v, t) }), t
+	return lists.Map(values, func(v value) value { return c.cast(v, t) }), t
 }
 
 func (c *compiler) wider(a, b rules.Type, promote bool) rules.Type {

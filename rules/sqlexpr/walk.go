@@ -2,7 +2,8 @@ package sqlexpr
 
 import (
 	"slices"
-	"strings"
+
+	"dqstudio/rules/lists"
 )
 
 // Walk visits n and, for as long as visit returns true, what is inside it, subqueries included.
@@ -36,7 +37,7 @@ func freeColumns(e Expr, bound []string) (found []*ColumnRef) {
 			found = append(found, freeColumns(n.Body, slices.Concat(bound, n.Params))...)
 			return false
 		case *ColumnRef:
-			if !containsFold(bound, n.Parts[0]) {
+			if !lists.ContainsFold(bound, n.Parts[0]) {
 				found = append(found, n)
 			}
 		}
@@ -62,15 +63,11 @@ func freeTables(root Node, ctes []string) (found []*TableRef) {
 			}
 			return false
 		case *TableRef:
-			if n.Placeholder || len(n.Parts) > 1 || !containsFold(ctes, n.Parts[0]) {
+			if n.Placeholder || len(n.Parts) > 1 || !lists.ContainsFold(ctes, n.Parts[0]) {
 				found = append(found, n)
 			}
 		}
 		return true
 	})
 	return found
-}
-
-func containsFold(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
