@@ -56,7 +56,9 @@ func (s *Server) addAPI() {
 	config.Security = []map[string][]string{{"token": {}}}
 	a := api{s, humaecho.NewV4WithGroup(s.echo, s.echo.Group(apiPrefix), config)}
 	a.addRules()
-	a.addRuns()
+	a.addMonitoring()
+	a.addSuggestions()
+	a.addContracts()
 	a.addRoles()
 	a.addDescription()
 }

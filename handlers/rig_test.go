@@ -35,6 +35,7 @@ var testTables = map[string]string{
 type rig struct {
 	testing.TB
 	server *handlers.Server
+	studio *studio.Studio
 	state  *store.State
 	tables string
 	tokens map[string]string
@@ -56,7 +57,7 @@ const (
 
 func newRig(t testing.TB) *rig { return newRigWith(t, t.TempDir(), handlers.Config{}) }
 
-func newRigWith(t testing.TB, state string, config handlers.Config) *rig {
+func newRigWith(t testing.TB, state string, config handlers.Config, adjust ...func(*studio.Config)) *rig {
 	t.Helper()
 	r := &rig{TB: t, tables: t.TempDir(), tokens: map[string]string{}}
 	for name, content := range testTables {
@@ -65,10 +66,15 @@ func newRigWith(t testing.TB, state string, config handlers.Config) *rig {
 	uploads := t.TempDir()
 	stored := must(store.Open(t.Context(), state))
 	engine := must(duckdb.New(duckdb.Config{Catalogs: map[string]string{"local": r.tables, "uploads": uploads}}))
-	config.Studio = studio.New(studio.Config{
+	parts := studio.Config{
 		State: stored.State, Results: stored.Results, UploadDir: uploads, AdminGroup: admin,
 		Engines: map[string]warehouse.Engine{"local": engine, "uploads": engine},
-	})
+	}
+	for _, change := range adjust {
+		change(&parts)
+	}
+	config.Studio = studio.New(parts)
+	r.studio = config.Studio
 	t.Cleanup(func() {
 		config.Studio.Close()
 		engine.Close()

@@ -26,10 +26,13 @@ const (
 	CallbackPath = "/sign-in/callback"
 )
 
+// pageRoute adds a route with the permission that it needs.
+type pageRoute func(path string, need rules.Permission, handler echo.HandlerFunc)
+
 // addPages states each route's permission. That is only a first gate: the studio then checks the
 // permission on the very table or rule.
 func (s *Server) addPages() {
-	add := func(method string) func(string, rules.Permission, echo.HandlerFunc) {
+	add := func(method string) pageRoute {
 		return func(path string, need rules.Permission, handler echo.HandlerFunc) {
 			s.needs[method+" "+path] = need
 			s.echo.Add(method, path, handler)
@@ -101,11 +104,9 @@ func (s *Server) addPages() {
 	post("/import/preview", rules.MayAuthor, s.previewImport)
 	post("/import/run", rules.MayAuthor, s.runImport)
 
-	get("/runs", rules.MaySeeRuns, s.listRuns)
-	post("/runs", rules.MayRun, s.startRun)
-	get("/runs/:id", rules.MaySeeRuns, s.showRun)
-	get("/runs/:id/progress", rules.MaySeeRuns, s.showRunProgress)
-	post("/runs/:id/cancel", rules.MaySeeRuns, s.cancelRun)
+	s.addMonitoringPages(get, post)
+	s.addSuggestionPages(get, post)
+	s.addContractPages(get, post)
 
 	get("/admin/access", rules.MayAdminister, s.showAccess)
 	post("/admin/mappings", rules.MayAdminister, s.mapGroup)

@@ -4,6 +4,7 @@ package handlers_test
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,13 +25,9 @@ var (
 )
 
 // whoMay is written out by hand, apart from the routes' own declarations, so that the two must agree.
-var whoMay = []struct {
-	roles  []string
-	routes string
-}{
+var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, []permitted{
 	{everyone, `GET /healthz, HEAD /healthz, GET /sign-in/invitation/:secret, GET /static/:version/:file, GET /sign-in, GET /api/v1/openapi.json`},
 	{known, `GET /, GET /account, POST /sign-out`},
-	{watchers, `GET /runs, GET /runs/:id, GET /runs/:id/progress, GET /api/v1/runs, GET /api/v1/runs/:id`},
 	{viewers, `GET /search, GET /checks, GET /tables, GET /tables/:table, GET /tables/:table/runs, GET /rules, GET /rules/:id,
 		GET /export, GET /reviews, POST /rules/:id/comments,
 		GET /api/v1/rules, GET /api/v1/rules/:id, GET /api/v1/rules/:id/versions, GET /api/v1/rules/export`},
@@ -42,12 +39,9 @@ var whoMay = []struct {
 		POST /api/v1/rules, PUT /api/v1/rules/:id, POST /api/v1/rules/import, POST /api/v1/dry-runs,
 		POST /api/v1/rules/:id/submit, POST /api/v1/rules/:id/revoke, POST /api/v1/rules/:id/discard,
 		POST /api/v1/rules/:id/retire, POST /api/v1/rules/:id/rollback`},
-	// The run was started by the runner.
-	{[]string{runner, approver, admin}, `POST /runs/:id/cancel, POST /api/v1/runs/:id/cancel`},
 	// The table has a live rule.
 	{approvers, `POST /tables/:table/file`},
 	{approvers, `POST /api/v1/rules/:id/approve, POST /api/v1/rules/:id/reject`},
-	{runners, `POST /runs, POST /api/v1/runs`},
 	{admins, `GET /admin/access, POST /admin/mappings, POST /admin/mappings/:id/delete, POST /admin/people, POST /admin/people/remove,
 		GET /admin/settings, POST /admin/settings, GET /admin/audit,
 		GET /api/v1/role-mappings, POST /api/v1/role-mappings, DELETE /api/v1/role-mappings/:id`},
@@ -56,6 +50,12 @@ var whoMay = []struct {
 	// These need a browser's session, a real link, or an upload of one's own. Other tests give them one.
 	{nil, `POST /account/tokens, POST /admin/links, GET /sign-in/link/:secret, POST /sign-in/invitation/:secret,
 		 POST /tables/:table/delete`},
+})
+
+// permitted lists routes, and the roles that they do not refuse.
+type permitted struct {
+	roles  []string
+	routes string
 }
 
 func TestEveryRouteAsEveryRole(t *testing.T) {
@@ -120,6 +120,8 @@ func TestErrorsOfTheAPIAreProblems(t *testing.T) {
 	}
 }
 
+var pathParameter = regexp.MustCompile(`:(\w+)`)
+
 func TestEveryRouteOfTheAPIIsDescribed(t *testing.T) {
 	r := newRig(t)
 	described := decode[struct {
@@ -127,7 +129,7 @@ func TestEveryRouteOfTheAPIIsDescribed(t *testing.T) {
 	}](r.api(nobody, "GET /openapi.json", ""))
 	for _, route := range r.server.Routes() {
 		method, path, isAPI := strings.Cut(route, " /api/v1")
-		if isAPI && path != "/openapi.json" && described.Paths[strings.Replace(path, ":id", "{id}", 1)][strings.ToLower(method)].Summary == "" {
+		if isAPI && path != "/openapi.json" && described.Paths[pathParameter.ReplaceAllString(path, "{$1}")][strings.ToLower(method)].Summary == "" {
 			t.Errorf("%s is not described", route)
 		}
 	}

@@ -31,6 +31,8 @@ type commands struct {
 	Serve serveCommand `cmd:"" help:"Start the web app and its API."`
 	Token tokenCommand `cmd:"" help:"Manage API tokens."`
 	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
+	suggestionCommands
+	contractCommands
 }
 
 func main() {

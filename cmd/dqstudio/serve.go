@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
@@ -23,6 +22,9 @@ type serveCommand struct {
 	Addr string `env:"DQX_ADDR" default:"127.0.0.1:8080" help:"The address to listen on."`
 	stateFlags
 	engineFlags
+	monitoringFlags
+	suggestionFlags
+	contractFlags
 	Demo       bool     `env:"DQX_DEMO" help:"Serve sample tables, rules and roles, which are forgotten at exit."`
 	PublicURL  *url.URL `name:"public-url" env:"DQX_PUBLIC_URL" placeholder:"URL" help:"The address that people use, if the studio is behind a proxy or has a host name."`
 	AdminGroup string   `env:"DQX_ADMIN_GROUP" default:"admins" help:"The group whose members are always admins."`
@@ -35,10 +37,7 @@ type serveCommand struct {
 	} `embed:"" prefix:"oidc-"`
 }
 
-const (
-	stopWithin = 10 * time.Second
-	sweepEvery = time.Hour
-)
+const stopWithin = 10 * time.Second
 
 func (s serveCommand) Run(ctx context.Context, terminal console) error {
 	listener, err := net.Listen("tcp", s.Addr)
@@ -57,7 +56,7 @@ func (s serveCommand) Run(ctx context.Context, terminal console) error {
 			return err
 		}
 	}
-	app, closeApp, err := s.openStudio(ctx)
+	app, closeApp, err := s.openStudio(ctx, site)
 	if err != nil {
 		return err
 	}
@@ -70,8 +69,11 @@ func (s serveCommand) Run(ctx context.Context, terminal console) error {
 	if err != nil {
 		return err
 	}
+	if err := s.startContracts(ctx, app); err != nil {
+		return err
+	}
+	defer s.startMonitoring(ctx, app)()
 	fmt.Fprintf(terminal.out, "DQ Studio is at %s\n%s", site, advice)
-	go sweep(ctx, app)
 	return serveUntilDone(ctx, listener, handlers.New(config))
 }
 
@@ -104,7 +106,11 @@ func (s *serveCommand) useDemoFolder(terminal console) (string, error) {
 	return folder, demo.WriteTables(s.Tables, time.Now())
 }
 
-func (s serveCommand) openStudio(ctx context.Context) (*studio.Studio, func(), error) {
+func (s serveCommand) openStudio(ctx context.Context, site string) (*studio.Studio, func(), error) {
+	config := studio.Config{AdminGroup: s.AdminGroup}
+	if err := errors.Join(s.configureMonitoring(&config, site), s.configureSuggestions(&config), s.configureContracts(&config)); err != nil {
+		return nil, nil, err
+	}
 	stored, err := store.Open(ctx, s.State)
 	if err != nil {
 		return nil, nil, err
@@ -114,9 +120,8 @@ func (s serveCommand) openStudio(ctx context.Context) (*studio.Studio, func(), e
 		stored.Close()
 		return nil, nil, err
 	}
-	app := studio.New(studio.Config{
-		State: stored.State, Results: stored.Results, Engines: engines.byCatalog, UploadDir: engines.uploadDir, AdminGroup: s.AdminGroup,
-	})
+	config.State, config.Results, config.Engines, config.UploadDir = stored.State, stored.Results, engines.byCatalog, engines.uploadDir
+	app := studio.New(config)
 	return app, func() {
 		app.Close()
 		engines.close()
@@ -144,18 +149,6 @@ func (s serveCommand) setUpSignIn(ctx context.Context, config *handlers.Config, 
 		return "", err
 	}
 	return fmt.Sprintf("Sign in as %s, once and within an hour: %s\n", s.Admin, site+handlers.LinkPath+secret), err
-}
-
-func sweep(ctx context.Context, app *studio.Studio) {
-	for ctx.Err() == nil {
-		if err := app.Runs.Sweep(ctx); err != nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "old dry runs could not be deleted", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(sweepEvery):
-		}
-	}
 }
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {

@@ -33,6 +33,9 @@ type Reviews struct {
 	state *store.State
 	runs  *Runs
 	kinds map[rules.Kind]kind
+	// onChange and onComment are told of what has been stored. A document's Changes say what was done.
+	onChange  []func(context.Context, rules.Caller, []rules.Document)
+	onComment []func(context.Context, rules.Document, rules.Comment)
 }
 
 // MaxBatch is the most documents that one request may change.
@@ -114,7 +117,7 @@ func newStep(caller rules.Caller, seen int, comment string) rules.Step {
 }
 
 // commit stores the attempts that have no error, and gives one to each that loses a race.
-func (r *Reviews) commit(ctx context.Context, attempts []Attempt, targets []Target) error {
+func (r *Reviews) commit(ctx context.Context, caller rules.Caller, attempts []Attempt, targets []Target) error {
 	var changed []rules.Document
 	for _, attempt := range attempts {
 		if attempt.Err == nil {
@@ -126,12 +129,17 @@ func (r *Reviews) commit(ctx context.Context, attempts []Attempt, targets []Targ
 		return err
 	}
 	winners, err := r.state.DocumentsByID(ctx, lost)
+	var stored []rules.Document
 	for i, attempt := range attempts {
 		if winner, ok := winners[attempt.ID]; ok {
 			attempts[i] = Attempt{Document: winner, Err: &rules.StaleError{Seen: targets[i].Seen, Now: winner}}
 		} else if attempt.Err == nil {
 			attempts[i].Stored = true
+			stored = append(stored, attempt.Document)
 		}
+	}
+	for _, tell := range r.onChange {
+		tell(ctx, caller, stored)
 	}
 	return err
 }

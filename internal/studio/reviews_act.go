@@ -35,7 +35,7 @@ func (r *Reviews) Act(ctx context.Context, caller rules.Caller, action rules.Act
 	if action == rules.ActionSubmit || action == rules.ActionApprove {
 		r.revalidate(ctx, caller, attempts)
 	}
-	return attempts, r.commit(ctx, attempts, targets)
+	return attempts, r.commit(ctx, caller, attempts, targets)
 }
 
 func mayTake(caller rules.Caller, action rules.Action, d rules.Document) error {

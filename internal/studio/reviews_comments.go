@@ -51,7 +51,13 @@ func (r *Reviews) Comment(ctx context.Context, caller rules.Caller, id string, g
 	record := entry(caller.Email, rules.ActionCreate, rules.SubjectComment, fmt.Sprintf("Commented on version %d of “%s”", version.Number, version.Title))
 	record.Comment = comment.Body
 	comment.Record(record)
-	return comment, r.state.SaveComment(ctx, comment)
+	if err := r.state.SaveComment(ctx, comment); err != nil {
+		return comment, err
+	}
+	for _, tell := range r.onComment {
+		tell(ctx, d, comment)
+	}
+	return comment, nil
 }
 
 // Resolve closes or reopens a thread. That is for whoever started it, and for authors.

@@ -53,7 +53,7 @@ func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind
 	if slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Err != nil }) {
 		return attempts, nil
 	}
-	return attempts, r.commit(ctx, attempts, targets)
+	return attempts, r.commit(ctx, caller, attempts, targets)
 }
 
 // prepare validates contents. A retirement passes as it is, since what it names may well be gone.

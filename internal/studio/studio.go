@@ -23,6 +23,10 @@ type Config struct {
 	// UploadDir is the folder behind the uploads catalog; "" turns uploads off.
 	UploadDir  string
 	AdminGroup string
+
+	Monitoring  MonitoringConfig
+	Suggestions SuggestionConfig
+	Contracts   ContractConfig
 }
 
 // Studio is the services, one for each subject.
@@ -33,6 +37,9 @@ type Studio struct {
 	Reviews  *Reviews
 	Rules    *Rules
 	Runs     *Runs
+	monitoringServices
+	suggestionServices
+	contractServices
 }
 
 // New wires the services together.
@@ -42,7 +49,7 @@ func New(config Config) *Studio {
 	runs := newRuns(config.State, config.Results)
 	ruleKind := newRuleKind(config.State, tables, checker)
 	reviews := &Reviews{state: config.State, runs: runs, kinds: map[rules.Kind]kind{rules.KindRule: ruleKind}}
-	return &Studio{
+	s := &Studio{
 		Access:   &Access{state: config.State, adminGroup: config.AdminGroup},
 		Settings: &Settings{state: config.State},
 		Tables:   tables,
@@ -50,6 +57,10 @@ func New(config Config) *Studio {
 		Rules:    &Rules{ruleKind: ruleKind, reviews: reviews, runs: runs},
 		Runs:     runs,
 	}
+	s.wireMonitoring(config)
+	s.wireSuggestions(config)
+	s.wireContracts(config)
+	return s
 }
 
 // Close stops the runs that are under way and waits until they are marked so.

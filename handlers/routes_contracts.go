@@ -1,0 +1,5 @@
+package handlers
+
+func (s *Server) addContractPages(get, post pageRoute) {}
+
+func (a api) addContracts() {}

@@ -1,0 +1,5 @@
+package handlers
+
+func (s *Server) addSuggestionPages(get, post pageRoute) {}
+
+func (a api) addSuggestions() {}
