@@ -11,7 +11,7 @@ import (
 type RunResource struct {
 	ID        string          `json:"id"`
 	Status    rules.RunStatus `json:"status" enum:"running,success,failed,canceled" doc:"While it is running, poll GET /runs/{id}."`
-	Type      rules.RunType   `json:"type" enum:"dryrun,manual"`
+	Type      rules.RunType   `json:"type" enum:"dryrun,manual,scheduled,task"`
 	Table     string          `json:"table_fqn"`
 	Result    *rules.Result   `json:"result" doc:"Null until it has succeeded, and in lists."`
 	Passed    *bool           `json:"passed" doc:"No error rule failed, and every rule that is not pipeline only was evaluated."`
@@ -86,7 +86,7 @@ func (a api) startRun(ctx context.Context, caller rules.Caller, in *struct{ Body
 	if err != nil {
 		return nil, err
 	}
-	return answerRun(a.Rules.RunLive(ctx, caller, table, in.Body.Sample))
+	return answerRun(a.Runs.RunLive(ctx, caller, table, in.Body.Sample))
 }
 
 func (a api) listRuns(ctx context.Context, caller rules.Caller, in *struct {

@@ -22,7 +22,7 @@ func (s *Server) startRun(c echo.Context) error {
 		return err
 	}
 	ctx, caller := who(c)
-	run, err := s.Rules.RunLive(ctx, caller, table, 0)
+	run, err := s.Runs.RunLive(ctx, caller, table, 0)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ type Result struct {
 	Checks      []CheckResult `json:"checks"`
 	// Sample is set when only some rows were judged.
 	Sample *Sample `json:"sample,omitempty"`
+	// NewRowsBy is set when only new rows were judged. It names the column that tells which are.
+	NewRowsBy string `json:"new_rows_by,omitempty"`
 	// RejectedRows counts the lines of a text file that could not be read, and so were not judged.
 	RejectedRows int64 `json:"rejected_row_count,omitempty"`
 }
@@ -63,6 +65,11 @@ func (c CheckResult) Explanation() string {
 		return c.Reason + " (" + c.Detail + ")"
 	}
 	return c.Reason + c.Detail
+}
+
+// IsTroubled reports whether the check failed, or was not evaluated though it should have been.
+func (c CheckResult) IsTroubled() bool {
+	return c.Status == Failed || c.Status == NotEvaluated && !c.PipelineOnly
 }
 
 // SchemaDifference is one column on which a table and its expected schema disagree.

@@ -6,6 +6,23 @@ type TableSettings struct {
 	Name TableName
 	Ownership
 	Reading ReadOptions
+	Watch   Watch
+}
+
+// Watch is how runs treat a table.
+type Watch struct {
+	// WarnOnly keeps its runs from opening incidents and sending alerts.
+	WarnOnly bool `json:"warn_only" required:"false"`
+	// NewRowsBy names a time or increasing column, by which a schedule tells which rows are new.
+	NewRowsBy string `json:"new_rows_column" required:"false"`
+}
+
+// SettingsByTable holds the settings of tables and schemas, by their keys.
+type SettingsByTable map[string]TableSettings
+
+// Ownership is a table's own owner and domain, each falling back on its schema's.
+func (s SettingsByTable) Ownership(name TableName) Ownership {
+	return TableSummary{Own: s[name.Key()].Ownership, Inherited: s[name.SchemaName().Key()].Ownership}.Ownership()
 }
 
 // Ownership says who answers for a table, a person or a group, and the business area that it is in.

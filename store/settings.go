@@ -8,26 +8,48 @@ import (
 	"dqstudio/rules"
 )
 
-// settingsID is the row that holds the studio's settings.
-const settingsID = "studio"
+// settingsRow keeps a T in a row of dq_app_settings.
+type settingsRow[T any] struct {
+	headTable[T]
+	id string
+}
 
-var settings = headTable[rules.Settings]{
-	head: func(s *rules.Settings) *rules.Head { return &s.Head },
-	table: table[rules.Settings]{
-		name:    "dq_app_settings",
-		columns: []string{"id", "revision", "setting_value"},
-		fields:  func(s *rules.Settings) []any { return []any{&s.ID, &s.Revision, jsonOf(s)} },
-	},
+func settingsRowOf[T any](id string, head func(*T) *rules.Head) settingsRow[T] {
+	return settingsRow[T]{id: id, headTable: headTable[T]{head: head, table: table[T]{
+		name: "dq_app_settings", columns: []string{"id", "revision", "setting_value"},
+		fields: func(value *T) []any { return []any{&head(value).ID, &head(value).Revision, jsonOf(value)} },
+	}}}
+}
+
+// orDefault returns the stored value, or the given one if none is.
+func (t settingsRow[T]) orDefault(ctx context.Context, db database, otherwise T) (T, error) {
+	stored, err := t.get(ctx, db, "setting", t.id)
+	if errors.Is(err, rules.ErrNotFound) {
+		t.head(&otherwise).ID = t.id
+		return otherwise, nil
+	}
+	return stored, err
+}
+
+var (
+	settings   = settingsRowOf("studio", func(s *rules.Settings) *rules.Head { return &s.Head })
+	monitoring = settingsRowOf("monitoring", func(m *rules.Monitoring) *rules.Head { return &m.Head })
+	alerting   = settingsRowOf("alerts", func(a *rules.Alerting) *rules.Head { return &a.Head })
+)
+
+// Monitoring returns the settings of runs.
+func (s *State) Monitoring(ctx context.Context) (rules.Monitoring, error) {
+	return monitoring.orDefault(ctx, s.db, rules.DefaultMonitoring())
+}
+
+// SaveMonitoring stores them.
+func (s *State) SaveMonitoring(ctx context.Context, changed rules.Monitoring) error {
+	return monitoring.save(ctx, s.db, changed)
 }
 
 // Settings returns the stored settings, or the defaults.
 func (s *State) Settings(ctx context.Context) (rules.Settings, error) {
-	stored, err := settings.get(ctx, s.db, "setting", settingsID)
-	if errors.Is(err, rules.ErrNotFound) {
-		stored, err = rules.DefaultSettings(), nil
-		stored.ID = settingsID
-	}
-	return stored, err
+	return settings.orDefault(ctx, s.db, rules.DefaultSettings())
 }
 
 // SaveSettings stores changed settings.
@@ -39,9 +61,9 @@ var tableSettings = headTable[rules.TableSettings]{
 	head: func(t *rules.TableSettings) *rules.Head { return &t.Head },
 	table: table[rules.TableSettings]{
 		name:    "dq_table_settings",
-		columns: []string{"id", "revision", "catalog_name", "schema_name", "table_name", "owner", "domain", "read_options"},
+		columns: []string{"id", "revision", "catalog_name", "schema_name", "table_name", "owner", "domain", "read_options", "watch"},
 		fields: func(t *rules.TableSettings) []any {
-			return []any{&t.ID, &t.Revision, &t.Name.Catalog, &t.Name.Schema, &t.Name.Table, &t.Owner, &t.Domain, jsonOf(&t.Reading)}
+			return []any{&t.ID, &t.Revision, &t.Name.Catalog, &t.Name.Schema, &t.Name.Table, &t.Owner, &t.Domain, jsonOf(&t.Reading), jsonOf(&t.Watch)}
 		},
 		keys: []string{"owner_key", "domain_key", "catalog_key", "schema_key"},
 		keyValues: func(t *rules.TableSettings) []any {
@@ -52,7 +74,7 @@ var tableSettings = headTable[rules.TableSettings]{
 
 // TableSettings returns the settings of each table or schema, by its key; blank ones where none
 // are stored.
-func (s *State) TableSettings(ctx context.Context, names ...rules.TableName) (map[string]rules.TableSettings, error) {
+func (s *State) TableSettings(ctx context.Context, names ...rules.TableName) (rules.SettingsByTable, error) {
 	byKey := make(map[string]rules.TableSettings, len(names))
 	keys := make([]string, len(names))
 	for i, name := range names {
@@ -77,4 +99,14 @@ func (s *State) Ownerships(ctx context.Context, scopes []rules.Scope) ([]rules.O
 	w.within(scopes, "t")
 	return query(ctx, s.db, func(o *rules.Ownership) []any { return []any{&o.Owner, &o.Domain} },
 		"SELECT DISTINCT owner, domain FROM dq_table_settings t"+w.String()+" ORDER BY owner, domain LIMIT 200", w.args...)
+}
+
+// AllTableSettings returns what is set for any table or schema, by its key.
+func (s *State) AllTableSettings(ctx context.Context) (rules.SettingsByTable, error) {
+	stored, err := tableSettings.read(ctx, s.db, "")
+	byKey := make(rules.SettingsByTable, len(stored))
+	for _, one := range stored {
+		byKey[one.ID] = one
+	}
+	return byKey, err
 }

@@ -2,32 +2,20 @@ package main
 
 import (
 	"context"
-	"log/slog"
 	"time"
 
+	"dqstudio/internal/scheduler"
 	"dqstudio/internal/studio"
 )
 
 type monitoringFlags struct{}
 
-func (f monitoringFlags) configureMonitoring(config *studio.Config, site string) error { return nil }
+func (f monitoringFlags) configureMonitoring(config *studio.Config, site string) error {
+	config.Monitoring.Alerts.Site = site
+	return nil
+}
 
 // startMonitoring starts the background work, and returns what waits for its end.
 func (f monitoringFlags) startMonitoring(ctx context.Context, app *studio.Studio) (stop func()) {
-	go sweep(ctx, app)
-	return func() {}
-}
-
-const sweepEvery = time.Hour
-
-func sweep(ctx context.Context, app *studio.Studio) {
-	for ctx.Err() == nil {
-		if err := app.Runs.Sweep(ctx); err != nil && ctx.Err() == nil {
-			slog.WarnContext(ctx, "old dry runs could not be deleted", "error", err)
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(sweepEvery):
-		}
-	}
+	return scheduler.New(10*time.Minute).Start(ctx, app.Duties())
 }

@@ -45,7 +45,7 @@ func Seed(ctx context.Context, app *studio.Studio) ([]rules.Person, error) {
 	s.writeRules()
 	s.discuss()
 	s.do(func() error {
-		return errOf(app.Rules.RunLive(ctx, s.admin, s.byName["amount_in_range"].Current.Table, 0))
+		return errOf(app.Runs.RunLive(ctx, s.admin, s.byName["amount_in_range"].Current.Table, 0))
 	})
 	if s.err != nil {
 		return nil, fmt.Errorf("set up the demo: %w", s.err)

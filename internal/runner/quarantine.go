@@ -9,9 +9,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/plan"
 )
 
@@ -63,58 +65,74 @@ func (r *Runner) Quarantine(ctx context.Context, request Request, path string) (
 	return result, os.Rename(partial, path)
 }
 
-// quarantine reads the table once: the failing rows themselves give the counts of failures.
 func (r *Runner) quarantine(ctx context.Context, request Request, out *quarantineFile) (rules.Result, error) {
 	j, err := r.start(ctx, request)
 	if err != nil {
 		return rules.Result{}, err
 	}
-	out.entries = j.entries()
-	result, err := j.run(out, func(p *part) (plan.Counts, error) {
-		scopes := p.steps
-		if !p.reshaped() {
-			scopes = make([]*plan.Step, len(p.steps))
-			for i, step := range p.steps {
-				scopes[i] = step.Cleared()
-			}
-		}
-		counts, err := j.scan(p, p.Plan, scopes)
-		if err != nil || len(p.steps) == 0 {
-			return counts, err
-		}
-		counts.ErrorRows, counts.WarningRows, counts.FailingRows = 0, 0, 0
-		failed := make([]int64, len(j.checks))
-		err = j.fetch(p, plan.Selection{Failing: p.steps}, plan.ForFiles, 0, func(row rules.Row) error {
-			var isError, isWarning int64
-			for _, failure := range row.Failures {
-				failed[failure.Check]++
-				if failure.Criticality == rules.CriticalityWarn {
-					isWarning = 1
-				} else {
-					isError = 1
-				}
-			}
-			counts.ErrorRows, counts.WarningRows, counts.FailingRows = counts.ErrorRows+isError, counts.WarningRows+isWarning, counts.FailingRows+1
-			return out.add(row)
-		})
-		for i, step := range p.steps {
-			counts.Failed[i] = failed[p.position[step]]
-		}
-		return counts, err
-	})
+	out.entries = entriesOf(j.reasons(newUUID()))
+	result, err := j.run(out, func(p *part) (plan.Counts, error) { return j.countFetched(p, 0, out.add) })
 	if err != nil {
 		return result, err
 	}
 	return result, out.buffer.Flush()
 }
 
-// quarantineFile is the sink that writes rows.
-type quarantineFile struct {
+// countFetched reads the table once: the failing rows themselves give the counts of failures. So
+// those are too low if the rows reach a limit.
+func (j *job) countFetched(p *part, limit int, each func(rules.Row) error) (plan.Counts, error) {
+	scopes := p.steps
+	if !p.reshaped() {
+		scopes = lists.Map(p.steps, (*plan.Step).Cleared)
+	}
+	counts, err := j.scan(p, p.Plan, scopes)
+	if err != nil || len(p.steps) == 0 {
+		return counts, err
+	}
+	counts.ErrorRows, counts.WarningRows, counts.FailingRows = 0, 0, 0
+	failed := make([]int64, len(j.checks))
+	err = j.fetch(p, plan.Selection{Failing: p.steps}, plan.ForFiles, limit, func(row rules.Row) error {
+		var isError, isWarning int64
+		for _, failure := range row.Failures {
+			failed[failure.Check]++
+			if failure.Criticality == rules.CriticalityWarn {
+				isWarning = 1
+			} else {
+				isError = 1
+			}
+		}
+		counts.ErrorRows, counts.WarningRows, counts.FailingRows = counts.ErrorRows+isError, counts.WarningRows+isWarning, counts.FailingRows+1
+		return each(row)
+	})
+	for i, step := range p.steps {
+		counts.Failed[i] = failed[p.position[step]]
+	}
+	return counts, err
+}
+
+// rowWriter writes failing rows in a format.
+type rowWriter struct {
 	format  format
-	file    *os.File
 	buffer  *bufio.Writer
 	columns []rules.Column
 	entries []entry
+}
+
+func (w *rowWriter) begin(out io.Writer, columns []rules.Column) error {
+	w.columns = append(slices.Clip(columns), rules.Column{Name: errorsColumn, Type: failuresType}, rules.Column{Name: warningsColumn, Type: failuresType})
+	w.buffer = bufio.NewWriterSize(out, 1<<18)
+	return w.format.header(w.buffer, w.columns)
+}
+
+func (w *rowWriter) add(row rules.Row) error {
+	return w.format.row(w.buffer, append(row.Cells,
+		failuresCell(w.entries, row.Failures, rules.CriticalityError), failuresCell(w.entries, row.Failures, rules.CriticalityWarn)))
+}
+
+// quarantineFile is the sink that writes a file.
+type quarantineFile struct {
+	rowWriter
+	file *os.File
 }
 
 func (q *quarantineFile) start(columns []rules.Column) error {
@@ -122,7 +140,6 @@ func (q *quarantineFile) start(columns []rules.Column) error {
 		if placeOf(columns, name) >= 0 {
 			return rules.Errorf(rules.ErrInvalid, "the table already has a column %s, which a quarantine file needs for itself", name)
 		}
-		columns = append(columns, rules.Column{Name: name, Type: failuresType})
 	}
 	if _, err := q.file.Seek(0, io.SeekStart); err != nil {
 		return err
@@ -130,11 +147,5 @@ func (q *quarantineFile) start(columns []rules.Column) error {
 	if err := q.file.Truncate(0); err != nil {
 		return err
 	}
-	q.columns, q.buffer = columns, bufio.NewWriterSize(q.file, 1<<18)
-	return q.format.header(q.buffer, columns)
-}
-
-func (q *quarantineFile) add(row rules.Row) error {
-	return q.format.row(q.buffer, append(row.Cells,
-		failuresCell(q.entries, row.Failures, rules.CriticalityError), failuresCell(q.entries, row.Failures, rules.CriticalityWarn)))
+	return q.begin(q.file, columns)
 }

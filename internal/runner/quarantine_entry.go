@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -18,9 +19,15 @@ var failuresType, _ = sqlexpr.ParseType(`ARRAY<STRUCT<name: STRING, message: STR
 // entry is a check's item in those columns, as the JSON before and after its message.
 type entry struct{ before, after string }
 
-func (j *job) entries() []entry {
-	runID, runTime, setFingerprint := newUUID(), j.now().UTC().Format(time.RFC3339), check.SetFingerprint(j.Rules)
-	entries := make([]entry, len(j.checks))
+func entriesOf(reasons []rules.Reason) []entry {
+	return lists.Map(reasons, func(reason rules.Reason) entry {
+		return entry{`{"name":` + string(appendString(nil, reason.Name)) + `,"message":`, "," + reason.Details[1:]}
+	})
+}
+
+func (j *job) reasons(runID string) []rules.Reason {
+	runTime, setFingerprint := j.now().UTC().Format(time.RFC3339), check.SetFingerprint(j.Rules)
+	reasons := make([]rules.Reason, len(j.checks))
 	for i, c := range j.checks {
 		columns, filter, metadata := c.Rule.Argument("columns"), rules.Null(), rules.Map()
 		if column := c.Rule.Argument("column"); column.IsSet() {
@@ -38,9 +45,14 @@ func (j *job) entries() []entry {
 			With("run_time", rules.Text(runTime)).With("run_id", rules.Text(runID)).With("user_metadata", metadata).
 			With("rule_fingerprint", rules.Text(c.Fingerprint())).With("rule_set_fingerprint", rules.Text(setFingerprint)).
 			With("skipped", rules.Null())
-		entries[i] = entry{`{"name":` + string(appendString(nil, j.verdicts[i].Name)) + `,"message":`, "," + rest.String()[1:]}
+		reasons[i] = rules.Reason{Name: j.verdicts[i].Name, Criticality: j.verdicts[i].Criticality, Details: rest.String()}
 	}
-	return entries
+	for _, p := range j.parts {
+		for _, step := range p.steps {
+			reasons[p.position[step]].Columns = j.failureOf(p, step).Columns
+		}
+	}
+	return reasons
 }
 
 func newUUID() string {

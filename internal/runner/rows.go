@@ -81,8 +81,8 @@ func placeOf(columns []rules.Column, name string) int {
 	return slices.IndexFunc(columns, func(c rules.Column) bool { return c.Name == found.Name })
 }
 
-// fetch gives the selected rows, each with the job's columns and its failures. A limit of 0 gives
-// all of them, in bounded memory.
+// fetch gives the selected rows, each with the job's columns and its failures, in bounded memory. A
+// limit of 0 gives all of them.
 func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, limit int, each func(rules.Row) error) error {
 	columns := j.columns()
 	blank := slices.Repeat([]rules.Cell{{Null: true}}, len(columns))
@@ -94,7 +94,7 @@ func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, l
 	for i, step := range selection.Failing {
 		failures[i] = j.failureOf(p, step)
 	}
-	return j.forEach(p, p.Fetch(selection, spelling, limit), limit > 0, func(cells []rules.Cell) error {
+	return j.forEach(p, p.Fetch(selection, spelling, limit), limit, func(cells []rules.Cell) error {
 		row := rules.Row{Cells: slices.Clone(blank)}
 		for i, place := range places {
 			row.Cells[place] = cells[i]
@@ -107,13 +107,18 @@ func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, l
 	})
 }
 
+// How many rows go through the cache, and how many an engine may hold in memory at once.
+const (
+	cachedRows = 1000
+	heldRows   = 200_000
+)
+
 // forEach gives a statement's rows: a few through the cache, or any number as they come.
-func (j *job) forEach(p *part, statement plan.Statement, few bool, each func([]rules.Cell) error) error {
-	if !few {
-		if streamer, ok := p.engine.(warehouse.Streamer); ok {
-			return stream(j.ctx, streamer.Stream, statement, each)
-		}
-		return stream(j.ctx, p.engine.Query, statement, each)
+func (j *job) forEach(p *part, statement plan.Statement, limit int, each func([]rules.Cell) error) error {
+	if streamer, ok := p.engine.(warehouse.Streamer); ok && (limit == 0 || limit > heldRows) {
+		return stream(j.ctx, streamer.Stream, statement, each)
+	} else if limit == 0 || limit > cachedRows {
+		return stream(warehouse.WithProgress(j.ctx, j.progress.advance), p.engine.Query, statement, each)
 	}
 	rows, err := j.query(p, statement)
 	for i := 0; err == nil && i < len(rows); i++ {

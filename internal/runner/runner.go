@@ -24,6 +24,9 @@ type Request struct {
 	Open warehouse.Opener
 	// Sample is how many rows to judge; 0 means every row.
 	Sample int64
+	// Since, if it is set, limits the judged rows to those that are new since a mark. Table-wide
+	// checks still compare them with the whole table.
+	Since *rules.Mark
 	// Examples is how many failing rows to return.
 	Examples int
 	// Progress may be nil.

@@ -1,9 +1,7 @@
 package studio
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"dqstudio/internal/runner"
 	"dqstudio/rules"
@@ -80,45 +78,6 @@ func (r *Rules) DryRun(ctx context.Context, caller rules.Caller, table rules.Tab
 		return run, err
 	}
 	return r.runs.start(ctx, caller, run, sample, func(ctx context.Context, extent extent) (rules.Outcome, error) {
-		request.Sample, request.Progress = extent.sample, extent.progress
-		return r.run(ctx, request)
-	})
-}
-
-// RunLive starts a run of a table's live rules. It reads with the studio's rights, and only the
-// tables that the rules were approved for.
-func (r *Rules) RunLive(ctx context.Context, caller rules.Caller, name rules.TableName, sample int64) (rules.Run, error) {
-	run := rules.Run{Type: rules.ManualRun, Table: name}
-	if !name.IsCrossTable() {
-		if err := caller.Require(rules.MayRun, name.Scope()); err != nil {
-			return run, err
-		}
-	}
-	live, err := r.state.Documents(ctx, ruleQuery(caller, rules.MayRun, rules.DocumentFilter{Table: name, Status: rules.StatusLive}))
-	if err != nil {
-		return run, err
-	} else if len(live.Items) == 0 {
-		return run, cmp.Or(r.tables.mustExist(ctx, name),
-			rules.InvalidField("table_fqn", "%s has no live rules to run. A rule is live once it has been approved.", name))
-	}
-	request := runner.Request{Examples: exampleRows, Normalized: true}
-	for _, d := range live.Items {
-		request.Rules = append(request.Rules, r.parse(d.Approved).rule)
-		run.Table, run.Tables = d.Approved.Table, run.Tables.With(d.Approved.Tables...)
-	}
-	request.Open = r.tables.opener(name, func(other rules.TableName) error {
-		if !slices.ContainsFunc(run.Tables, other.Is) {
-			return rules.Errorf(rules.ErrNotFound, "There was no table %s when this rule was approved.", other)
-		}
-		return nil
-	})
-	return r.runs.start(ctx, caller, run, sample, func(ctx context.Context, extent extent) (_ rules.Outcome, err error) {
-		if request.Table, err = r.tables.open(ctx, name); err != nil {
-			return rules.Outcome{}, err
-		}
-		if request.Rules, err = r.asRun(ctx, name, request.Table.Table, request.Rules); err != nil {
-			return rules.Outcome{}, err
-		}
 		request.Sample, request.Progress = extent.sample, extent.progress
 		return r.run(ctx, request)
 	})

@@ -5,25 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"runtime/debug"
-	"sync/atomic"
 	"time"
 
 	"dqstudio/rules"
 )
 
 const (
-	runsAtOnce = 2
-	mostRuns   = 64
 	// patience is how long a request waits, so that a quick run needs no polling.
 	patience   = 400 * time.Millisecond
-	renewEvery = 2 * time.Second
-	leaseLife  = 15 * time.Second
 	dryRunLife = 24 * time.Hour
 )
-
-var errStopped = rules.Errorf(rules.ErrBusy, "The studio stopped before this run was done.")
 
 // extent is how much of a table a job covers, and where it reports how far it is.
 type extent struct {
@@ -32,81 +24,97 @@ type extent struct {
 	progress func(fraction float64)
 }
 
-// job is the work of a run.
+// job is the work of a dry run or a task.
 type job func(context.Context, extent) (rules.Outcome, error)
 
-// localRun is a run that this process is doing.
-type localRun struct {
-	cancel       context.CancelCauseFunc
-	progressBits atomic.Uint64
-	done         chan struct{}
-}
-
-func (l *localRun) progress() float64       { return math.Float64frombits(l.progressBits.Load()) }
-func (l *localRun) report(fraction float64) { l.progressBits.Store(math.Float64bits(fraction)) }
-
-func (r *Runs) find(id string) *localRun {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.local[id]
-}
+// work does a run and stores its outcome. It may fill in the run's totals.
+type work func(context.Context, *rules.Run, extent) error
 
 // start does a job in the background, and returns the run as it stands a moment later.
-func (r *Runs) start(ctx context.Context, caller rules.Caller, run rules.Run, sample int64, work job) (rules.Run, error) {
-	if sample < 0 {
-		return run, rules.InvalidField("sample", "Give a number of rows, or 0 for every row.")
-	}
-	run.ID, run.Status, run.StartedBy, run.StartedAt = rules.NewID(), rules.RunRunning, caller.Email, now()
-	run.LeaseUntil = run.StartedAt.Add(leaseLife)
-	background, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
-	local := &localRun{cancel: cancel, done: make(chan struct{})}
-	if err := r.admit(run.ID, local); err != nil {
-		cancel(err)
+func (r *Runs) start(ctx context.Context, caller rules.Caller, run rules.Run, sample int64, do job) (rules.Run, error) {
+	run.Sample = sample
+	started, err := r.enqueue(ctx, caller, []rules.Run{run}, func(ctx context.Context, run *rules.Run, extent extent) error {
+		outcome, err := do(ctx, extent)
+		if err != nil {
+			return err
+		}
+		run.Passed = outcome.Result.Passed()
+		return r.results.AddOutcome(ctx, run.ID, outcome, now().Add(dryRunLife))
+	})
+	if err != nil {
 		return run, err
 	}
-	if err := r.state.AddRun(ctx, run); err != nil {
-		r.release(run.ID, local)
-		return run, err
+	return r.Get(ctx, caller, started[0].ID)
+}
+
+// enqueue starts a person's runs, in this process since they need that person's rights, and waits a moment.
+func (r *Runs) enqueue(ctx context.Context, caller rules.Caller, runs []rules.Run, do work) ([]rules.Run, error) {
+	batchID := rules.NewID()
+	for i := range runs {
+		run := &runs[i]
+		if run.Sample < 0 {
+			return nil, rules.InvalidField("sample", "Give a number of rows, or 0 for every row.")
+		}
+		run.ID, run.BatchID, run.Status, run.StartedBy, run.StartedAt = rules.NewID(), batchID, rules.RunRunning, caller.Email, timeOf(ctx)
+		run.Process, run.LeaseUntil = r.process, now().Add(r.pace.leaseLife)
 	}
-	go func() {
-		defer r.release(run.ID, local)
-		go r.renew(background, run, local)
-		outcome, err := r.perform(background, work, extent{sample, local.report})
-		r.finish(background, run, outcome, err)
-	}()
+	admitted, err := r.admit(ctx, runs)
+	if err != nil {
+		return nil, err
+	}
+	err = r.state.AddRun(ctx, runs...)
+	for i, local := range admitted {
+		if err != nil {
+			r.release(runs[i].ID, local)
+		} else {
+			go r.carryOut(runs[i], local, do)
+		}
+	}
+	admitted[0].wait(ctx, patience)
+	return runs, err
+}
+
+// carryOut takes a run from the queue to its end. What it leaves undone, tend sees to.
+func (r *Runs) carryOut(run rules.Run, local *localRun, do work) {
+	err := r.perform(&run, local, do)
+	if err != nil && errors.Is(context.Cause(local.ctx), errTakenAway) {
+		err = errTakenAway
+	}
+	if !errors.Is(err, errTakenAway) {
+		if err = r.finish(context.WithoutCancel(local.ctx), run, err); err != nil {
+			slog.ErrorContext(local.ctx, "a run's end could not be stored", "run", run.ID, "error", err)
+		}
+	}
+	if r.release(run.ID, local); err != nil {
+		r.wake.ring()
+	}
+}
+
+// finish comes after the outcome is stored, so that a successful run always has one.
+func (r *Runs) finish(ctx context.Context, run rules.Run, err error) error {
+	run.Status, run.FinishedAt = rules.RunSuccess, timeOf(ctx)
+	if known, isKnown := errors.AsType[*rules.Error](err); isKnown {
+		run.Status, run.Passed, run.Error = rules.RunFailed, false, known.Message
+	} else if err != nil {
+		slog.ErrorContext(ctx, "a run failed", "run", run.ID, "error", err)
+		run.Status, run.Passed, run.Error = rules.RunFailed, false, "The run could not be done. The studio's log has the cause."
+	}
+	ended, err := r.state.UpdateRun(ctx, run)
+	if err != nil || !run.IsRecorded() {
+		return err
+	}
+	if ended.Status == rules.RunSuccess {
+		ended.Outcome = run.Outcome
+	}
+	return r.settle(ctx, ended)
+}
+
+func (r *Runs) perform(run *rules.Run, local *localRun, do work) (err error) {
 	select {
-	case <-local.done:
-	case <-time.After(patience):
-	}
-	return r.Get(ctx, caller, run.ID)
-}
-
-func (r *Runs) admit(id string, local *localRun) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.closed || len(r.local) >= mostRuns {
-		return rules.Errorf(rules.ErrBusy, "Too many runs are waiting. Try again in a moment.")
-	}
-	r.local[id] = local
-	r.working.Add(1)
-	return nil
-}
-
-func (r *Runs) release(id string, local *localRun) {
-	r.mu.Lock()
-	delete(r.local, id)
-	r.mu.Unlock()
-	local.cancel(context.Canceled)
-	close(local.done)
-	r.working.Done()
-}
-
-func (r *Runs) perform(ctx context.Context, work job, extent extent) (outcome rules.Outcome, err error) {
-	select {
-	case r.slots <- struct{}{}:
-		defer func() { <-r.slots }()
-	case <-ctx.Done():
-		return outcome, ctx.Err()
+	case local.lane.slots <- struct{}{}:
+		defer func() { <-local.lane.slots }()
+	case <-local.ctx.Done():
+		return errTakenAway
 	}
 	defer func() {
 		// No request is above this goroutine to contain a fault.
@@ -114,61 +122,14 @@ func (r *Runs) perform(ctx context.Context, work job, extent extent) (outcome ru
 			err = fmt.Errorf("panic: %v\n%s", fault, debug.Stack())
 		}
 	}()
-	return work(ctx, extent)
-}
-
-// renew keeps the run's lease, and stops the work if another process has canceled it.
-func (r *Runs) renew(ctx context.Context, run rules.Run, local *localRun) {
-	ticker := time.NewTicker(renewEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			run.LeaseUntil, run.Progress = now().Add(leaseLife), local.progress()
-			if stored, err := r.state.UpdateRun(ctx, run); err == nil && stored.Status != rules.RunRunning {
-				local.cancel(context.Canceled)
-			}
+	run.BeganAt = timeOf(local.ctx)
+	local.begin(run.BeganAt)
+	if run.IsRecorded() {
+		if stored, err := r.state.UpdateRun(local.ctx, *run); err != nil {
+			return err
+		} else if stored.Status != rules.RunRunning || stored.Process != r.process {
+			return errTakenAway
 		}
 	}
-}
-
-// finish stores the outcome before the status, so that a successful run always has one.
-func (r *Runs) finish(ctx context.Context, run rules.Run, outcome rules.Outcome, err error) {
-	if cause := context.Cause(ctx); err != nil && cause != nil {
-		err = cause
-	}
-	ctx = context.WithoutCancel(ctx)
-	if run.FinishedAt = now(); err == nil {
-		var expiresAt time.Time
-		if run.Type == rules.DryRun {
-			expiresAt = run.FinishedAt.Add(dryRunLife)
-		}
-		err = r.results.AddOutcome(ctx, run.ID, outcome, expiresAt)
-	}
-	switch known, isKnown := errors.AsType[*rules.Error](err); {
-	case err == nil:
-		run.Status, run.Progress, run.Passed = rules.RunSuccess, 1, outcome.Result.Passed()
-	case errors.Is(err, context.Canceled):
-		run.Status = rules.RunCanceled
-	case isKnown:
-		run.Status, run.Error = rules.RunFailed, known.Message
-	default:
-		slog.ErrorContext(ctx, "a run failed", "run", run.ID, "error", err)
-		run.Status, run.Error = rules.RunFailed, "The run could not be done. The studio's log has the cause."
-	}
-	if _, err := r.state.UpdateRun(ctx, run); err != nil {
-		slog.ErrorContext(ctx, "a run's end could not be stored", "run", run.ID, "error", err)
-	}
-}
-
-func (r *Runs) close() {
-	r.mu.Lock()
-	r.closed = true
-	for _, local := range r.local {
-		local.cancel(errStopped)
-	}
-	r.mu.Unlock()
-	r.working.Wait()
+	return do(local.ctx, run, extent{run.Sample, local.report})
 }

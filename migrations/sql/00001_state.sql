@@ -132,6 +132,7 @@ CREATE TABLE dq_table_settings (
     owner        TEXT NOT NULL,
     domain       TEXT NOT NULL,
     read_options TEXT NOT NULL,
+    watch        TEXT NOT NULL,
     owner_key    TEXT NOT NULL,
     domain_key   TEXT NOT NULL,
     catalog_key  TEXT NOT NULL,

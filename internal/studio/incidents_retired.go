@@ -1,0 +1,77 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"dqstudio/rules"
+)
+
+// closeRetired ends the incidents and standings of what an approval takes out of service, since no
+// run may ever come to do that.
+func (n *Incidents) closeRetired(ctx context.Context, caller rules.Caller, changed []rules.Document) {
+	if !slices.ContainsFunc(changed, func(d rules.Document) bool {
+		return d.Approved.Number > 1 && slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == rules.ActionApprove })
+	}) {
+		return
+	}
+	if err := n.closeUnwatched(context.WithoutCancel(ctx), caller); err != nil {
+		slog.ErrorContext(ctx, "the incidents of retired rules could not be closed", "error", err)
+	}
+}
+
+func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller) error {
+	all := []rules.Scope{everywhere}
+	standings, err := n.state.Standings(ctx, all, rules.TableName{})
+	if err != nil || len(standings) == 0 {
+		return err
+	}
+	live, err := n.runs.liveDocuments(ctx, all, rules.TableName{})
+	if err != nil {
+		return err
+	}
+	// watched holds the keys of suites, and of a table's rules each with its own id.
+	watched := map[string]bool{}
+	for _, d := range live {
+		watched[rules.Suite{Table: d.Approved.Table, DocumentID: d.ID}.Key()] = d.Kind == rules.KindRule
+	}
+	for _, run := range n.runs.runsOf(live) {
+		watched[run.Suite.Key()] = true
+	}
+	var gone []string
+	for _, standing := range standings {
+		if !watched[standing.ID] {
+			gone = append(gone, standing.ID)
+		}
+	}
+	incidents, err := n.state.UnclosedIncidents(ctx)
+	if err != nil {
+		return err
+	}
+	var closed []rules.Incident
+	bySuite := map[string]*news{}
+	for _, incident := range incidents {
+		key := incident.Suite.Key()
+		if bySuite[key] == nil {
+			bySuite[key] = &news{run: rules.Run{Table: incident.Suite.Table, Suite: incident.Suite, FinishedAt: timeOf(ctx)}}
+		}
+		if watched[rules.Suite{Table: incident.Suite.Table, DocumentID: incident.Clause.DocumentID}.Key()] {
+			bySuite[key].open = append(bySuite[key].open, incident.Finding)
+			continue
+		}
+		incident.Close(rules.IncidentEvent{At: timeOf(ctx), Actor: caller.Email, What: "Closed, since the rule no longer runs here"})
+		closed, bySuite[key].resolved = append(closed, incident), append(bySuite[key].resolved, incident.Finding)
+	}
+	if err := errors.Join(n.state.SaveIncidents(ctx, closed...), n.state.DeleteStandings(ctx, gone)); err != nil || len(closed) == 0 {
+		return err
+	}
+	settings, err := n.state.AllTableSettings(ctx)
+	for _, found := range bySuite {
+		if found.table = settings.Ownership(found.run.Table); len(found.resolved) > 0 && !settings[found.run.Table.Key()].Watch.WarnOnly {
+			err = errors.Join(err, n.alerts.route(ctx, *found))
+		}
+	}
+	return err
+}

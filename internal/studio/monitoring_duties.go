@@ -1,0 +1,82 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"dqstudio/store"
+)
+
+// Duty is work that the studio does while nobody is asking. Any number of processes may do it at once.
+type Duty struct {
+	Name string
+	// Do does what is due, and returns when more will be, or zero if it knows of nothing.
+	Do func(context.Context) (next time.Time, err error)
+	// Wake rings when something has come up in this process. It may be nil.
+	Wake <-chan struct{}
+	// Shared marks a duty for which another process may leave work.
+	Shared bool
+}
+
+// Duties lists them, for package scheduler.
+func (s *Studio) Duties() []Duty {
+	return []Duty{
+		{Name: "runs", Wake: s.Runs.wake, Shared: true, Do: func(ctx context.Context) (time.Time, error) {
+			due, fireErr := s.Schedules.fire(ctx)
+			next, err := s.Runs.tend(ctx)
+			return earliest(due, next), errors.Join(fireErr, err)
+		}},
+		{Name: "alerts", Wake: s.Alerts.wake, Shared: true, Do: s.Alerts.deliver},
+		{Name: "retention", Do: s.Monitoring.sweep},
+	}
+}
+
+// bell wakes whoever waits on it. Rings that nobody has heard yet count as one.
+type bell chan struct{}
+
+func newBell() bell { return make(bell, 1) }
+
+func (b bell) ring() {
+	select {
+	case b <- struct{}{}:
+	default:
+	}
+}
+
+type clockKey struct{}
+
+// At returns a context in which the studio's clock reads the given time, and runs on from there. The
+// demo plays its history that way. Leases keep to the real clock.
+func At(ctx context.Context, at time.Time) context.Context {
+	return context.WithValue(ctx, clockKey{}, time.Until(at).Round(time.Microsecond))
+}
+
+func timeOf(ctx context.Context) time.Time {
+	shift, _ := ctx.Value(clockKey{}).(time.Duration)
+	return now().Add(shift)
+}
+
+// earliest takes zero for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+func sleep(ctx context.Context, length time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+}
+
+// displayZone is where days begin and end for trends.
+func displayZone(ctx context.Context, state *store.State) *time.Location {
+	settings, _ := state.Settings(ctx)
+	if zone, err := time.LoadLocation(settings.TimeZone); err == nil {
+		return zone
+	}
+	return time.UTC
+}

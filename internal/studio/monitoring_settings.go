@@ -1,0 +1,138 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+	"dqstudio/rules/plan"
+	"dqstudio/store"
+)
+
+const (
+	fewestDays, mostDays = 1, 3650
+	mostQuarantineRows   = 10_000_000
+	mostMetrics          = 100
+	sweepEvery           = 6 * time.Hour
+)
+
+// Monitoring keeps the settings of runs, and applies their retention.
+type Monitoring struct {
+	state   *store.State
+	results *store.Results
+}
+
+// Get returns the settings, which hold no secrets.
+func (m *Monitoring) Get(ctx context.Context) (rules.Monitoring, error) {
+	return m.state.Monitoring(ctx)
+}
+
+// Ready reports whether the studio can serve.
+func (m *Monitoring) Ready(ctx context.Context) error { return m.state.Ping(ctx) }
+
+// Update replaces the settings whose Revision the caller saw.
+func (m *Monitoring) Update(ctx context.Context, caller rules.Caller, changed rules.Monitoring) error {
+	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+		return err
+	}
+	if err := validateMonitoring(changed).Err(); err != nil {
+		return err
+	}
+	stored, err := m.state.Monitoring(ctx)
+	if err != nil {
+		return err
+	}
+	changed.ID = stored.ID
+	changed.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectSettings, fmt.Sprintf(
+		"Set runs to be kept for %d days, up to %d failing rows of each for %d days, and the custom metrics to %v",
+		changed.RetentionDays, changed.QuarantineRows, changed.QuarantineDays, changed.Metrics)))
+	return m.state.SaveMonitoring(ctx, changed)
+}
+
+var metricName = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
+
+func validateMonitoring(settings rules.Monitoring) (problems rules.Problems) {
+	refuse := func(field, format string, args ...any) {
+		problems = append(problems, rules.Problem{Field: field, Message: fmt.Sprintf(format, args...)})
+	}
+	if settings.RetentionDays < fewestDays || settings.RetentionDays > mostDays {
+		refuse("retention_days", "Give a number of days from %d to %d.", fewestDays, mostDays)
+	}
+	if settings.QuarantineDays < fewestDays || settings.QuarantineDays > mostDays {
+		refuse("quarantine_retention_days", "Give a number of days from %d to %d.", fewestDays, mostDays)
+	}
+	if settings.QuarantineRows < 0 || settings.QuarantineRows > mostQuarantineRows {
+		refuse("quarantine_rows", "Give a number of rows from 0 to %d.", mostQuarantineRows)
+	}
+	if len(settings.Metrics) > mostMetrics {
+		refuse("custom_metrics", "There may be at most %d metrics.", mostMetrics)
+		return problems
+	}
+	names := slices.Clone(rules.BuiltInMetrics)
+	for _, metric := range settings.Metrics {
+		if !metricName.MatchString(metric.Name) {
+			refuse("custom_metrics", "%s needs a name of letters, digits and _, as in avg(amount) as mean_amount.", metric.Expression)
+		} else if lists.ContainsFold(names, metric.Name) {
+			refuse("custom_metrics", "There is already a metric called %s.", metric.Name)
+		} else if err := plan.CheckAggregate(metric.Expression); err != nil {
+			refuse("custom_metrics", "%s: %v.", metric.Name, strings.TrimSuffix(err.Error(), "."))
+		}
+		names = append(names, metric.Name)
+	}
+	return problems
+}
+
+// sweep deletes what has been kept long enough. It is due at every start, so restarts cannot put it off.
+func (m *Monitoring) sweep(ctx context.Context) (next time.Time, err error) {
+	settings, err := m.state.Monitoring(ctx)
+	if err != nil {
+		return next, err
+	}
+	at := timeOf(ctx)
+	oldest := at.AddDate(0, 0, -settings.RetentionDays)
+	// Runs go before their results, so that none is ever seen without them.
+	if err := errors.Join(m.state.DeleteDryRuns(ctx, at.Add(-dryRunLife)), m.state.DeleteHistory(ctx, oldest)); err != nil {
+		return next, err
+	}
+	return at.Add(sweepEvery), errors.Join(m.results.DeleteExpired(ctx, at), m.results.DeleteRecords(ctx, oldest),
+		m.results.DeleteQuarantine(ctx, at.AddDate(0, 0, -min(settings.QuarantineDays, settings.RetentionDays))))
+}
+
+// SetWatch changes how runs treat a table. That can silence its alerts, so it takes an approver.
+func (t *Tables) SetWatch(ctx context.Context, caller rules.Caller, name rules.TableName, watch rules.Watch) error {
+	if err := caller.Require(rules.MayApprove, name.Scope()); err != nil {
+		return err
+	}
+	if watch.NewRowsBy != "" {
+		table, err := t.open(ctx, name)
+		if err != nil {
+			return err
+		}
+		column, found := table.Column(watch.NewRowsBy)
+		if !found || !plan.CanMark(column) {
+			return rules.InvalidField("new_rows_column", "%s has no time, number or text column %s.", name, watch.NewRowsBy)
+		}
+		watch.NewRowsBy = column.Name
+	} else if err := t.mustExist(ctx, name); err != nil {
+		return err
+	}
+	return t.changeSettings(ctx, caller, []rules.TableName{name}, func(settings *rules.TableSettings) (string, error) {
+		settings.Watch = watch
+		return fmt.Sprintf("Set warn mode to %t, and the column of new rows to %q, for %s", watch.WarnOnly, watch.NewRowsBy, name), nil
+	})
+}
+
+// Watch returns how runs treat a table.
+func (t *Tables) Watch(ctx context.Context, caller rules.Caller, name rules.TableName) (rules.Watch, error) {
+	if err := caller.Require(rules.MaySeeRuns, name.Scope()); err != nil {
+		return rules.Watch{}, err
+	}
+	settings, err := t.state.TableSettings(ctx, name)
+	return settings[name.Key()].Watch, err
+}

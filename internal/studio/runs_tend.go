@@ -1,0 +1,98 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+)
+
+// tend takes on the scheduled runs that wait, ends the runs whose process has died, and settles those
+// that were left unsettled. It returns when it should look again, or zero if nothing is under way.
+func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
+	open, err := r.state.UnsettledRuns(ctx)
+	lapsed := func(run rules.Run) bool { return r.find(run.ID) == nil && time.Now().After(run.LeaseUntil) }
+	if err == nil && slices.ContainsFunc(open, func(run rules.Run) bool { return run.Status == rules.RunRunning && lapsed(run) }) {
+		err = errors.Join(r.state.FailLapsed(ctx, now(), errStopped.Error()), r.state.ClaimRuns(ctx, r.process, now(), now().Add(r.pace.leaseLife)))
+		if err == nil {
+			open, err = r.state.UnsettledRuns(ctx)
+		}
+	}
+	if err != nil {
+		return next, err
+	}
+	var claimed []rules.Run
+	var unbegun []string
+	for _, run := range open {
+		switch ours := run.Process == r.process; {
+		case r.find(run.ID) != nil:
+		case !ours && !lapsed(run):
+			next = earliest(next, run.LeaseUntil)
+		case run.Type == rules.ScheduledRun && run.IsWaiting():
+			if ours {
+				claimed = append(claimed, run)
+			}
+		case run.Status != rules.RunRunning && run.BeganAt.IsZero():
+			unbegun = append(unbegun, run.ID)
+		default:
+			err = errors.Join(err, r.settleLeft(ctx, run))
+		}
+	}
+	return next, errors.Join(err, r.state.SettleRuns(ctx, unbegun...), r.takeOn(ctx, claimed))
+}
+
+func (r *Runs) takeOn(ctx context.Context, claimed []rules.Run) error {
+	if len(claimed) == 0 {
+		return nil
+	}
+	admitted, err := r.admit(warehouse.AsApp(ctx), claimed)
+	for i, local := range admitted {
+		go r.carryOut(claimed[i], local, r.record)
+	}
+	return err
+}
+
+// settleLeft sees to a run that nobody is working on any more.
+func (r *Runs) settleLeft(ctx context.Context, run rules.Run) (err error) {
+	if run.Status == rules.RunRunning {
+		run.Status, run.FinishedAt, run.Error = rules.RunFailed, timeOf(ctx), errStopped.Error()
+		if run, err = r.state.UpdateRun(ctx, run); err != nil {
+			return err
+		}
+	}
+	if run.Status == rules.RunSuccess {
+		outcome, err := r.results.Outcome(ctx, run.ID)
+		if err != nil {
+			return err
+		}
+		run.Outcome = &outcome
+	}
+	return r.settle(ctx, run)
+}
+
+// settle stores all that follows from a recorded run's end. Each step may be repeated, and the run
+// stays unsettled until the last, so a process that dies on the way loses no alert.
+func (r *Runs) settle(ctx context.Context, run rules.Run) error {
+	if run.Status != rules.RunSuccess {
+		if err := r.results.Discard(ctx, run.ID); err != nil {
+			return err
+		}
+	}
+	if run.Status != rules.RunCanceled && !run.BeganAt.IsZero() && run.Error != errNothingLive.Error() {
+		if err := r.incidents.takeIn(ctx, run); err != nil {
+			return err
+		}
+	}
+	if err := r.state.SettleRuns(ctx, run.ID); err != nil {
+		return err
+	}
+	slog.InfoContext(ctx, "a run ended", "run", run.ID, "table", run.Table.String(), "type", run.Type, "status", run.Status, "passed", run.Passed)
+	if r.onEnd != nil {
+		r.onEnd(run)
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// SubjectIncident is what a person's action on an incident is about.
+const SubjectIncident Subject = "incident"
+
+// IncidentStatus is how an incident is being dealt with.
+type IncidentStatus string
+
+// The statuses. Only a run, or the retirement of its rule, resolves an incident.
+const (
+	IncidentOpen         IncidentStatus = "open"
+	IncidentAcknowledged IncidentStatus = "acknowledged"
+	IncidentSnoozed      IncidentStatus = "snoozed"
+	// IncidentFalseAlarm stays silent until the rule passes or is changed.
+	IncidentFalseAlarm IncidentStatus = "false_alarm"
+	IncidentResolved   IncidentStatus = "resolved"
+	// IncidentAny is only a filter.
+	IncidentAny IncidentStatus = "all"
+)
+
+// IncidentStatuses lists what a list can be filtered by.
+var IncidentStatuses = []IncidentStatus{IncidentOpen, IncidentAcknowledged, IncidentSnoozed, IncidentFalseAlarm, IncidentResolved, IncidentAny}
+
+// RemindEvery is the least time between alerts for an incident that nobody has taken up. It is a
+// little under a day, so that a daily schedule reminds daily.
+const RemindEvery = 23 * time.Hour
+
+// Incident is one thing that is wrong, from the run that found it until one finds it right.
+type Incident struct {
+	Head
+	Suite Suite
+	Home  Scope
+	// Clause has no Key when the run as a whole broke.
+	Clause Clause
+	// Finding is as the latest run had it, apart from its Owner, who stays.
+	Finding
+	Status IncidentStatus
+	// Runs counts the runs that found it. OnlySampled is set if none of them judged more than a sample.
+	Runs        int
+	OnlySampled bool
+	// LastRunID last found or closed it, FailedRunID last found it, and AlertedRunID last alerted of it.
+	LastRunID, FailedRunID, AlertedRunID string
+	OpenedAt, SeenAt, AlertedAt          time.Time
+	SnoozedUntil, ClosedAt               time.Time
+	Events                               []IncidentEvent
+}
+
+// IncidentEvent is an entry of an incident's timeline.
+type IncidentEvent struct {
+	At time.Time `json:"at"`
+	// Actor is "" for the studio.
+	Actor string `json:"actor,omitempty"`
+	What  string `json:"what"`
+	Note  string `json:"note,omitempty"`
+	RunID string `json:"run_id,omitempty"`
+}
+
+// IncidentFilter narrows a list. Without a Status, it keeps those that still need someone.
+type IncidentFilter struct {
+	Status     IncidentStatus
+	Severity   Criticality
+	Table      TableName
+	DocumentID string
+	Owners     []string
+	Paging
+}
+
+// IsClosed reports whether runs no longer join it.
+func (i Incident) IsClosed() bool { return !i.ClosedAt.IsZero() }
+
+// Close ends the incident, and says why on its timeline.
+func (i *Incident) Close(event IncidentEvent) {
+	if i.Status != IncidentFalseAlarm {
+		i.Status = IncidentResolved
+	}
+	i.ClosedAt, i.LastRunID, i.Events = event.At, event.RunID, append(slices.Clip(i.Events), event)
+}
+
+// IncidentsAfter works out what a finished run means for its suite's incidents, and returns the
+// ones that it opens or changes. New ones have no ID yet, and take owner if their rule has none. A run
+// that has been taken in already changes nothing.
+func IncidentsAfter(run Run, known []Incident, owner string, warnOnly bool) (changed []Incident) {
+	found := findingsOf(run, owner)
+	for _, incident := range known {
+		at := slices.IndexFunc(found, func(other Incident) bool {
+			return other.Type == incident.Type && other.Clause.Key == incident.Clause.Key
+		})
+		event := IncidentEvent{At: run.FinishedAt, RunID: run.ID}
+		switch {
+		case incident.IsClosed():
+			continue
+		case at < 0:
+			if event.What = incident.endedBy(run); event.What == "" {
+				continue
+			}
+			incident.Close(event)
+		case incident.Status == IncidentFalseAlarm && incident.Clause.Version != found[at].Clause.Version:
+			event.What = "Closed, since the rule has changed"
+			incident.Close(event)
+		case incident.LastRunID == run.ID:
+			found = slices.Delete(found, at, at+1)
+			continue
+		default:
+			incident.join(found[at], warnOnly)
+			found = slices.Delete(found, at, at+1)
+		}
+		changed = append(changed, incident)
+	}
+	if warnOnly {
+		return changed
+	}
+	return append(changed, found...)
+}
+
+// findingsOf returns the incidents that a run would open if there were none.
+func findingsOf(run Run, owner string) (found []Incident) {
+	add := func(clause Clause, finding Finding) {
+		finding.Title, finding.Owner = clause.Title, cmp.Or(clause.Owner, owner)
+		suite := run.Suite
+		suite.Labels = nil
+		found = append(found, Incident{
+			Suite: suite, Home: run.Tables.Home(), Clause: clause, Finding: finding, Status: IncidentOpen,
+			Runs: 1, OnlySampled: run.Totals.Extent == SampleRows, LastRunID: run.ID, FailedRunID: run.ID, AlertedRunID: run.ID,
+			OpenedAt: run.FinishedAt, SeenAt: run.FinishedAt, AlertedAt: run.FinishedAt,
+			Events: []IncidentEvent{{At: run.FinishedAt, What: "Opened", RunID: run.ID}},
+		})
+	}
+	if run.Outcome == nil {
+		add(Clause{Title: "The run could not be done", DocumentID: run.Suite.DocumentID}, Finding{Type: AlertRunBroke, Severity: CriticalityError})
+		return found
+	}
+	for i, verdict := range run.Outcome.Verdicts() {
+		if verdict.Status == Failed {
+			add(run.Outcome.Clauses[i], Finding{
+				Type: AlertRuleFailed, Severity: verdict.Criticality, FailedRows: verdict.FailedRows, CheckedRows: verdict.CheckedRows, Reason: verdict.Reason,
+			})
+		} else if verdict.IsTroubled() {
+			add(run.Outcome.Clauses[i], Finding{Type: AlertNotEvaluated, Severity: CriticalityError, Reason: verdict.Reason})
+		}
+	}
+	if rejected := run.Outcome.Result.RejectedRows; rejected > 0 {
+		add(Clause{Key: unreadLines, Title: "Every line of the file can be read"},
+			Finding{Type: AlertRuleFailed, Severity: CriticalityError, FailedRows: rejected, CheckedRows: rejected + run.Totals.Rows})
+	}
+	return found
+}
+
+// unreadLines is the key of the incident about a file's lines that no rule saw.
+const unreadLines = "(unread lines)"
+
+// endedBy says why a run that did not find the incident closes it, or "" if the run cannot tell.
+func (i Incident) endedBy(run Run) string {
+	if run.Outcome == nil {
+		return ""
+	}
+	verdict, ran := run.Outcome.Verdict(i.Clause.Key)
+	switch {
+	case i.Type == AlertRunBroke:
+		return "Closed by a run that finished"
+	case !ran && i.Clause.Key != unreadLines:
+		return "Closed, since the rule no longer runs here"
+	case i.Type == AlertNotEvaluated:
+		return "Closed by a run that evaluated the rule"
+	case verdict.Status == NotEvaluated && !verdict.PipelineOnly,
+		run.Totals.Extent == SampleRows && !i.OnlySampled,
+		run.Totals.Extent == NewRows && verdict.Status == NoRows:
+		return ""
+	case verdict.Status == NoRows:
+		return "Closed by a run in which the rule applied to no row"
+	}
+	return "Closed by a run that passed"
+}
+
+func (i *Incident) join(repeat Incident, warnOnly bool) {
+	graver := i.Severity == CriticalityWarn && repeat.Severity == CriticalityError
+	repeat.Owner = cmp.Or(i.Owner, repeat.Owner)
+	i.Suite, i.Clause, i.Finding, i.SeenAt = repeat.Suite, repeat.Clause, repeat.Finding, repeat.SeenAt
+	i.Runs, i.OnlySampled, i.LastRunID, i.FailedRunID = i.Runs+1, i.OnlySampled && repeat.OnlySampled, repeat.LastRunID, repeat.LastRunID
+	woke := i.Status == IncidentSnoozed && !i.SeenAt.Before(i.SnoozedUntil)
+	if woke {
+		i.Status = IncidentOpen
+		i.Events = append(slices.Clip(i.Events), IncidentEvent{At: i.SeenAt, What: "Still failing after the snooze", RunID: i.LastRunID})
+	}
+	if !warnOnly && i.Status == IncidentOpen && (woke || graver || i.SeenAt.Sub(i.AlertedAt) >= RemindEvery) {
+		i.AlertedAt, i.AlertedRunID = i.SeenAt, i.LastRunID
+	}
+}

@@ -1,0 +1,130 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Suite is the checks that run together on one table: its live rules, or what one document of
+// another kind asks of it. Each suite has its own history, score and incidents.
+type Suite struct {
+	Table TableName
+	// Kind is KindRule for a table's live rules, which have no DocumentID, Title or Version.
+	Kind       Kind
+	DocumentID string `json:",omitempty"`
+	Title      string `json:",omitempty"`
+	Version    int    `json:",omitempty"`
+	// Owner answers for its incidents, in place of the table's owner.
+	Owner  string  `json:",omitempty"`
+	Labels []Label `json:",omitempty"`
+	// WarnOnly keeps it from opening incidents and sending alerts.
+	WarnOnly bool `json:",omitempty"`
+}
+
+// Key is the same for a suite whatever its version.
+func (s Suite) Key() string { return strings.TrimSpace(s.Table.Key() + " " + s.DocumentID) }
+
+func (s Suite) String() string {
+	if s.DocumentID == "" {
+		return s.Table.String()
+	}
+	return s.Table.String() + " (" + string(s.Kind) + " " + s.Title + ", v" + strconv.Itoa(s.Version) + ")"
+}
+
+// Clause is one thing that a suite asks for: a rule, or a clause of a contract.
+type Clause struct {
+	// Key stays the same from version to version.
+	Key   string
+	Title string
+	// DocumentID and Version say exactly what was run.
+	DocumentID string
+	Version    int
+	Owner      string `json:",omitempty"`
+	Dimension  Dimension
+	// Sentence is kept in Outcome.Sentences.
+	Sentence Sentence `json:"-"`
+}
+
+// RunScope picks suites. One is picked if it is in any of the Places, has any of the Labels and is in
+// any of the Domains, where an empty list asks for nothing. The zero scope is everything.
+type RunScope struct {
+	// Places are catalogs, schemas and tables: the parts of a name that are not given are "".
+	Places []TableName `json:",omitempty"`
+	// Labels are "key" or "key=value". One rule that has it brings in all the rules of its table.
+	Labels  []string `json:",omitempty"`
+	Domains []string `json:",omitempty"`
+	// Kind and Documents narrow it to some documents' suites.
+	Kind      Kind     `json:",omitempty"`
+	Documents []string `json:",omitempty"`
+}
+
+// Picks reports whether a suite, whose table is in the given domain, is in scope.
+func (s RunScope) Picks(suite Suite, domain string) bool {
+	return (s.Kind == "" || s.Kind == suite.Kind) &&
+		anyOrNone(s.Documents, func(id string) bool { return id == suite.DocumentID }) &&
+		anyOrNone(s.Domains, func(wanted string) bool { return strings.EqualFold(wanted, domain) }) &&
+		anyOrNone(s.Places, func(place TableName) bool {
+			return place.Is(suite.Table) || place.Table == "" && place.Scope().Covers(suite.Table.Scope())
+		}) &&
+		anyOrNone(s.Labels, func(wanted string) bool {
+			return slices.ContainsFunc(suite.Labels, func(label Label) bool {
+				return strings.EqualFold(wanted, label.Key) || strings.EqualFold(wanted, label.Key+"="+label.Value)
+			})
+		})
+}
+
+// String is the scope in words.
+func (s RunScope) String() string {
+	const mostNamed = 5
+	var places []string
+	for _, place := range s.Places[:min(len(s.Places), mostNamed)] {
+		if places = append(places, place.String()); place.Table == "" {
+			places[len(places)-1] += ".*"
+		}
+	}
+	text := strings.Join(places, ", ")
+	if len(s.Places) > mostNamed {
+		text += " and " + strconv.Itoa(len(s.Places)-mostNamed) + " more"
+	} else if text == "" {
+		text = "every table"
+	}
+	if len(s.Labels) > 0 {
+		text += " with a rule labelled " + strings.Join(s.Labels, " or ")
+	}
+	if len(s.Domains) > 0 {
+		text += " in the domain " + strings.Join(s.Domains, " or ")
+	}
+	if len(s.Documents) > 0 {
+		return "chosen contracts on " + text
+	} else if s.Kind != "" {
+		return string(s.Kind) + "s on " + text
+	}
+	return text
+}
+
+func anyOrNone[T any](list []T, test func(T) bool) bool {
+	return len(list) == 0 || slices.ContainsFunc(list, test)
+}
+
+// MatchesTable reports whether a pattern, in which * stands for any text, matches a table's whole
+// name, with or without its catalog. The empty pattern matches every table.
+func MatchesTable(pattern string, name TableName) bool {
+	pattern = strings.ToLower(strings.ReplaceAll(pattern, "`", ""))
+	full := strings.ReplaceAll(name.Key(), "`", "")
+	return pattern == "" || globMatches(pattern, full) || globMatches(pattern, strings.TrimPrefix(full, strings.ToLower(name.Catalog)+"."))
+}
+
+func globMatches(pattern, text string) bool {
+	pieces := strings.Split(pattern, "*")
+	text, ok := strings.CutPrefix(text, pieces[0])
+	if len(pieces) == 1 || !ok {
+		return ok && text == ""
+	}
+	for _, piece := range pieces[1 : len(pieces)-1] {
+		if _, text, ok = strings.Cut(text, piece); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(text, pieces[len(pieces)-1])
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"dqstudio/rules"
+)
+
+var incidents = revised("dq_incidents", func(i *rules.Incident) *rules.Head { return &i.Head },
+	[]string{"status", "severity", "opened_at", "closed_at", "last_run_id", "document_id", "owner_key", "suite_key", "table_key", "catalog_key", "schema_key"},
+	func(i *rules.Incident) []any {
+		return []any{i.Status, i.Severity, micros{&i.OpenedAt}, micros{&i.ClosedAt}, i.LastRunID, i.Clause.DocumentID, strings.ToLower(i.Owner),
+			i.Suite.Key(), i.Suite.Table.Key(), catalogKey(i.Home), schemaKey(i.Home)}
+	})
+
+// Incident returns one incident.
+func (s *State) Incident(ctx context.Context, id string) (rules.Incident, error) {
+	return incidents.get(ctx, s.db, "incident", id)
+}
+
+// SaveIncidents stores new or changed incidents, and then the audit entries of what people did to them.
+func (s *State) SaveIncidents(ctx context.Context, changed ...rules.Incident) error {
+	var entries []rules.AuditEntry
+	for i := range changed {
+		entries, changed[i].Changes = append(entries, changed[i].Changes...), nil
+	}
+	return s.db.atomically(ctx, func(db database) error {
+		if err := incidents.save(ctx, db, changed...); err != nil {
+			return err
+		}
+		return auditLog.insert(ctx, db, entries...)
+	})
+}
+
+// IncidentsAround returns the incidents of a run's suite that have not closed, and those that it closed.
+func (s *State) IncidentsAround(ctx context.Context, run rules.Run) ([]rules.Incident, error) {
+	return incidents.read(ctx, s.db, "WHERE suite_key = ? AND closed_at = 0 OR last_run_id = ? ORDER BY opened_at, id", run.Suite.Key(), run.ID)
+}
+
+// UnclosedIncidents returns all those that runs would still join.
+func (s *State) UnclosedIncidents(ctx context.Context) ([]rules.Incident, error) {
+	return incidents.read(ctx, s.db, "WHERE closed_at = 0")
+}
+
+// Incidents lists incidents, newest first.
+func (s *State) Incidents(ctx context.Context, scopes []rules.Scope, filter rules.IncidentFilter) (rules.Page[rules.Incident], error) {
+	var w where
+	w.within(scopes, "i")
+	switch filter.Status {
+	case rules.IncidentAny:
+	case "":
+		w.and("closed_at = 0 AND status <> ?", rules.IncidentFalseAlarm)
+	default:
+		w.equal("status", string(filter.Status))
+	}
+	w.equal("severity", string(filter.Severity))
+	w.equal("table_key", filter.Table.Key())
+	w.equal("document_id", filter.DocumentID)
+	if len(filter.Owners) > 0 {
+		w.and("owner_key IN ("+marks(len(filter.Owners))+")", anys(lowered(filter.Owners))...)
+	}
+	if err := w.before("opened_at", filter.Cursor); err != nil {
+		return rules.Page[rules.Incident]{}, err
+	}
+	found, err := incidents.read(ctx, s.db, "i"+w.String()+" ORDER BY opened_at DESC, id DESC"+limit(filter.Paging), w.args...)
+	return pageOf(found, filter.Paging, func(i rules.Incident) position { return position{At: i.OpenedAt.UnixMicro(), ID: i.ID} }), err
+}
+
+func lowered(words []string) []string {
+	lower := make([]string, len(words))
+	for i, word := range words {
+		lower[i] = strings.ToLower(word)
+	}
+	return lower
+}
