@@ -62,7 +62,7 @@ func readJSON[T any](t *testing.T, path string) (value T) {
 	return value
 }
 
-// Every engine gives the recorded rows or does not evaluate a check. DuckDB evaluates them all.
+// Every engine gives the recorded rows or does not evaluate a check. DuckDB and Spark evaluate them all.
 func TestRecordedCases(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *rig) {
 		var flat, unevaluated int
@@ -120,7 +120,9 @@ func TestRecordedCases(t *testing.T) {
 func (r *rig) loadCase(dir string) (dropped []string) {
 	for _, path := range must(filepath.Glob(filepath.Join(dir, "*.parquet")))(r.t) {
 		file := strings.TrimPrefix(filepath.Base(path), "ref_")
-		if r.server == nil {
+		if r.spark != nil {
+			r.attach(strings.TrimSuffix(file, ".parquet"), path)
+		} else if r.server == nil {
 			_ = os.Remove(filepath.Join(r.dir, file)) // a new file is a new version, however fast it follows
 			r.file(file, string(must(os.ReadFile(path))(r.t)))
 		} else {

@@ -16,9 +16,12 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"dqstudio/internal/pgtest"
+	"dqstudio/internal/sparktest"
 	"dqstudio/internal/warehouse"
+	"dqstudio/internal/warehouse/databricks"
 	"dqstudio/internal/warehouse/duckdb"
 	"dqstudio/internal/warehouse/postgres"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
 	"dqstudio/rules/dqx"
 )
@@ -27,9 +30,10 @@ import (
 type rig struct {
 	t      *testing.T
 	engine *spy
-	// dir holds DuckDB's files; server is the connection to Postgres.
+	// One of these is set: the folder of DuckDB's files, the connection to Postgres, or Spark.
 	dir    string
 	server *pgx.Conn
+	spark  *sparktest.Workspace
 }
 
 // spy records the statements that an engine runs.
@@ -73,9 +77,20 @@ func postgresRig(t *testing.T) *rig {
 	return &rig{t: t, engine: &spy{Engine: engine}, server: server}
 }
 
+func sparkRig(t *testing.T) *rig {
+	spark := sparktest.New(t)
+	spark.Exec("CREATE SCHEMA main.main")
+	t.Setenv("DATABRICKS_TOKEN", sparktest.Token("tester@example.com"))
+	connection := must(workspace.New(workspace.Config{Host: spark.URL, WarehouseID: sparktest.WarehouseID}))(t)
+	engine := databricks.New(connection, databricks.Config{Catalogs: map[string]string{"local": "main"}})
+	t.Cleanup(func() { engine.Close() })
+	return &rig{t: t, engine: &spy{Engine: engine}, spark: spark}
+}
+
 func onEachEngine(t *testing.T, test func(*testing.T, *rig)) {
 	t.Run("duckdb", func(t *testing.T) { test(t, duckRig(t)) })
 	t.Run("postgres", func(t *testing.T) { test(t, postgresRig(t)) })
+	t.Run("spark", func(t *testing.T) { test(t, sparkRig(t)) })
 }
 
 // scratchDuckDB is unrestricted, for making and reading files.
@@ -93,7 +108,18 @@ func (r *rig) create(name, query string) {
 		must(r.server.Exec(r.t.Context(), fmt.Sprintf("DROP TABLE IF EXISTS %s; CREATE TABLE %[1]s AS %s; ANALYZE %[1]s", name, query)))(r.t)
 		return
 	}
-	must(scratchDuckDB(r.t).Exec(fmt.Sprintf("COPY (%s) TO '%s'", query, filepath.Join(r.dir, name+".parquet"))))(r.t)
+	path := filepath.Join(r.dir, name+".parquet")
+	if r.spark != nil {
+		path = filepath.Join(r.t.TempDir(), name+".parquet")
+		defer r.attach(name, path)
+	}
+	must(scratchDuckDB(r.t).Exec(fmt.Sprintf("COPY (%s) TO '%s'", query, path)))(r.t)
+}
+
+// attach gives Spark a Parquet file as a table.
+func (r *rig) attach(name, path string) {
+	r.t.Helper()
+	r.spark.Exec(fmt.Sprintf("CREATE OR REPLACE VIEW main.main.%s AS SELECT * FROM parquet.`%s`", name, must(filepath.Abs(path))(r.t)))
 }
 
 // values makes a table of constants, such as values("t", "id, a", "(1, 'x'), (2, NULL)").

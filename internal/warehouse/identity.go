@@ -1,6 +1,10 @@
 package warehouse
 
-import "context"
+import (
+	"context"
+
+	"dqstudio/rules"
+)
 
 // Identity is whose rights an engine reads with, where the engine has users of its own.
 type Identity struct {
@@ -26,4 +30,20 @@ func AsApp(ctx context.Context) context.Context {
 func IdentityOf(ctx context.Context) Identity {
 	identity, _ := ctx.Value(identityKey{}).(Identity)
 	return identity
+}
+
+// Governed is an Engine whose catalog decides, person by person, who may read what.
+type Governed interface {
+	// MayRead returns a rules.ErrForbidden unless the context's identity can read the table now.
+	MayRead(ctx context.Context, name rules.TableName) error
+	// SameForAll returns a rules.ErrForbidden unless all who can read the table see the same rows and values.
+	SameForAll(ctx context.Context, name rules.TableName) error
+	// GrantToApp is the SQL that lets the studio itself read a table.
+	GrantToApp(name rules.TableName) string
+}
+
+// Tagger is an Engine whose catalog keeps tags.
+type Tagger interface {
+	// Tags returns the tags of every tagged table in a schema, or in a catalog, by the table's key.
+	Tags(ctx context.Context, in rules.Scope) (map[string]rules.TableTags, error)
 }

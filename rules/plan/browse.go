@@ -40,7 +40,7 @@ func (p Plan) text(sql string, t rules.Type, spelling Spelling) string {
 			return compiled.SQL
 		}
 	}
-	return "CAST(" + sql + " AS TEXT)"
+	return "CAST(" + sql + " AS " + p.dialect().text + ")"
 }
 
 // Head is a statement that gives the table's first n rows as text.

@@ -213,7 +213,10 @@ func (b *builder) Among(text sqlexpr.Expr, words []string) sqlexpr.Expr {
 }
 
 func (b *builder) FitsJSON(text sqlexpr.Expr, shape jsonshape.Shape) sqlexpr.Expr {
-	if !b.dialect().hasJSONShapes {
+	if b.Dialect == rules.Spark {
+		b.readsRow = true
+		return sqlexpr.Raw(shape.InSpark(b.sql(text)), booleanType)
+	} else if !b.dialect().hasJSONShapes {
 		b.err = cmp.Or[error](b.err, &sqlexpr.Error{Kind: sqlexpr.Unsupported, Message: "JSON text cannot be checked on " + b.dialect().title})
 	}
 	b.readsRow = true

@@ -21,8 +21,12 @@ type dialect struct {
 	joinTexts string
 	// maxColumns is the most that a SELECT may have, or 0 for no limit.
 	maxColumns int
+	// text is the name of the type.
+	text string
 	// hasJSONShapes says whether the engine offers jsonshape.Function.
 	hasJSONShapes bool
+	// scansOnly says that a statement costs more than any probe could save.
+	scansOnly bool
 
 	// bit is a 64-bit word with one bit set, given its place; bitCount counts a word's bits.
 	bit, bitCount string
@@ -39,6 +43,7 @@ type dialect struct {
 var dialects = map[rules.Dialect]dialect{
 	rules.DuckDB: {
 		title:         "DuckDB",
+		text:          "TEXT",
 		countIf:       "CAST(count_if(%s) AS BIGINT)",
 		sameValue:     "%s IS NOT DISTINCT FROM %s",
 		base64:        "to_base64(%s)",
@@ -53,6 +58,7 @@ var dialects = map[rules.Dialect]dialect{
 	},
 	rules.Postgres: {
 		title:      "Postgres",
+		text:       "TEXT",
 		countIf:    "count(*) FILTER (WHERE %s)",
 		fence:      " OFFSET 0",
 		maxColumns: 1664,
@@ -64,6 +70,16 @@ var dialects = map[rules.Dialect]dialect{
 		bitCount:     "bit_count(CAST(%s AS BIT(64)))",
 		amongNumbers: "(%s = ANY(CAST('{%s}' AS BIGINT[])))",
 		amongWords:   "(%s = ANY(string_to_array(%s, ' ')))",
+	},
+	rules.Spark: {
+		title:      "Spark",
+		text:       "STRING",
+		countIf:    "count_if(%s)",
+		sameValue:  "%s <=> %s",
+		base64:     "translate(base64(%s), '\\r\\n', '')",
+		joinTexts:  "concat_ws(chr(30), %s)",
+		amongWords: "array_contains(split(%[2]s, ' '), %[1]s)",
+		scansOnly:  true,
 	},
 }
 

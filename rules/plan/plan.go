@@ -78,7 +78,7 @@ func (p Plan) Tuned(step *Step, probe Probe) *Step {
 	// Below this, a probe costs more than it can save.
 	const fewRows = 50_000
 	step = cmp.Or(step.plain, step)
-	if !step.tunable || p.Table.Rows != rules.UnknownCount && p.Table.Rows < fewRows {
+	if !step.tunable || p.dialect().scansOnly || p.Table.Rows != rules.UnknownCount && p.Table.Rows < fewRows {
 		return step
 	}
 	if tuned, problems := p.compile(step.Check, probe); len(problems) == 0 {

@@ -175,7 +175,7 @@ func (p Plan) Rehearse(steps []*Step) Statement {
 // messages lists a row's failures in one text, which costs nothing for the steps that it passes.
 // Each is the step's index, a space and the message, and a record separator stands between them.
 func (p Plan) messages(steps []*Step, flagged *flags) string {
-	items := []string{"CAST(NULL AS TEXT)"}
+	items := []string{"CAST(NULL AS " + p.dialect().text + ")"}
 	for i, step := range steps {
 		if !step.NeverFails() {
 			items = append(items, fmt.Sprintf("CASE WHEN %s THEN '%d ' || replace(%s, chr(30), ' ') END", flagged.of(step.fails), i, step.message))

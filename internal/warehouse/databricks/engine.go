@@ -1,0 +1,121 @@
+// Package databricks is the engine for tables in Unity Catalog, which a SQL warehouse checks in place.
+package databricks
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"dqstudio/internal/warehouse"
+	"dqstudio/internal/workspace"
+	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
+)
+
+// Config says what an engine serves.
+type Config struct {
+	// Catalogs gives Unity Catalog's name for each of the studio's, which are in lower case. Without
+	// any, every catalog is served under its own name.
+	Catalogs map[string]string
+	// Own is the schema of the studio's tables, which no rule may read.
+	Own rules.Scope
+	// QueryTimeout of zero is no limit.
+	QueryTimeout time.Duration
+	// ColumnsLife is how long a table is taken to keep its columns, which spares the editor a request on each keystroke.
+	ColumnsLife time.Duration
+}
+
+// Engine is a warehouse.Engine on one workspace. It reads as the identity in each call's context.
+type Engine struct {
+	workspace *workspace.Workspace
+	config    Config
+}
+
+// New returns an engine, which closes the workspace when it is closed.
+func New(w *workspace.Workspace, config Config) *Engine { return &Engine{w, config} }
+
+// Dialect implements warehouse.Engine.
+func (e *Engine) Dialect() rules.Dialect { return rules.Spark }
+
+// Close implements warehouse.Engine.
+func (e *Engine) Close() error {
+	e.workspace.Close()
+	return nil
+}
+
+// Query implements warehouse.Engine. Rows are streamed.
+func (e *Engine) Query(ctx context.Context, statement string, each func(warehouse.Scanner) error) error {
+	as, err := e.workspace.As(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := warehouse.WithTimeLimit(ctx, e.config.QueryTimeout)
+	defer cancel()
+	// In brackets only a query is valid.
+	rows, err := as.SQL.QueryContext(ctx, "(\n"+statement+"\n)")
+	if err != nil {
+		return workspace.Explain(ctx, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := each(rows); err != nil {
+			return err
+		}
+	}
+	return workspace.Explain(ctx, rows.Err())
+}
+
+// Sample implements warehouse.Engine. The sample is a subquery, which picks the same rows for as
+// long as the table's files and the warehouse's size stay the same.
+func (e *Engine) Sample(ctx context.Context, table warehouse.Table, n int64) (warehouse.Table, error) {
+	if n <= 0 || table.Sample != nil {
+		return table, nil
+	}
+	var rows int64
+	counting := fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s counted LIMIT %d) limited", table.Relation, min(n, mostSampled)+1)
+	if err := e.Query(ctx, counting, func(row warehouse.Scanner) error { return row.Scan(&rows) }); err != nil || rows <= min(n, mostSampled) {
+		return table, err
+	} else if n > mostSampled {
+		return table, rules.InvalidField("sample", "A sample on Databricks has at most %d rows. Check every row instead.", mostSampled)
+	}
+	table.Sample = &rules.Sample{Rows: n, TableRows: rules.UnknownCount, Method: "picked at random"}
+	table.Relation = fmt.Sprintf("(SELECT * FROM %s drawn ORDER BY rand(1) LIMIT %d)", table.Relation, n)
+	return table, nil
+}
+
+// mostSampled bounds a sample, which one worker holds.
+const mostSampled = 100_000_000
+
+// Qualified spells a catalog, a schema or a table for a statement.
+func Qualified(parts ...string) string {
+	quoted := make([]string, len(parts))
+	for i, part := range parts {
+		quoted[i] = sqlexpr.Identifier(rules.Spark, part)
+	}
+	return strings.Join(quoted, ".")
+}
+
+func relation(name rules.TableName) string { return Qualified(name.Catalog, name.Schema, name.Table) }
+
+// stored returns Unity Catalog's name for a table, if the engine serves it.
+func (e *Engine) stored(name rules.TableName) (rules.TableName, error) {
+	stored := name
+	if e.config.Catalogs != nil {
+		stored.Catalog = e.config.Catalogs[strings.ToLower(name.Catalog)]
+	}
+	// Unity Catalog allows none of these in a name, and a name goes into a path.
+	unfit := func(part string) bool { return part == "" || strings.ContainsAny(part, "./ \x00") }
+	if unfit(stored.Catalog) || unfit(stored.Schema) || unfit(stored.Table) || !e.serves(stored) {
+		return stored, notFound(name)
+	}
+	return stored, nil
+}
+
+func (e *Engine) serves(stored rules.TableName) bool {
+	return stored.Scope().Folded() != e.config.Own.Folded() || !strings.HasPrefix(strings.ToLower(stored.Table), "dq_")
+}
+
+func notFound(name rules.TableName) error {
+	return rules.Errorf(rules.ErrNotFound, "There is no table %s in Unity Catalog. Write its name as catalog.schema.table.", name)
+}
