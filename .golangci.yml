@@ -22,7 +22,7 @@ linters:
         logic:
           files: ["**/rules/**", "**/views/**", "**/store/**", "**/migrations/**", "**/internal/auth/**", "**/internal/warehouse/**", "!$test", "!**/storetest/**"]
           list-mode: lax
-          allow: [dqstudio/internal/warehouse]
+          allow: [dqstudio/internal/warehouse, dqstudio/internal/workspace]
           deny:
             - {pkg: dqstudio/internal, desc: only the layers above may use the services}
             - {pkg: dqstudio/handlers, desc: only cmd may use the handlers}
@@ -31,6 +31,7 @@ linters:
           list-mode: lax
           deny:
             - {pkg: dqstudio/internal/warehouse, desc: tables are read through the studio and the runner}
+            - {pkg: dqstudio/internal/workspace, desc: Databricks is called through the studio}
             - {pkg: dqstudio/internal/runner, desc: rules are run through the studio}
         no-store:
           files: ["**/rules/**", "**/views/**", "**/handlers/**", "**/internal/auth/**", "**/internal/runner/**", "**/internal/warehouse/**", "!$test"]

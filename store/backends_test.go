@@ -13,10 +13,11 @@ import (
 	"dqstudio/rules"
 )
 
-// onEveryBackend runs a test on SQLite, on Postgres, and on a store with Delta's habits.
+// onEveryBackend runs a test on SQLite, on Postgres, on Delta, and on SQLite with Delta's habits, which needs no Spark.
 func onEveryBackend(t *testing.T, test func(*testing.T, *Store)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, openAt(t, t.TempDir())) })
 	t.Run("postgres", func(t *testing.T) { test(t, openAt(t, pgtest.URL(t))) })
+	t.Run("delta", func(t *testing.T) { test(t, emptyDelta(t)) })
 	t.Run("no transactions", func(t *testing.T) {
 		s, _ := openUnreliable(t)
 		test(t, s)
@@ -61,7 +62,7 @@ func (u *unreliable) QueryContext(ctx context.Context, statement string, args ..
 
 func openUnreliable(t *testing.T) (*Store, *unreliable) {
 	s := openAt(t, t.TempDir())
-	session := &unreliable{DB: s.pool}
+	session := &unreliable{DB: s.State.db.pool}
 	session.logWritesLeft.Store(-1)
 	db := s.State.db
 	db.transactions, db.session = false, session

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -14,7 +15,8 @@ import (
 )
 
 const (
-	defaultSchema = "dq_studio"
+	// DefaultSchema holds the studio's tables, in Postgres and in Delta.
+	DefaultSchema = "dq_studio"
 	poolSize      = 10
 )
 
@@ -37,23 +39,23 @@ func openPostgres(ctx context.Context, url string) (database, error) {
 		// The parser's own message may quote the password.
 		return database{}, errors.New("the state's URL cannot be read: write postgres://user:password@host:port/database")
 	}
-	schema := config.RuntimeParams["search_path"]
-	if schema == "" {
-		schema = defaultSchema
-	}
+	return openSchema(ctx, config, cmp.Or(config.RuntimeParams["search_path"], DefaultSchema), holdingBoth)
+}
+
+func openSchema(ctx context.Context, config *pgx.ConnConfig, schema string, held holding, options ...stdlib.OptionOpenDB) (database, error) {
 	config.RuntimeParams["search_path"] = pgx.Identifier{schema}.Sanitize()
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
-	if err := preparePostgres(ctx, pool, schema); err != nil {
+	if err := preparePostgres(ctx, pool, schema, held); err != nil {
 		pool.Close()
 		return database{}, err
 	}
-	return database{postgresDialect, pool, pool}, nil
+	return database{dialect: postgresDialect, pool: pool, session: pool}, nil
 }
 
 // preparePostgres makes the schema and migrates it, one process at a time.
-func preparePostgres(ctx context.Context, pool *sql.DB, schema string) error {
+func preparePostgres(ctx context.Context, pool *sql.DB, schema string, held holding) error {
 	lock, err := pool.BeginTx(ctx, nil)
 	if err != nil {
 		return fmt.Errorf("connect to the state: %w", err)
@@ -71,7 +73,7 @@ func preparePostgres(ctx context.Context, pool *sql.DB, schema string) error {
 	if err != nil {
 		return fmt.Errorf("make the schema %s: %w", schema, err)
 	}
-	return migrate(ctx, pool, goose.DialectPostgres)
+	return migrateSQL(ctx, pool, goose.DialectPostgres, held)
 }
 
 func numberPlaceholders(statement string) string {

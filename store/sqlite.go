@@ -42,9 +42,9 @@ func openSQLite(ctx context.Context, folder string) (database, error) {
 	}
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
-	if err := migrate(ctx, pool, goose.DialectSQLite3); err != nil {
+	if err := migrateSQL(ctx, pool, goose.DialectSQLite3, holdingBoth); err != nil {
 		pool.Close()
 		return database{}, err
 	}
-	return database{sqliteDialect, pool, pool}, nil
+	return database{dialect: sqliteDialect, pool: pool, session: pool}, nil
 }

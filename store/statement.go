@@ -9,8 +9,12 @@ import (
 )
 
 func insertValues(table string, columns []string, rows int) string {
-	row := "(" + marks(len(columns)) + ")"
-	return fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", table, strings.Join(columns, ", "), strings.Repeat(row+", ", rows-1)+row)
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", table, strings.Join(columns, ", "), rowsOfMarks(len(columns), rows))
+}
+
+func rowsOfMarks(columns, rows int) string {
+	row := "(" + marks(columns) + ")"
+	return strings.Repeat(row+", ", rows-1) + row
 }
 
 func insertOnConflict(table string, columns []string, rows int) string {

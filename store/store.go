@@ -6,12 +6,8 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"fmt"
+	"errors"
 	"strings"
-
-	"github.com/pressly/goose/v3"
-
-	"dqstudio/migrations"
 )
 
 // State is the repository of rules, reviews, access, settings and the status of runs.
@@ -20,12 +16,13 @@ type State struct{ db database }
 // Results is the repository of what runs found. It may be in another database than State.
 type Results struct{ db database }
 
-// Store is both repositories on one database.
+// Store is both repositories.
 type Store struct {
 	State   *State
 	Results *Results
-	pool    *sql.DB
 }
+
+func newStore(state, results database) *Store { return &Store{&State{state}, &Results{results}} }
 
 // Open connects to a postgres:// URL, or to the SQLite file in a folder, and migrates it.
 func Open(ctx context.Context, location string) (*Store, error) {
@@ -33,36 +30,17 @@ func Open(ctx context.Context, location string) (*Store, error) {
 	if IsPostgres(location) {
 		open = openPostgres
 	} else if strings.Contains(location, "://") {
-		return nil, fmt.Errorf("the state is a folder or a postgres:// URL")
+		return nil, errors.New("the state is a folder, or a postgres:// or databricks:// URL")
 	}
 	db, err := open(ctx, location)
 	if err != nil {
 		return nil, err
 	}
-	return &Store{State: &State{db}, Results: &Results{db}, pool: db.pool}, nil
+	return newStore(db, db), nil
 }
 
 // Close ends the connections.
-func (s *Store) Close() error { return s.pool.Close() }
-
-func migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, options ...goose.ProviderOption) error {
-	files, err := migrations.SQL()
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(dialect, pool, files, append(options, goose.WithTableName("dq_migrations"))...)
-	if err != nil {
-		return err
-	}
-	if _, err := provider.Up(ctx); err != nil {
-		return fmt.Errorf("migrate the state: %w", err)
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	if err == nil && stored > known {
-		err = fmt.Errorf("the state was written by a newer dqstudio (format %d; this one knows %d)", stored, known)
-	}
-	return err
-}
+func (s *Store) Close() error { return errors.Join(s.State.db.pool.Close(), s.Results.db.pool.Close()) }
 
 // dialect is all that differs between the databases.
 type dialect struct {
@@ -83,6 +61,8 @@ type database struct {
 		ExecContext(context.Context, string, ...any) (sql.Result, error)
 		QueryContext(context.Context, string, ...any) (*sql.Rows, error)
 	}
+	// recent is nil where reading again costs next to nothing.
+	recent *recent
 }
 
 // atomically runs steps in a transaction, where there are any. The steps must be safe without one.
@@ -103,6 +83,7 @@ func (db database) atomically(ctx context.Context, steps func(database) error) e
 }
 
 func (db database) exec(ctx context.Context, statement string, args ...any) error {
+	defer db.recent.wrote(statement)
 	values, err := bind(args)
 	if err == nil {
 		_, err = db.session.ExecContext(ctx, db.placeholders(statement), values...)
@@ -116,10 +97,16 @@ func query[T any](ctx context.Context, db database, fields func(*T) []any, state
 	if err != nil {
 		return nil, err
 	}
-	rows, err := db.session.QueryContext(ctx, db.placeholders(statement), values...)
-	if err != nil {
-		return nil, err
-	}
+	return remembered(ctx, db.recent, statement, values, func() ([]T, error) {
+		rows, err := db.session.QueryContext(ctx, db.placeholders(statement), values...)
+		if err != nil {
+			return nil, err
+		}
+		return scanAll(rows, fields)
+	})
+}
+
+func scanAll[T any](rows *sql.Rows, fields func(*T) []any) ([]T, error) {
 	defer rows.Close()
 	var items []T
 	for rows.Next() {
@@ -149,4 +136,13 @@ func bind(args []any) ([]any, error) {
 		values[i] = value
 	}
 	return values, nil
+}
+
+// sizeOf counts the bytes of the texts among bound values.
+func sizeOf(values []any) (bytes int) {
+	for _, value := range values {
+		text, _ := value.(string)
+		bytes += len(text)
+	}
+	return bytes
 }

@@ -8,8 +8,11 @@ import (
 	"dqstudio/rules"
 )
 
-// rowsPerStatement keeps a statement below every database's limit on bound values.
-const rowsPerStatement = 500
+// These keep a statement within every database's limits on bound values and on size.
+const (
+	rowsPerStatement  = 500
+	bytesPerStatement = 4 << 20
+)
 
 // table maps records of T to rows. The first column is the id.
 type table[T any] struct {
@@ -54,13 +57,21 @@ func (t table[T]) get(ctx context.Context, db database, noun, id string) (record
 
 // insert adds the records that are not there yet, so it may be repeated.
 func (t table[T]) insert(ctx context.Context, db database, records ...T) error {
-	for chunk := range slices.Chunk(records, rowsPerStatement) {
-		var args []any
-		for i := range chunk {
-			args = append(args, t.values(&chunk[i])...)
-		}
-		if err := db.exec(ctx, db.insertNew(t.name, t.writtenColumns(), len(chunk)), args...); err != nil {
+	var batch []any
+	columns, bytes, seen := t.writtenColumns(), 0, map[any]bool{}
+	for i := range records {
+		values, err := bind(t.values(&records[i]))
+		if err != nil {
 			return err
+		}
+		if !seen[values[0]] { // Delta would add both
+			seen[values[0]], batch, bytes = true, append(batch, values...), bytes+sizeOf(values)
+		}
+		if rows := len(batch) / len(columns); rows == rowsPerStatement || bytes > bytesPerStatement || rows > 0 && i == len(records)-1 {
+			if err := db.exec(ctx, db.insertNew(t.name, columns, rows), batch...); err != nil {
+				return err
+			}
+			batch, bytes = nil, 0
 		}
 	}
 	return nil

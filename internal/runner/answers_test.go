@@ -256,7 +256,7 @@ func TestRulesReadOnlyTablesThatTheOpenerGives(t *testing.T) {
 }
 
 func TestTooManyChecksAreRefusedBeforeAnyIsRun(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, r *rig) {
+	onEnginesThatProbe(t, func(t *testing.T, r *rig) {
 		r.orders()
 		request := r.request("orders", "")
 		for i := range map[rules.Dialect]int64{rules.DuckDB: check.MaxChecks + 1, rules.Postgres: 1700}[r.engine.Dialect()] {

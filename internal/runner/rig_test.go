@@ -88,9 +88,13 @@ func sparkRig(t *testing.T) *rig {
 }
 
 func onEachEngine(t *testing.T, test func(*testing.T, *rig)) {
+	onEnginesThatProbe(t, test)
+	t.Run("spark", func(t *testing.T) { test(t, sparkRig(t)) })
+}
+
+func onEnginesThatProbe(t *testing.T, test func(*testing.T, *rig)) {
 	t.Run("duckdb", func(t *testing.T) { test(t, duckRig(t)) })
 	t.Run("postgres", func(t *testing.T) { test(t, postgresRig(t)) })
-	t.Run("spark", func(t *testing.T) { test(t, sparkRig(t)) })
 }
 
 // scratchDuckDB is unrestricted, for making and reading files.

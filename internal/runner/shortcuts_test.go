@@ -53,7 +53,7 @@ func shortcutRules() (file string) {
 }
 
 func TestNoShortcutAltersACount(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, r *rig) {
+	onEnginesThatProbe(t, func(t *testing.T, r *rig) {
 		r.create("children", generated)
 		r.create("parents", "SELECT * FROM ("+strings.Replace(generated, "60000) s(n)", "70000) s(n)", 1)+") every WHERE id % 89 > 0 AND id > 2 AND mostly % 3 > 0 OR id % 3 > 0 AND id > 2")
 		plain := New()
@@ -87,7 +87,7 @@ func TestNoShortcutAltersACount(t *testing.T) {
 }
 
 func TestShortcutsBlameTheSameRows(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, r *rig) {
+	onEnginesThatProbe(t, func(t *testing.T, r *rig) {
 		r.create("children", generated)
 		r.create("parents", "SELECT n AS id FROM generate_series(-100, 60000) s(n) WHERE n % 5000 > 0")
 		request := r.request("children", rule("is_unique", "columns: [parent, line]")+rule("is_unique", "columns: [label]")+

@@ -26,7 +26,9 @@ func (w *Workspace) routes() http.Handler {
 		answer(response, object{"authorization_endpoint": w.URL + "/oidc/v1/authorize", "token_endpoint": w.URL + "/oidc/v1/token"})
 	})
 	mux.HandleFunc("POST /oidc/v1/token", w.issueToken)
-	mux.HandleFunc("GET /.well-known/databricks-config", func(response http.ResponseWriter, _ *http.Request) { answer(response, object{}) })
+	mux.HandleFunc("GET /.well-known/databricks-config", func(response http.ResponseWriter, _ *http.Request) {
+		answer(response, object{"oidc_endpoint": w.URL + "/oidc"})
+	})
 	for _, route := range []struct {
 		pattern, scope string
 		handle         handler

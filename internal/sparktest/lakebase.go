@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -49,12 +50,11 @@ func (w *Workspace) issuePassword(response http.ResponseWriter, _ *http.Request,
 	answer(response, object{"token": password})
 }
 
-// SuspendLakebase does what scaling to zero does to the app's connections. With expire, its password lapses too.
-func (w *Workspace) SuspendLakebase(expire bool) {
-	statement := "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '" + w.App + "'"
-	if expire {
-		statement += fmt.Sprintf("; ALTER ROLE %q PASSWORD '%s'", w.App, rules.NewID())
-	}
+// SuspendLakebase lets the app's connections go idle, closes them as scaling to zero does, and lets
+// its password lapse.
+func (w *Workspace) SuspendLakebase() {
+	time.Sleep(1100 * time.Millisecond)
+	statement := fmt.Sprintf("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '%s'; ALTER ROLE %[1]q PASSWORD '%s'", w.App, rules.NewID())
 	if err := w.onLakebase(statement); err != nil {
 		w.t.Fatal(err)
 	}

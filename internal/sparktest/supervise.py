@@ -37,7 +37,13 @@ spark_settings = {
     "sql.codegen.wholeStage": "false",
     "sql.codegen.cache.maxEntries": "5000",
     "sql.shuffle.partitions": "1",
+    "sql.codegen.factoryMode": "NO_CODEGEN",
+    "sql.constraintPropagation.enabled": "false",
+    "sql.ui.explainMode": "simple",
     "databricks.delta.snapshotPartitions": "1",
+    "databricks.delta.stats.collect": "false",
+    "databricks.delta.stats.skipping": "false",
+    "databricks.delta.merge.materializeSource": "none",
 }
 hive_settings = {
     "server2.transport.mode": "http",

@@ -216,3 +216,9 @@ func (w *Workspace) Filter(table, user, condition string) {
 
 // AddPolicy attaches a masking policy to a catalog, schema or table. It is listed, and has no effect.
 func (w *Workspace) AddPolicy(on string) { w.locked(func() { w.policies = append(w.policies, on) }) }
+
+// Lasting is a testing.TB that never cleans up, for a workspace that all of a package's tests share.
+type Lasting struct{ testing.TB }
+
+// Cleanup does nothing.
+func (Lasting) Cleanup(func()) {}

@@ -10,6 +10,7 @@ import (
 
 	"dqstudio/internal/runner"
 	"dqstudio/internal/warehouse"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
 	"dqstudio/store"
 )
@@ -23,6 +24,8 @@ type Config struct {
 	// UploadDir is the folder behind the uploads catalog; "" turns uploads off.
 	UploadDir  string
 	AdminGroup string
+	// Workspace is set inside a Databricks App, and only there.
+	Workspace *workspace.Workspace
 
 	Monitoring  MonitoringConfig
 	Suggestions SuggestionConfig

@@ -21,7 +21,7 @@ var (
 	// driverStatus finds an HTTP status, which the driver gives only as text.
 	driverStatus = regexp.MustCompile(`unexpected HTTP status (\d{3})`)
 	// sparkError is a statement's error from its class on, less the plan or stack that may follow.
-	sparkError = regexp.MustCompile(`(?s)\[([A-Z][A-Z0-9_.]+)\] (.*?)(?:\s*SQLSTATE|\n\s*at |$)`)
+	sparkError = regexp.MustCompile(`(?s)\[([A-Z_][A-Z0-9_.]+)\] (.*?)(?:\s*SQLSTATE|\n\s*at |$)`)
 )
 
 // errorClasses gives the kind of the failures that are not a statement's own fault, by prefix.

@@ -17,8 +17,6 @@ import (
 const (
 	// DefaultLakebaseDatabase is the database that a new project has.
 	DefaultLakebaseDatabase = "databricks_postgres"
-	// passwordLife is well within the hour that a credential lasts. It is checked only at login.
-	passwordLife = 20 * time.Minute
 	// wakeLimit leaves an endpoint that has scaled to zero the time to start.
 	wakeLimit = time.Minute
 )
@@ -29,7 +27,7 @@ var endpointName = regexp.MustCompile(`^projects/[\w-]+/branches/[\w-]+/endpoint
 func IsLakebaseEndpoint(text string) bool { return endpointName.MatchString(text) }
 
 // Lakebase returns how the identity connects to an endpoint. Call logIn on a copy of the
-// configuration before each connection: it supplies a password that has not expired.
+// configuration before each connection: it supplies a fresh password, which is checked only then.
 func (p *Principal) Lakebase(ctx context.Context, endpoint, database string) (_ *pgx.ConnConfig, logIn func(context.Context, *pgx.ConnConfig) error, _ error) {
 	if !IsLakebaseEndpoint(endpoint) {
 		return nil, nil, rules.Errorf(rules.ErrInvalid, "A Lakebase endpoint is written projects/P/branches/B/endpoints/E, which %q is not.", endpoint)
@@ -53,11 +51,9 @@ func (p *Principal) Lakebase(ctx context.Context, endpoint, database string) (_ 
 		return nil, nil, err
 	}
 	config.ConnectTimeout = wakeLimit
-	return config, func(ctx context.Context, config *pgx.ConnConfig) (err error) {
-		config.Password, err = Remember(ctx, p, "password "+endpoint, passwordLife, func(ctx context.Context) (string, error) {
-			credential, err := api.GenerateDatabaseCredential(ctx, postgres.GenerateDatabaseCredentialRequest{Endpoint: endpoint})
-			return credential.Token, Explain(ctx, err)
-		})
-		return err
+	return config, func(ctx context.Context, config *pgx.ConnConfig) error {
+		credential, err := api.GenerateDatabaseCredential(ctx, postgres.GenerateDatabaseCredentialRequest{Endpoint: endpoint})
+		config.Password = credential.Token
+		return Explain(ctx, err)
 	}, nil
 }

@@ -51,6 +51,9 @@ func (c connector) Driver() driver.Driver { return nil }
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	w := c.workspace
+	if w.config.WarehouseID == "" {
+		return nil, rules.Errorf(rules.ErrBusy, "No SQL warehouse is named: set DATABRICKS_WAREHOUSE_ID.")
+	}
 	port, _ := strconv.Atoi(cmp.Or(w.host.Port(), "443")) // a parsed URL's port is digits
 	plain, err := dbsql.NewConnector(
 		dbsql.WithServerHostname(w.host.Scheme+"://"+w.host.Hostname()), dbsql.WithPort(port), dbsql.WithHTTPPath(w.warehousePath()),

@@ -67,9 +67,7 @@ func New(given Config) (*Workspace, error) {
 	if w.host, err = url.Parse(sdk.CanonicalHostName()); err != nil || w.host.Host == "" {
 		return nil, errors.New("no Databricks workspace is named: set DATABRICKS_HOST, or choose a profile")
 	}
-	if w.config.WarehouseID = cmp.Or(given.WarehouseID, sdk.WarehouseID); w.config.WarehouseID == "" {
-		return nil, errors.New("no SQL warehouse is named: set DATABRICKS_WAREHOUSE_ID")
-	}
+	w.config.WarehouseID = cmp.Or(given.WarehouseID, sdk.WarehouseID)
 	w.users = expirable.NewLRU(mostUsers, func(_ [sha256.Size]byte, gone *Principal) {
 		time.AfterFunc(time.Minute, gone.close) // whoever has just looked it up may still start a statement
 	}, userLife)

@@ -135,6 +135,6 @@ func (p Plan) withWindowOfWhole(sample string, w window) string {
 		partition = "PARTITION BY " + commas(lists.Map(read, func(v value) string { return v.sql }))
 	}
 	whole := extended(selectFrom(append(read, w.value), p.Table.Relation), []value{{twin, fmt.Sprintf("row_number() OVER (%s ORDER BY %s)", partition, w.name)}}, "")
-	return extended(extended(sample, []value{{twin, fmt.Sprintf("row_number() OVER (%s)", partition)}}, ""),
+	return extended(extended(sample, []value{{twin, fmt.Sprintf("row_number() OVER (%s ORDER BY 1)", partition)}}, ""),
 		[]value{{w.name, otherAlias + "." + w.name}}, fmt.Sprintf(" LEFT JOIN %s %s ON %s", whole, otherAlias, strings.Join(on, " AND ")))
 }
