@@ -31,9 +31,13 @@ type junitMessage struct {
 	Message string `xml:"message,attr"`
 }
 
-// printResultJUnit makes each check a test case. The report has a failure or an error exactly when
-// the exit status is 1, so a warning is a case that passes and says why.
 func printResultJUnit(w io.Writer, table string, result rules.Result) error {
+	return printJUnit(w, junitSuiteOf(table, result))
+}
+
+// junitSuiteOf makes each check a test case. The report has a failure or an error exactly when
+// the exit status is 1, so a warning is a case that passes and says why.
+func junitSuiteOf(table string, result rules.Result) junitSuite {
 	suite := junitSuite{Name: table}
 	for _, c := range result.Checks {
 		test := junitCase{Name: c.Name, Class: table}
@@ -67,10 +71,14 @@ func printResultJUnit(w io.Writer, table string, result rules.Result) error {
 		suite.Output = fmt.Sprintf("A sample of %d rows, which were %s.", sample.Rows, sample.Method)
 	}
 	suite.Tests = len(suite.Cases)
+	return suite
+}
+
+func printJUnit(w io.Writer, suites ...junitSuite) error {
 	report, err := xml.MarshalIndent(struct {
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
+		XMLName xml.Name     `xml:"testsuites"`
+		Suites  []junitSuite `xml:"testsuite"`
+	}{Suites: suites}, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, report)
 	}

@@ -23,11 +23,13 @@ var reports = map[string]func(w io.Writer, table string, result rules.Result) er
 	"junit": printResultJUnit,
 }
 
-func printResultJSON(w io.Writer, _ string, result rules.Result) error {
+func printResultJSON(w io.Writer, _ string, result rules.Result) error { return printJSON(w, result) }
+
+func printJSON(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(result)
+	return encoder.Encode(value)
 }
 
 func printResultText(w io.Writer, table string, result rules.Result) error {

@@ -1,0 +1,208 @@
+package contract
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Change is one difference between two versions of a contract.
+type Change struct {
+	Contract string     `json:"contract,omitempty"`
+	Table    string     `json:"table,omitempty"`
+	Column   string     `json:"column,omitempty"`
+	Kind     ChangeKind `json:"kind"`
+	Breaking bool       `json:"breaking"`
+	// Description says what changed, in a line.
+	Description string `json:"description"`
+}
+
+// ChangeKind classifies a change.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	ContractAdded       ChangeKind = "contract_added"
+	ContractRemoved     ChangeKind = "contract_removed"
+	TableAdded          ChangeKind = "table_added"
+	TableRemoved        ChangeKind = "table_removed"
+	TableMoved          ChangeKind = "table_moved"
+	ColumnAdded         ChangeKind = "column_added"
+	RequiredColumnAdded ChangeKind = "required_column_added"
+	ColumnRemoved       ChangeKind = "column_removed"
+	TypeChanged         ChangeKind = "type_changed"
+	TypeNarrowed        ChangeKind = "type_narrowed"
+	TypeWidened         ChangeKind = "type_widened"
+	ValuesNarrowed      ChangeKind = "values_narrowed"
+	ValuesWidened       ChangeKind = "values_widened"
+	GuaranteeAdded      ChangeKind = "guarantee_added"
+	GuaranteeChanged    ChangeKind = "guarantee_changed"
+	GuaranteeLost       ChangeKind = "guarantee_lost"
+	DescriptionChanged  ChangeKind = "description_changed"
+)
+
+var breakingKinds = []ChangeKind{
+	ContractRemoved, TableRemoved, TableMoved, RequiredColumnAdded, ColumnRemoved, TypeChanged, TypeNarrowed, ValuesNarrowed, GuaranteeChanged, GuaranteeLost,
+}
+
+// NewChange describes a change, and says by its kind whether it breaks.
+func NewChange(kind ChangeKind, format string, args ...any) Change {
+	return Change{Kind: kind, Breaking: slices.Contains(breakingKinds, kind), Description: fmt.Sprintf(format, args...)}
+}
+
+// Breaks reports whether any of the changes is breaking.
+func Breaks(changes []Change) bool {
+	return slices.ContainsFunc(changes, func(c Change) bool { return c.Breaking })
+}
+
+// Diff classifies what differs between two versions of a contract, the breaking changes first.
+func Diff(before, after Contract) []Change {
+	d := differ{producerMayAdd: after.Format == DBT}
+	d.described("the name", before.Name, after.Name)
+	d.described("the version", before.Version, after.Version)
+	d.described("the owner", before.Owner, after.Owner)
+	d.described("the description", before.Description, after.Description)
+	d.described("the consumers", strings.Join(before.Consumers, ", "), strings.Join(after.Consumers, ", "))
+	d.clauses(before.Notes, after.Notes, nil)
+	paired := make([]bool, len(after.Tables))
+	for _, old := range before.Tables {
+		i := slices.IndexFunc(after.Tables, func(t Table) bool { return strings.EqualFold(t.Name, old.Name) })
+		if i < 0 {
+			i = slices.IndexFunc(after.Tables, func(t Table) bool { return strings.EqualFold(t.Location, old.Location) })
+		}
+		if d.table = old.Name; i < 0 {
+			d.add(nil, NewChange(TableRemoved, "the table %s is removed", old.Name))
+		} else {
+			paired[i] = true
+			d.tables(old, after.Tables[i])
+		}
+	}
+	for i, table := range after.Tables {
+		if d.table = table.Name; !paired[i] {
+			d.add(nil, NewChange(TableAdded, "the table %s is new", table.Name))
+		}
+	}
+	return d.sorted(after.ID)
+}
+
+// DiffTables is Diff for one table.
+func DiffTables(before, after Table) []Change {
+	d := differ{table: after.Name}
+	d.tables(before, after)
+	return d.sorted("")
+}
+
+type differ struct {
+	// producerMayAdd is set where the contract and the rows come from the same code, as in dbt, so
+	// that a new required column leaves nobody with rows that lack it.
+	producerMayAdd bool
+	table          string
+	changes        []Change
+}
+
+func (d *differ) add(on Path, change Change) {
+	change.Table, change.Column = d.table, on.String()
+	d.changes = append(d.changes, change)
+}
+
+func (d *differ) sorted(id string) (changes []Change) {
+	for _, breaking := range []bool{true, false} {
+		for _, change := range d.changes {
+			if change.Contract = id; change.Breaking == breaking {
+				changes = append(changes, change)
+			}
+		}
+	}
+	return changes
+}
+
+func (d *differ) described(what, before, after string) { d.describedOn(nil, what, before, after) }
+
+func (d *differ) describedOn(on Path, what, before, after string) {
+	const short = 60
+	if before != after && len(before) < short && len(after) < short {
+		d.add(on, NewChange(DescriptionChanged, "%s changes from %s to %s", what, cmp.Or(before, "nothing"), cmp.Or(after, "nothing")))
+	} else if before != after {
+		d.add(on, NewChange(DescriptionChanged, "%s changes", what))
+	}
+}
+
+func (d *differ) tables(before, after Table) {
+	// dbt's catalog and schema depend on the target that the manifest was made for.
+	sameTable := d.producerMayAdd && strings.EqualFold(before.Name, after.Name)
+	if !sameTable && !(Table{Location: before.Location}).Answers(after.Location) && !(Table{Location: after.Location}).Answers(before.Location) {
+		d.add(nil, NewChange(TableMoved, "the table moves from %s to %s", before.Location, after.Location))
+	}
+	d.described("the description of "+after.Name, before.Description, after.Description)
+	required := map[string]bool{}
+	for _, clause := range after.Clauses {
+		if clause.isRequirement() {
+			required[clause.On.String()] = !d.producerMayAdd
+		}
+	}
+	exactCase := slices.ContainsFunc(after.Clauses, func(c Clause) bool { shape, _ := c.Promise.(Shape); return shape.ExactCase })
+	columns := columnDiffer{d, required, exactCase, map[string]bool{}}
+	columns.compare(nil, before.Columns, after.Columns)
+	d.clauses(before.Clauses, after.Clauses, columns.settled)
+}
+
+type columnDiffer struct {
+	*differ
+	required  map[string]bool
+	exactCase bool
+	// settled holds the columns that came or went, of which nothing more needs to be said.
+	settled map[string]bool
+}
+
+func (d columnDiffer) compare(parent Path, before, after []Column) {
+	key := func(c Column) string { return either(d.exactCase, c.Name, strings.ToLower(c.Name)) }
+	unpaired := make(map[string]Column, len(after))
+	for _, column := range after {
+		unpaired[key(column)] = column
+	}
+	for _, old := range before {
+		path := parent.With(old.Name)
+		if kept, ok := unpaired[key(old)]; ok {
+			delete(unpaired, key(old))
+			d.column(path, old, kept)
+		} else {
+			d.settle(path, NewChange(ColumnRemoved, "the column %s is removed", path))
+		}
+	}
+	for _, column := range after {
+		path := parent.With(column.Name)
+		if _, isNew := unpaired[key(column)]; isNew && d.required[path.String()] {
+			d.settle(path, NewChange(RequiredColumnAdded, "the column %s is new, and is required", path))
+		} else if isNew {
+			d.settle(path, NewChange(ColumnAdded, "the column %s is new", path))
+		}
+	}
+}
+
+func (d columnDiffer) settle(path Path, change Change) {
+	d.settled[strings.ToLower(path.String())] = true
+	d.add(path, change)
+}
+
+func (d columnDiffer) column(path Path, before, after Column) {
+	switch shift := CompareTypes(before.Type, after.Type); {
+	case shift == Same:
+	case !before.Type.IsSet():
+		d.add(path, NewChange(GuaranteeAdded, "%s is declared to be %s", path, after.Type))
+	case !after.Type.IsSet():
+		d.add(path, NewChange(GuaranteeLost, "%s is no longer declared to be %s", path, before.Type))
+	case before.Type.String() == after.Type.String():
+		d.add(path, NewChange(TypeChanged, "the type of %s changes from %s to %s", path, before.Type.Logical, after.Type.Logical))
+	default:
+		kind := map[Shift]ChangeKind{Wider: TypeWidened, Narrower: TypeNarrowed, Changed: TypeChanged}[shift]
+		verb := map[Shift]string{Wider: "widens", Narrower: "narrows", Changed: "changes"}[shift]
+		d.add(path, NewChange(kind, "the type of %s %s from %s to %s", path, verb, before.Type, after.Type))
+	}
+	d.describedOn(path, "the description of "+path.String(), before.Description, after.Description)
+	d.describedOn(path, "the class of "+path.String(), before.PII, after.PII)
+	d.compare(path, before.Fields, after.Fields)
+	if before.Items != nil || after.Items != nil {
+		d.column(path.With(Items), *cmp.Or(before.Items, &Column{}), *cmp.Or(after.Items, &Column{}))
+	}
+}

@@ -1,0 +1,118 @@
+package formats
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/contract"
+	"dqstudio/rules/contract/observakit"
+	"dqstudio/rules/contract/odcs"
+	"dqstudio/rules/dqx"
+)
+
+// Export spells a file's contracts in a format, and lists what that cannot hold. A contract that is
+// in that format already comes back as it was written.
+func (f File) Export(to contract.Format) (string, []contract.Omission, error) {
+	var documents []string
+	var omitted []contract.Omission
+	add := func(document rules.Value, left []contract.Omission) {
+		documents, omitted = append(documents, dqx.DocumentYAML(document)), append(omitted, left...)
+	}
+	switch {
+	case len(f.Entries) == 0:
+		return "", nil, rules.Errorf(rules.ErrInvalid, "there is no contract to export")
+	case to == f.Format:
+		for _, entry := range f.Entries {
+			documents = append(documents, entry.Text())
+		}
+	case to == contract.ODCS:
+		add(odcs.Write(f.merged()))
+	case to == contract.ObservaKit:
+		for _, entry := range f.Entries {
+			c := entry.Contract()
+			for _, table := range c.Tables {
+				add(observakit.Write(c, table))
+			}
+		}
+	default:
+		return "", nil, rules.Errorf(rules.ErrInvalid, "a contract can be exported as odcs or observakit, not %s", to)
+	}
+	return strings.Join(documents, "---\n"), omitted, nil
+}
+
+// merged is one contract with the tables of all.
+func (f File) merged() contract.Contract {
+	all := f.Entries[0].Contract()
+	if len(f.Entries) > 1 {
+		all = contract.Contract{Format: all.Format, ID: "contracts", SQL: all.SQL, Tables: all.Tables}
+		if f.Project != nil {
+			all.ID = cmp.Or(f.Project.Name, all.ID)
+		}
+	}
+	for _, entry := range f.Entries[1:] {
+		for _, table := range entry.Contract().Tables {
+			if slices.ContainsFunc(all.Tables, func(other contract.Table) bool { return other.Name == table.Name }) {
+				table.Name = strings.Join(rules.SplitName(table.Location), "_")
+			}
+			all.Tables = append(all.Tables, table)
+		}
+	}
+	return all
+}
+
+// Comparison is what differs between two files.
+type Comparison struct {
+	Breaking bool              `json:"breaking"`
+	Changes  []contract.Change `json:"changes"`
+	// Consumers are those of the contracts that break.
+	Consumers []string `json:"consumers"`
+	// Advice says what each breaking contract still needs before it can be submitted.
+	Advice []string `json:"advice,omitempty"`
+}
+
+// Diff compares the contracts of two files, pairing them by id. Files of one contract each are
+// versions of each other, whatever their ids.
+func Diff(before, after File) Comparison {
+	result := Comparison{Changes: []contract.Change{}, Consumers: []string{}}
+	key := func(e Entry) string { return e.ID }
+	if before.Project != nil && after.Project != nil && before.Project.Name != after.Project.Name {
+		key = func(e Entry) string { return e.Names[2] } // A schema.yml knows no package.
+	} else if len(before.Entries) == 1 && len(after.Entries) == 1 && (before.Project == nil || after.Project == nil) {
+		key = func(Entry) string { return "" }
+	}
+	unpaired := map[string]Entry{}
+	for _, entry := range after.Entries {
+		unpaired[key(entry)] = entry
+	}
+	for _, entry := range before.Entries {
+		old := entry.Contract()
+		changes := []contract.Change{whole(contract.ContractRemoved, old, "%s has no contract any more")}
+		if partner, ok := unpaired[key(entry)]; ok {
+			delete(unpaired, key(entry))
+			now := partner.Contract()
+			changes = contract.Diff(old, now)
+			if err := contract.CheckVersion(old, now, changes); err != nil {
+				result.Advice = append(result.Advice, err.Error())
+			}
+		}
+		if result.Changes = append(result.Changes, changes...); contract.Breaks(changes) {
+			result.Breaking, result.Consumers = true, append(result.Consumers, old.Consumers...)
+		}
+	}
+	for _, entry := range after.Entries {
+		if _, isNew := unpaired[key(entry)]; isNew {
+			result.Changes = append(result.Changes, whole(contract.ContractAdded, entry.Contract(), "%s has a new contract"))
+		}
+	}
+	slices.Sort(result.Consumers)
+	result.Consumers = slices.Compact(result.Consumers)
+	return result
+}
+
+func whole(kind contract.ChangeKind, c contract.Contract, format string) contract.Change {
+	change := contract.NewChange(kind, format, c.Title())
+	change.Contract = c.ID
+	return change
+}
