@@ -2,37 +2,82 @@ package handlers
 
 import (
 	"context"
+	"encoding/json"
+	"net/http"
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // RunResource is a run or a dry run.
 type RunResource struct {
-	ID        string          `json:"id"`
-	Status    rules.RunStatus `json:"status" enum:"running,success,failed,canceled" doc:"While it is running, poll GET /runs/{id}."`
-	Type      rules.RunType   `json:"type" enum:"dryrun,manual,scheduled,task"`
-	Table     string          `json:"table_fqn"`
-	Result    *rules.Result   `json:"result" doc:"Null until it has succeeded, and in lists."`
-	Passed    *bool           `json:"passed" doc:"No error rule failed, and every rule that is not pipeline only was evaluated."`
-	Progress  float64         `json:"progress"`
-	Error     string          `json:"error,omitempty" doc:"Why it could not run."`
-	StartedBy string          `json:"started_by"`
-	StartedAt time.Time       `json:"started_at"`
+	ID         string            `json:"id"`
+	Status     rules.RunStatus   `json:"status" enum:"running,success,failed,canceled" doc:"While it is running, poll GET /runs/{id}."`
+	Type       rules.RunType     `json:"type" enum:"dryrun,manual,scheduled,task"`
+	Table      string            `json:"table_fqn"`
+	Result     *rules.Result     `json:"result" doc:"Null until it has succeeded, and in lists."`
+	Passed     *bool             `json:"passed" doc:"No error rule failed, and every rule that is not pipeline only was evaluated."`
+	Progress   float64           `json:"progress"`
+	Error      string            `json:"error,omitempty" doc:"Why it could not run."`
+	StartedBy  string            `json:"started_by" doc:"A person or, for a scheduled run, the schedule's name."`
+	StartedAt  time.Time         `json:"started_at"`
+	FinishedAt time.Time         `json:"finished_at,omitzero"`
+	Waiting    bool              `json:"waiting,omitempty" doc:"It is still in the queue."`
+	BatchID    string            `json:"batch_id,omitempty" doc:"Shared by the runs that were started together."`
+	ScheduleID string            `json:"schedule_id,omitempty"`
+	DocumentID string            `json:"document_id,omitempty" doc:"The contract that was run, if it was not the table's rules."`
+	Score      *float64          `json:"score,omitempty"`
+	Departures []rules.Departure `json:"departures,omitempty" doc:"What is unlike the table's history."`
+	Rules      []RanRule         `json:"rules,omitempty" doc:"Exactly what was run, by each check's rule_index."`
+	SQL        []string          `json:"sql,omitempty" doc:"Only for those who may read the table, as are the custom metrics."`
+	Metrics    []rules.Metric    `json:"custom_metrics,omitempty"`
+	Quarantine *QuarantineSize   `json:"quarantine,omitempty"`
+	Output     json.RawMessage   `json:"output,omitempty" doc:"What a task gave."`
+}
+
+// RanRule is a version of a rule, or a clause of a version of a contract.
+type RanRule struct {
+	ID      string `json:"id"`
+	Version int    `json:"version"`
+	Title   string `json:"title"`
+}
+
+// QuarantineSize says how many of a run's failing rows were kept.
+type QuarantineSize struct {
+	Failing int64 `json:"failing_rows"`
+	Stored  int64 `json:"stored_rows"`
+	Capped  bool  `json:"capped"`
 }
 
 func runResource(run rules.Run) RunResource {
 	resource := RunResource{
-		ID: run.ID, Status: run.Status, Type: run.Type, Table: run.Table.String(), Progress: run.Progress,
-		Error: run.Error, StartedBy: run.StartedBy, StartedAt: run.StartedAt,
+		ID: run.ID, Status: run.Status, Type: run.Type, Table: run.Table.String(), Progress: run.Progress, Error: run.Error,
+		StartedBy: run.StartedBy, StartedAt: run.StartedAt, FinishedAt: run.FinishedAt, Waiting: run.IsWaiting() && run.IsRecorded(),
+		BatchID: run.BatchID, ScheduleID: run.ScheduleID, DocumentID: run.Suite.DocumentID, Score: scoreOf(run.Totals.Score), Departures: run.Totals.Departures,
 	}
 	if run.Status == rules.RunSuccess {
-		resource.Passed = &run.Passed
+		resource.Passed, resource.Progress = &run.Passed, 1
 	}
-	if run.Outcome != nil {
-		resource.Result = &run.Outcome.Result
+	switch outcome := run.Outcome; {
+	case outcome == nil:
+	case run.Type == rules.TaskRun:
+		resource.Output, resource.Passed = outcome.Output, nil
+	case run.IsRecorded():
+		resource.Rules = lists.Map(outcome.Clauses, func(c rules.Clause) RanRule { return RanRule{c.DocumentID, c.Version, c.Title} })
+		resource.Quarantine = &QuarantineSize{outcome.Quarantine.Failing, outcome.Quarantine.Stored, outcome.Quarantine.Capped()}
+		resource.Result, resource.SQL, resource.Metrics = &outcome.Result, outcome.Statements, outcome.Metrics
+	default:
+		resource.Result = &outcome.Result
 	}
 	return resource
+}
+
+func scoreOf(score rules.Score) *float64 {
+	if !score.Known() {
+		return nil
+	}
+	return new(score.Percent())
 }
 
 type runAnswer = answer[RunResource]
@@ -44,6 +89,9 @@ func answerRun(run rules.Run, err error) (*runAnswer, error) {
 func (a api) addRuns() {
 	serve(a, endpoint{"POST /dry-runs", rules.MayAuthor, "dry-run", "Try rules on a table without saving them", 0}, a.dryRun)
 	serve(a, endpoint{"POST /runs", rules.MayRun, "start-run", "Run a table's live rules", 0}, a.startRun)
+	serve(a, endpoint{"POST /runs/batch", rules.MayRun, "start-runs", "Run the live rules and contracts of many tables", 0}, a.startRuns)
+	serve(a, endpoint{"GET /runs/{id}/comments", rules.MaySeeRuns, "list-run-comments", "List a run's comments, oldest first", 0}, a.listRunComments)
+	serve(a, endpoint{"POST /runs/{id}/comments", rules.MaySeeRuns, "comment-on-run", "Comment on a run", http.StatusCreated}, a.commentOnRun)
 	serve(a, endpoint{"GET /runs", rules.MaySeeRuns, "list-runs", "List the runs of live rules, newest first", 0}, a.listRuns)
 	serve(a, endpoint{"GET /runs/{id}", rules.MaySeeRuns, "get-run", "Get a run or a dry run", 0},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*runAnswer, error) {
@@ -87,16 +135,4 @@ func (a api) startRun(ctx context.Context, caller rules.Caller, in *struct{ Body
 		return nil, err
 	}
 	return answerRun(a.Runs.RunLive(ctx, caller, table, in.Body.Sample))
-}
-
-func (a api) listRuns(ctx context.Context, caller rules.Caller, in *struct {
-	Table string `query:"table"`
-	Paging
-}) (*answer[List[RunResource]], error) {
-	table, err := optionalTable("table", in.Table)
-	if err != nil {
-		return nil, err
-	}
-	page, err := a.Runs.List(ctx, caller, rules.RunFilter{Table: table, Paging: in.parse()})
-	return listOf(page, runResource), err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"dqstudio/internal/telemetry"
 	"dqstudio/rules"
 	"dqstudio/views"
 )
@@ -81,9 +82,8 @@ func (s *Server) problemOf(ctx context.Context, err error) *ProblemDetails {
 	if ctx.Err() != nil {
 		return newProblem(statusClientGone, "The request was cancelled.")
 	}
-	reference := rules.NewID()
-	slog.ErrorContext(ctx, "a request failed", "reference", reference, "error", err)
-	return newProblem(http.StatusInternalServerError, "Something went wrong on our side. The studio's log has the cause, under "+reference+".")
+	slog.ErrorContext(ctx, "a request failed", "error", err)
+	return newProblem(http.StatusInternalServerError, "Something went wrong on our side. The studio's log has the cause, under "+telemetry.RequestID(ctx)+".")
 }
 
 func (s *Server) handleError(err error, c echo.Context) {

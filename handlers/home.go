@@ -30,11 +30,12 @@ func (s *Server) showHome(c echo.Context) (err error) {
 			return err
 		}
 	}
-	failing, err := s.Runs.List(ctx, caller, rules.RunFilter{Failing: true, Paging: aFew})
-	if err != nil {
+	if page.Failing, err = s.Runs.Failing(ctx, caller, aFew); err != nil {
 		return err
 	}
-	page.Failing = failing.Items
+	if page.Incidents, err = s.Incidents.List(ctx, caller, rules.IncidentFilter{Owners: caller.Names(), Paging: aFew}); err != nil {
+		return err
+	}
 	return s.render(c, views.Home(page))
 }
 

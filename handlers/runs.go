@@ -1,32 +1,40 @@
 package handlers
 
 import (
+	"time"
+
 	"github.com/labstack/echo/v4"
 
+	"dqstudio/internal/studio"
 	"dqstudio/rules"
 	"dqstudio/views"
 )
 
 func (s *Server) listRuns(c echo.Context) error {
 	ctx, caller := who(c)
-	runs, err := s.Runs.List(ctx, caller, rules.RunFilter{Paging: paging(c)})
+	query := RunQuery{
+		Table: c.QueryParam("table"), Status: rules.RunStatus(c.QueryParam("status")), Type: rules.RunType(c.QueryParam("type")), Schema: c.QueryParam("schema"),
+		Batch: c.QueryParam("batch"), Schedule: c.QueryParam("schedule"), Document: c.QueryParam("document"), Mine: c.QueryParam("mine") == "true",
+	}
+	filter, err := query.parse(caller, paging(c))
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Runs(views.RunsPage{Page: runs, Query: c.QueryParams(), Runnable: s.Tables.Names(ctx, caller, rules.MayRun)}))
-}
-
-func (s *Server) startRun(c echo.Context) error {
-	table, err := requiredTable("table_fqn", c.FormValue("table_fqn"))
-	if err != nil {
+	if from, to := c.QueryParam("from"), c.QueryParam("to"); from+to != "" {
+		zone := s.zone(c)
+		filter.From, _ = time.ParseInLocation(time.DateOnly, from, zone) // a day that is half typed is no filter yet
+		if day, err := time.ParseInLocation(time.DateOnly, to, zone); err == nil {
+			filter.To = day.AddDate(0, 0, 1)
+		}
+	}
+	page := views.RunsPage{Query: c.QueryParams()}
+	if page.Page, err = s.Runs.List(ctx, caller, filter); err != nil {
 		return err
 	}
-	ctx, caller := who(c)
-	run, err := s.Runs.RunLive(ctx, caller, table, 0)
-	if err != nil {
-		return err
+	if !isHtmx(c) {
+		page.Tables = s.Tables.Names(ctx, caller, rules.MaySeeRuns)
 	}
-	return s.done(c, views.RunURL(run.ID), "")
+	return s.render(c, views.Runs(page))
 }
 
 // dryRun tries rules on every row, and answers with the run's panel.
@@ -39,10 +47,16 @@ func (s *Server) dryRun(c echo.Context, table rules.TableName, list []rules.Rule
 	return s.renderRun(c, run)
 }
 
+// renderRun sends a run's panel or, once a recorded run has ended, has its whole page loaded again.
 func (s *Server) renderRun(c echo.Context, run rules.Run) error {
 	_, caller := who(c)
+	if run.IsRecorded() && run.Status != rules.RunRunning && isHtmx(c) {
+		return s.done(c, "", "")
+	}
 	return s.render(c, views.RunPanel(run, s.Runs.MayCancel(caller, run)))
 }
+
+const examplesShown = 10
 
 func (s *Server) showRun(c echo.Context) error {
 	ctx, caller := who(c)
@@ -50,7 +64,21 @@ func (s *Server) showRun(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Run(run, s.Runs.MayCancel(caller, run)))
+	page := views.RunPage{Run: run, MayCancel: s.Runs.MayCancel(caller, run)}
+	if !run.IsRecorded() {
+		return s.render(c, views.Run(page))
+	}
+	if page.Comments, err = s.Runs.Comments(ctx, run); err != nil {
+		return err
+	}
+	if run.Outcome != nil {
+		first, err := s.Quarantine.Page(ctx, run, studio.RowFilter{}, rules.Paging{Limit: examplesShown})
+		if page.RowsTrouble, err = aboutData(err); err != nil {
+			return err
+		}
+		run.Outcome.Examples = first.Rows
+	}
+	return s.render(c, views.Run(page))
 }
 
 // showRunProgress redraws only the bar until the run ends, so that Cancel stays under the pointer.
@@ -74,4 +102,22 @@ func (s *Server) cancelRun(c echo.Context) error {
 		return err
 	}
 	return s.renderRun(c, run)
+}
+
+func (s *Server) cancelBatch(c echo.Context) error {
+	ctx, caller := who(c)
+	cancelled, err := s.Runs.CancelBatch(ctx, caller, c.FormValue("batch"))
+	if err != nil {
+		return err
+	}
+	return s.done(c, "", "Cancelled "+views.Counted(cancelled, "run")+".")
+}
+
+func (s *Server) commentOnRun(c echo.Context) error {
+	ctx, caller := who(c)
+	comment, err := s.Runs.Comment(ctx, caller, c.Param("id"), c.FormValue("body"))
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.RunComment(comment))
 }

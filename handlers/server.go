@@ -40,6 +40,7 @@ func New(config Config) *Server {
 	s := &Server{Studio: config.Studio, config: config, echo: echo.New(), needs: map[string]rules.Permission{}}
 	s.echo.HTTPErrorHandler = s.handleError
 	s.echo.Use(
+		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicAsError}),
 		s.guard,
 		middleware.GzipWithConfig(middleware.GzipConfig{Level: 1, MinLength: 1400}),

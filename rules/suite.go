@@ -74,6 +74,12 @@ func (s RunScope) Picks(suite Suite, domain string) bool {
 		})
 }
 
+// MovedTo returns the scope with another's tables, and still its own kind of document.
+func (s RunScope) MovedTo(other RunScope) RunScope {
+	other.Kind, other.Documents = s.Kind, s.Documents
+	return other
+}
+
 // String is the scope in words.
 func (s RunScope) String() string {
 	const mostNamed = 5

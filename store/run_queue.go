@@ -10,9 +10,6 @@ import (
 	"dqstudio/rules"
 )
 
-// IsSlow reports whether a statement takes about a second, so that nothing should be polled often.
-func (s *State) IsSlow() bool { return !s.db.transactions }
-
 // RenewLeases extends the leases of a process's runs, and stores the progress of those under way.
 func (s *State) RenewLeases(ctx context.Context, process string, until time.Time, progress map[string]float64) error {
 	update, args := "progress", []any{micros{&until}}

@@ -35,6 +35,14 @@ func (s *State) Standings(ctx context.Context, scopes []rules.Scope, table rules
 	return standings.read(ctx, s.db, "s"+w.String()+" ORDER BY id", w.args...)
 }
 
+// FailingRuns returns the last run of a few suites, of those in which it did not pass.
+func (s *State) FailingRuns(ctx context.Context, scopes []rules.Scope, paging rules.Paging) ([]rules.Run, error) {
+	var w where
+	w.and("id IN (SELECT run_id FROM dq_standings WHERE NOT passed)")
+	w.within(scopes, "r")
+	return runs.read(ctx, s.db, "r"+w.String()+" ORDER BY finished_at DESC"+limit(paging), w.args...)
+}
+
 // DeleteStandings forgets suites that no longer run, by their keys.
 func (s *State) DeleteStandings(ctx context.Context, keys []string) error {
 	return s.db.execIn(ctx, "DELETE FROM dq_standings WHERE id", keys)

@@ -26,7 +26,7 @@ type seeder struct {
 // Seed fills an empty studio that serves WriteTables' folder, and returns the sample roles.
 func Seed(ctx context.Context, app *studio.Studio) ([]rules.Person, error) {
 	personas := []rules.Person{
-		{Email: "steward@example.com", Name: "Steward", Groups: []string{"stewards"}},
+		{Email: "steward@example.com", Name: "Steward", Groups: []string{"stewards", "sales-data"}},
 		{Email: "approver@example.com", Name: "Approver", Groups: []string{"approvers"}},
 		{Email: "admin@example.com", Name: "Admin", Groups: []string{app.Access.AdminGroup()}},
 		{Email: "viewer@example.com", Name: "Viewer", Groups: []string{"analysts"}},
@@ -44,9 +44,6 @@ func Seed(ctx context.Context, app *studio.Studio) ([]rules.Person, error) {
 	s.organise()
 	s.writeRules()
 	s.discuss()
-	s.do(func() error {
-		return errOf(app.Runs.RunLive(ctx, s.admin, s.byName["amount_in_range"].Current.Table, 0))
-	})
 	if s.err != nil {
 		return nil, fmt.Errorf("set up the demo: %w", s.err)
 	}

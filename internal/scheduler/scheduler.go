@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"dqstudio/internal/studio"
@@ -24,19 +23,14 @@ const (
 
 // Scheduler runs duties until it is stopped.
 type Scheduler struct {
-	// idlePoll is the longest that a shared duty waits when it knows of nothing to do.
-	idlePoll time.Duration
-	usedAt   atomic.Int64
+	// IdlePoll is the longest that a shared duty waits while nobody uses the studio.
+	IdlePoll time.Duration
+	// UsedSince reports whether anyone has, and so whether the database is awake.
+	UsedSince func(time.Time) bool
 }
 
-// New returns a scheduler that leaves an idle database alone for idlePoll at a time.
-func New(idlePoll time.Duration) *Scheduler { return &Scheduler{idlePoll: idlePoll} }
-
-// NoteUse says that someone is using the studio, and so the database is awake.
-func (s *Scheduler) NoteUse() { s.usedAt.Store(time.Now().UnixNano()) }
-
 // Start does each duty at once, and then whenever it is due. stop waits for them to end.
-func (s *Scheduler) Start(ctx context.Context, duties []studio.Duty) (stop func()) {
+func (s Scheduler) Start(ctx context.Context, duties []studio.Duty) (stop func()) {
 	ctx, cancel := context.WithCancel(warehouse.AsApp(ctx))
 	var loops sync.WaitGroup
 	for _, duty := range duties {
@@ -48,7 +42,7 @@ func (s *Scheduler) Start(ctx context.Context, duties []studio.Duty) (stop func(
 	}
 }
 
-func (s *Scheduler) loop(ctx context.Context, duty studio.Duty) {
+func (s Scheduler) loop(ctx context.Context, duty studio.Duty) {
 	for retry := firstRetry; ctx.Err() == nil; {
 		next, err := attempt(ctx, duty)
 		if err == nil {
@@ -73,14 +67,14 @@ func attempt(ctx context.Context, duty studio.Duty) (next time.Time, err error) 
 	return duty.Do(ctx)
 }
 
-func (s *Scheduler) wait(ctx context.Context, duty studio.Duty, next time.Time) {
+func (s Scheduler) wait(ctx context.Context, duty studio.Duty, next time.Time) {
 	for done := time.Now(); ; {
 		pause := glance
 		if !next.IsZero() {
 			pause = min(pause, time.Until(next.Round(0)))
 		}
-		waited, used := time.Since(done), s.usedAt.Load() > done.UnixNano()
-		if pause <= 0 || duty.Shared && (waited >= s.idlePoll || used && waited >= busyPoll) {
+		waited, used := time.Since(done), s.UsedSince(done)
+		if pause <= 0 || duty.Shared && (waited >= s.IdlePoll || used && waited >= busyPoll) {
 			return
 		}
 		select {

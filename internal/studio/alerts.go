@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dqstudio/internal/alert"
+	"dqstudio/internal/telemetry"
 	"dqstudio/rules"
 	"dqstudio/store"
 )
@@ -16,10 +17,10 @@ const mostChannels, mostRoutes = 100, 500
 
 // Alerts keeps the channels and routes, and delivers messages.
 type Alerts struct {
-	state      *store.State
-	sender     *alert.Sender
-	wake       bell
-	onDelivery func(rules.ChannelKind, error)
+	state  *store.State
+	sender *alert.Sender
+	wake   bell
+	meter  *telemetry.Meter
 }
 
 // Get returns the channels and routes.

@@ -125,29 +125,28 @@ func (a *Alerts) send(ctx context.Context, alerting rules.Alerting, delivery rul
 		return &alert.Refusal{Reason: "the channel has been deleted", Final: true}
 	}
 	err := a.sender.Send(ctx, channel, delivery.ID, delivery.Message)
-	if a.onDelivery != nil {
-		a.onDelivery(channel.Kind, err)
-	}
+	a.meter.Delivery(channel.Kind, err)
 	return err
 }
 
 // Test sends a channel a message at once, and says what went wrong.
-func (a *Alerts) Test(ctx context.Context, caller rules.Caller, name string) error {
+func (a *Alerts) Test(ctx context.Context, caller rules.Caller, name string) (rules.Delivery, error) {
+	test := rules.Delivery{Head: rules.Head{ID: rules.NewID()}, Channel: name, Status: rules.DeliverySent, Attempts: 1, CreatedAt: timeOf(ctx)}
+	test.Message = rules.Message{
+		Subject: "A test from DQ Studio", Lines: []string{caller.Email + " sent this to check the channel " + name + "."},
+		Path: "/admin/alerts", Action: "Open the alert settings", At: test.CreatedAt,
+	}
 	alerting, err := a.Get(ctx, caller)
 	if err != nil {
-		return err
+		return test, err
 	}
 	if _, found := alerting.Channel(name); !found {
-		return errNoChannel(name)
+		return test, errNoChannel(name)
 	}
-	message := rules.Message{
-		Subject: "A test from DQ Studio", Lines: []string{caller.Email + " sent this to check the channel " + name + "."},
-		Path: "/admin/alerts", Action: "Open the alert settings", At: timeOf(ctx),
+	if err := a.send(ctx, alerting, test); err != nil {
+		return test, rules.Errorf(rules.ErrInvalid, "The test was not delivered: %v.", err)
 	}
-	if err := a.send(ctx, alerting, rules.Delivery{Head: rules.Head{ID: rules.NewID()}, Channel: name, Message: message}); err != nil {
-		return rules.Errorf(rules.ErrInvalid, "The test was not delivered: %v.", err)
-	}
-	return nil
+	return test, a.state.AddDeliveries(ctx, test)
 }
 
 // Deliveries lists the messages, newest first, or only those that have failed so far.

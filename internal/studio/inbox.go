@@ -23,6 +23,9 @@ func (b *Inbox) Choices(ctx context.Context, caller rules.Caller) (rules.Inbox, 
 
 // List returns a page of the caller's notices, newest first: all of them, or only the unread.
 func (b *Inbox) List(ctx context.Context, caller rules.Caller, onlyUnread bool, paging rules.Paging) (rules.Page[rules.Notice], error) {
+	if onlyUnread {
+		ctx = store.Recent(ctx) // every page asks
+	}
 	inbox, err := b.Choices(ctx, caller)
 	if err != nil {
 		return rules.Page[rules.Notice]{}, err

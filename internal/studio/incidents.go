@@ -3,12 +3,10 @@ package studio
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"dqstudio/internal/runner"
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
 	"dqstudio/store"
@@ -46,11 +44,23 @@ func (n *Incidents) MayHandle(caller rules.Caller, incident rules.Incident) bool
 	return caller.Can(rules.MayAuthor, incident.Home) || caller.Can(rules.MayRun, incident.Home) || lists.ContainsFold(caller.Names(), incident.Owner)
 }
 
-// Handling is something that a person does to an incident.
+// IncidentAction is something that a person does to an incident.
+type IncidentAction string
+
+// The actions.
+const (
+	Acknowledge    IncidentAction = "acknowledge"
+	Snooze         IncidentAction = "snooze"
+	CallFalseAlarm IncidentAction = "false-alarm"
+	Reopen         IncidentAction = "reopen"
+	Assign         IncidentAction = "assign"
+	Remark         IncidentAction = "comment"
+)
+
+// Handling is an action and what goes with it.
 type Handling struct {
-	// Action is "acknowledge", "snooze", "false_alarm", "reopen", "assign" or "comment".
-	Action string
-	// Length belongs to snooze, and Owner to assign.
+	Action IncidentAction
+	// Length belongs to Snooze, and Owner to Assign.
 	Length      time.Duration
 	Owner, Note string
 }
@@ -68,7 +78,7 @@ func (n *Incidents) Handle(ctx context.Context, caller rules.Caller, id string, 
 		return incident, err
 	case !n.MayHandle(caller, incident):
 		return incident, rules.Errorf(rules.ErrForbidden, "Only its owner, or someone who writes or runs the table's rules, may change an incident.")
-	case incident.IsClosed() && handling.Action != "comment":
+	case incident.IsClosed() && handling.Action != Remark:
 		return incident, rules.Errorf(rules.ErrConflict, "This incident has closed.")
 	case len(incident.Events) >= mostEvents:
 		return incident, rules.Errorf(rules.ErrTooLarge, "An incident's timeline holds at most %d entries.", mostEvents)
@@ -87,7 +97,7 @@ func (n *Incidents) Handle(ctx context.Context, caller rules.Caller, id string, 
 	if err := n.state.SaveIncidents(ctx, incident); err != nil {
 		return incident, err
 	}
-	if handling.Action == "assign" || handling.Action == "comment" {
+	if handling.Action == Assign || handling.Action == Remark {
 		n.inbox.tellLater(ctx, rules.Notice{
 			ID: rules.NewID(), Topic: rules.TopicIncident, To: []string{incident.Owner}, Home: incident.Home, Actor: caller.Email, At: event.At,
 			Subject: fmt.Sprintf("%s: “%s”", event.What, incident.Title), Detail: incident.Suite.String(), Path: "/incidents/" + id,
@@ -98,69 +108,31 @@ func (n *Incidents) Handle(ctx context.Context, caller rules.Caller, id string, 
 
 func (h Handling) apply(incident *rules.Incident, event rules.IncidentEvent) (what string, err error) {
 	switch h.Action {
-	case "acknowledge":
+	case Acknowledge:
 		incident.Status = rules.IncidentAcknowledged
 		return "Acknowledged", nil
-	case "snooze":
+	case Snooze:
 		if h.Length <= 0 || h.Length > longestSnooze {
 			return "", rules.InvalidField("for", "Snooze for up to 90 days, written like 4h or 7d.")
 		}
 		incident.Status, incident.SnoozedUntil = rules.IncidentSnoozed, event.At.Add(h.Length)
 		return "Snoozed until " + incident.SnoozedUntil.Format("2 Jan 15:04 MST"), nil
-	case "false_alarm":
+	case CallFalseAlarm:
 		incident.Status = rules.IncidentFalseAlarm
 		return "Called a false alarm", nil
-	case "reopen":
+	case Reopen:
 		incident.Status = rules.IncidentOpen
 		return "Reopened", nil
-	case "assign":
+	case Assign:
 		if incident.Owner, err = oneLine("owner", h.Owner); err == nil && incident.Owner == "" {
 			err = rules.InvalidField("owner", "Give an e-mail address or a group.")
 		}
 		return "Assigned to " + incident.Owner, err
-	case "comment":
+	case Remark:
 		if event.Note == "" {
 			err = rules.InvalidField("note", "Write something first.")
 		}
 		return "Commented", err
 	}
 	return "", rules.Errorf(rules.ErrNotFound, "There is no action %q.", h.Action)
-}
-
-// Retry starts a dry run, with the caller's own rights, of the incident's rule as it is now live or,
-// if the whole run broke, of all its suite's. It changes no incident.
-func (n *Incidents) Retry(ctx context.Context, caller rules.Caller, id string) (rules.Run, error) {
-	incident, err := n.Get(ctx, caller, id)
-	if err != nil {
-		return rules.Run{}, err
-	}
-	run := rules.Run{Table: incident.Suite.Table, Suite: incident.Suite}
-	if _, err := n.runs.liveSuite(ctx, &run); err != nil {
-		return rules.Run{}, err
-	}
-	if err := caller.RequireOnAll(rules.MayRead, run.Tables); err != nil {
-		return rules.Run{}, err
-	}
-	trial := rules.Run{Type: rules.DryRun, Table: run.Table, Tables: run.Tables}
-	return n.runs.start(ctx, caller, trial, 0, func(ctx context.Context, extent extent) (outcome rules.Outcome, err error) {
-		request, clauses, err := n.runs.requestFor(ctx, &run)
-		if err != nil {
-			return outcome, err
-		}
-		if at := slices.IndexFunc(clauses, func(c clause) bool { return c.Key == incident.Clause.Key }); at >= 0 {
-			clauses, request = clauses[at:at+1], onlyRule(request, at)
-		}
-		request.Examples, request.Progress = retryRows, extent.progress
-		outcome.Result, outcome.Examples, err = n.runs.rules.runner.Run(ctx, request)
-		describe(&outcome, clauses, request)
-		return outcome, err
-	})
-}
-
-// retryRows is how many of the rows that fail now are shown.
-const retryRows = 100
-
-func onlyRule(request runner.Request, at int) runner.Request {
-	request.Rules = request.Rules[min(at, len(request.Rules)):min(at+1, len(request.Rules))]
-	return request
 }

@@ -35,7 +35,7 @@ func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightF
 	if err != nil || len(standings) == 0 {
 		return rules.Insights{}, err
 	}
-	settings, err := i.state.AllTableSettings(ctx)
+	settings, err := i.state.AllTableSettings(store.Recent(ctx))
 	if err != nil {
 		return rules.Insights{}, err
 	}
@@ -110,11 +110,7 @@ func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bo
 }
 
 func (i *Insights) findBare(ctx context.Context, tables []rules.TableCoverage, read map[string]bool) error {
-	settings, err := i.state.AllTableSettings(ctx)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, coverageBudget)
+	ctx, cancel := context.WithTimeout(store.Recent(ctx), coverageBudget)
 	defer cancel()
 	var opening errgroup.Group
 	opening.SetLimit(8)
@@ -122,7 +118,7 @@ func (i *Insights) findBare(ctx context.Context, tables []rules.TableCoverage, r
 		opening.Go(func() error {
 			item, key := &tables[n], tables[n].Table.Key()
 			// One that cannot be opened has no columns to list, and its own page says why.
-			table, _ := i.tables.engines[strings.ToLower(item.Table.Catalog)].Open(ctx, item.Table, settings[key].Reading)
+			table, _ := i.tables.open(ctx, item.Table)
 			item.Columns = len(table.Columns)
 			for _, column := range table.Columns {
 				if !read[key+"\n"+strings.ToLower(column.Name)] {

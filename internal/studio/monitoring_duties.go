@@ -22,14 +22,29 @@ type Duty struct {
 // Duties lists them, for package scheduler.
 func (s *Studio) Duties() []Duty {
 	return []Duty{
-		{Name: "runs", Wake: s.Runs.wake, Shared: true, Do: func(ctx context.Context) (time.Time, error) {
-			due, fireErr := s.Schedules.fire(ctx)
-			next, err := s.Runs.tend(ctx)
-			return earliest(due, next), errors.Join(fireErr, err)
-		}},
+		{Name: "runs", Wake: s.Runs.wake, Shared: true, Do: s.keepRunning},
 		{Name: "alerts", Wake: s.Alerts.wake, Shared: true, Do: s.Alerts.deliver},
 		{Name: "retention", Do: s.Monitoring.sweep},
 	}
+}
+
+func (s *Studio) keepRunning(ctx context.Context) (time.Time, error) {
+	due, fireErr := s.Schedules.fire(ctx)
+	next, err := s.Runs.tend(ctx)
+	return earliest(due, next), errors.Join(fireErr, err)
+}
+
+// CatchUp fires the schedules that are due, waits for this process's runs, and sends what is due. It
+// is for where the context sets the clock, so that no scheduler can.
+func (s *Studio) CatchUp(ctx context.Context) error {
+	_, err := s.keepRunning(ctx)
+	for _, local := range s.Runs.held() {
+		local.wait(ctx, time.Hour)
+	}
+	for due := timeOf(ctx); err == nil && !due.IsZero() && !due.After(timeOf(ctx)); {
+		due, err = s.Alerts.deliver(ctx)
+	}
+	return err
 }
 
 // bell wakes whoever waits on it. Rings that nobody has heard yet count as one.
@@ -74,7 +89,7 @@ func sleep(ctx context.Context, length time.Duration) {
 
 // displayZone is where days begin and end for trends.
 func displayZone(ctx context.Context, state *store.State) *time.Location {
-	settings, _ := state.Settings(ctx)
+	settings, _ := state.Settings(store.Recent(ctx))
 	if zone, err := time.LoadLocation(settings.TimeZone); err == nil {
 		return zone
 	}

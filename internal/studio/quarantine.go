@@ -68,14 +68,18 @@ func (q *Quarantine) Page(ctx context.Context, run rules.Run, filter RowFilter, 
 	return page, err
 }
 
-// Export writes all the failing rows of a run that Open returned. Nothing is written if it is refused.
-func (q *Quarantine) Export(ctx context.Context, run rules.Run, filter RowFilter, format string, out io.Writer) error {
-	if _, err := q.Page(ctx, run, filter, rules.Paging{}); err != nil {
-		return err
+// Export returns what writes all the failing rows of a run that Open returned, as "csv", "jsonl" or "xlsx".
+func (q *Quarantine) Export(ctx context.Context, run rules.Run, filter RowFilter, format string) (func(io.Writer) error, error) {
+	// What can be refused is refused now, before anything is sent.
+	_, err := q.Page(ctx, run, filter, rules.Paging{})
+	if err == nil {
+		err = runner.Export(io.Discard, format, run.Outcome.Quarantine, func(func(rules.Row) error) error { return nil })
 	}
-	return runner.Export(out, format, run.Outcome.Quarantine, func(write func(rules.Row) error) error {
-		return q.each(ctx, run, filter, 0, blocksAtOnce, func(_ int64, row rules.Row) error { return write(row) })
-	})
+	return func(out io.Writer) error {
+		return runner.Export(out, format, run.Outcome.Quarantine, func(write func(rules.Row) error) error {
+			return q.each(ctx, run, filter, 0, blocksAtOnce, func(_ int64, row rules.Row) error { return write(row) })
+		})
+	}, err
 }
 
 var errRowsGone = rules.Errorf(rules.ErrNotFound, "This run's failing rows are older than quarantine is kept, and have been deleted.")

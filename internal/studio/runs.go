@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"dqstudio/internal/telemetry"
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
 	"dqstudio/store"
@@ -19,8 +20,7 @@ type Runs struct {
 	rules     *ruleKind
 	kinds     map[rules.Kind]watchedKind
 	incidents *Incidents
-	// onEnd is told of each recorded run that this process has settled.
-	onEnd func(rules.Run)
+	meter     *telemetry.Meter
 }
 
 func newRuns(state *store.State, results *store.Results) *Runs {
@@ -157,6 +157,15 @@ func (r *Runs) Latest(ctx context.Context, caller rules.Caller, documentID strin
 		return nil, err
 	}
 	return latest, r.complete(ctx, caller, latest, true)
+}
+
+// Failing returns the last run of a few suites, of those in which it did not pass.
+func (r *Runs) Failing(ctx context.Context, caller rules.Caller, paging rules.Paging) ([]rules.Run, error) {
+	failing, err := r.state.FailingRuns(ctx, caller.Scopes(rules.MaySeeRuns), paging)
+	if err != nil {
+		return nil, err
+	}
+	return failing, r.complete(ctx, caller, failing, false)
 }
 
 // complete may add outcomes to listed runs, and withholds the values that the caller may not see.

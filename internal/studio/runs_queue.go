@@ -61,7 +61,7 @@ func newQueue(state *store.State) *queue {
 		// A schedule has at most one run of each suite in the queue, which bounds its lane.
 		lanes: map[rules.RunType]*lane{rules.DryRun: trials, rules.TaskRun: trials, rules.ManualRun: newLane(mostManual), rules.ScheduledRun: newLane(0)},
 	}
-	if state.IsSlow() {
+	if state.Slow() {
 		q.pace = pace{20 * time.Second, 2 * time.Minute}
 	}
 	return q
@@ -111,16 +111,21 @@ func (q *queue) find(id string) *localRun {
 	return q.local[id]
 }
 
-// Load counts this process's runs: those that are working, and those that wait.
-func (q *queue) Load() (working, waiting int) {
+func (q *queue) held() map[string]*localRun {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, local := range q.local {
+	return maps.Clone(q.local)
+}
+
+// load counts this process's runs: those that are working, and those that wait.
+func (q *queue) load() (working, waiting int) {
+	held := q.held()
+	for _, local := range held {
 		if _, began := local.progress(); !began.IsZero() {
 			working++
 		}
 	}
-	return working, len(q.local) - working
+	return working, len(held) - working
 }
 
 // admit takes in runs of one type, all or none. They keep the context's values but not its end.

@@ -12,6 +12,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/lists"
+	"dqstudio/store"
 )
 
 // record is the work of a manual or scheduled run. All that it stores is seen only once the run is
@@ -22,7 +23,7 @@ func (r *Runs) record(ctx context.Context, run *rules.Run, extent extent) error 
 		return err
 	}
 	request.Sample, request.Progress = extent.sample, extent.progress
-	settings, err := r.state.Monitoring(ctx)
+	settings, err := r.state.Monitoring(store.Recent(ctx))
 	if err != nil {
 		return err
 	}
@@ -97,6 +98,11 @@ func (r *Runs) recording(ctx context.Context, run rules.Run, settings rules.Moni
 
 // describe adds to an outcome what was run, and the verdicts that were reached beside the scan.
 func describe(outcome *rules.Outcome, clauses []clause, request runner.Request) {
+	for i, verdict := range outcome.Result.Checks {
+		if settle := clauses[verdict.Rule].Settle; settle != nil {
+			settle(&outcome.Result.Checks[i])
+		}
+	}
 	for i, c := range clauses {
 		switch {
 		case c.Sentence != nil:

@@ -29,6 +29,8 @@ type clause struct {
 	Rule   rules.Rule
 	Judged *rules.CheckResult
 	SQL    string
+	// Settle, if it is set, may change the verdict on each check of Rule, from its counts.
+	Settle func(*rules.CheckResult)
 }
 
 // watch makes a kind's live documents part of runs, schedules, incidents and alerts.

@@ -91,8 +91,6 @@ func (r *Runs) settle(ctx context.Context, run rules.Run) error {
 		return err
 	}
 	slog.InfoContext(ctx, "a run ended", "run", run.ID, "table", run.Table.String(), "type", run.Type, "status", run.Status, "passed", run.Passed)
-	if r.onEnd != nil {
-		r.onEnd(run)
-	}
+	r.meter.Run(run)
 	return nil
 }

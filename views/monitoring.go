@@ -1,0 +1,116 @@
+package views
+
+import (
+	"context"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+)
+
+// ScheduleURL is a schedule's page.
+func ScheduleURL(id string) string { return "/schedules/" + id }
+
+func incidentURL(id string) string { return "/incidents/" + id }
+
+func quarantineURL(runID, clauseKey string) string {
+	return WithQuery(RunURL(runID)+"/quarantine", "rule", clauseKey)
+}
+
+// documentURL is the page of a suite's rule or contract.
+func documentURL(kind rules.Kind, id string) string { return "/" + string(kind) + "s/" + id }
+
+// scoreText never rounds a fault away.
+func scoreText(score float64) string {
+	return humanize.FtoaWithDigits(math.Floor(score*10+1e-6)/10, 1)
+}
+
+func scoreTone(score float64) string {
+	switch {
+	case score >= 90:
+		return "good"
+	case score >= 70:
+		return "warn"
+	}
+	return "bad"
+}
+
+// compact spells a figure of a chart's scale.
+func compact(value float64) string {
+	if math.Abs(value) >= 1000 {
+		return humanize.CommafWithDigits(math.Round(value), 0)
+	}
+	return strconv.FormatFloat(value, 'g', 4, 64)
+}
+
+func percentage(value float64) string { return compact(value) + "%" }
+
+func shortTime(ctx context.Context, at time.Time) string {
+	return at.In(frameOf(ctx).Zone).Format("2 Jan, 15:04")
+}
+
+func dayPoints(trend []rules.DayScore) []chartPoint {
+	return lists.Map(trend, func(day rules.DayScore) chartPoint {
+		date, _ := time.Parse(time.DateOnly, day.Day)
+		return chartPoint{label: date.Format("2 Jan"), text: scoreText(day.Score), value: day.Score}
+	})
+}
+
+func elapsed(from, to time.Time) string {
+	if took := to.Sub(from); took >= time.Second {
+		return took.Round(100 * time.Millisecond).String()
+	}
+	return to.Sub(from).Round(time.Millisecond).String()
+}
+
+var runStatusLabels = map[rules.RunStatus]string{
+	rules.RunPassed: "Passed", rules.RunNotPassed: "Did not pass", rules.RunFailed: "Could not run",
+	rules.RunRunning: "Running", rules.RunCanceled: "Cancelled", rules.RunSuccess: "Finished",
+}
+
+// queuedLook is runLook that also tells waiting from running.
+func queuedLook(run rules.Run) look {
+	if run.IsWaiting() && run.IsRecorded() {
+		return look{"Waiting", "clock", ""}
+	}
+	return runLook(run)
+}
+
+var incidentLooks = map[rules.IncidentStatus]look{
+	rules.IncidentOpen:         {"Open", "circle-dot", "bad"},
+	rules.IncidentAcknowledged: {"Acknowledged", "user-check", "accent"},
+	rules.IncidentSnoozed:      {"Snoozed", "bell-off", ""},
+	rules.IncidentFalseAlarm:   {"False alarm", "circle-minus", ""},
+	rules.IncidentResolved:     {"Resolved", "circle-check", "good"},
+	rules.IncidentAny:          {label: "Any status"},
+}
+
+func findingLook(finding rules.Finding) look {
+	switch finding.Type {
+	case rules.AlertRunBroke:
+		return look{"Could not run", "triangle-alert", "bad"}
+	case rules.AlertNotEvaluated:
+		return look{"Not evaluated", "circle-question-mark", "warn"}
+	}
+	return criticalityLook(finding.Severity)
+}
+
+func failingText(failed, checked int64) string {
+	return number(failed) + " of " + Counted(checked, "row")
+}
+
+var severityOptions = []option{{string(rules.CriticalityError), "Errors"}, {string(rules.CriticalityWarn), "Warnings"}}
+
+// someOf names the first few of a list.
+func someOf(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and " + number(len(names)-most) + " more"
+	}
+	return strings.Join(names, ", ")
+}
