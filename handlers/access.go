@@ -10,17 +10,21 @@ import (
 
 func (s *Server) showAccess(c echo.Context) (err error) {
 	ctx, caller := who(c)
-	page := views.AccessPage{AdminGroup: s.Access.AdminGroup(), Local: s.config.OIDC == nil && s.config.Personas == nil, Query: c.QueryParams()}
+	page := views.AccessPage{AdminGroup: s.Access.AdminGroup(), Local: s.config.OIDC == nil && s.config.Personas == nil && s.Platform == nil, Query: c.QueryParams()}
 	if page.Mappings, err = s.Access.Mappings(ctx, caller); err != nil {
 		return err
 	}
 	if page.People, err = s.Access.People(ctx, caller); err != nil {
 		return err
 	}
-	if page.Tokens, err = s.Access.AllTokens(ctx, caller); err != nil {
+	if s.Platform == nil {
+		if page.Tokens, err = s.Access.AllTokens(ctx, caller); err != nil {
+			return err
+		}
+	}
+	if page.Trial, err = s.Access.CallerOf(ctx, rules.Person{Groups: commaList(c.QueryParam("groups"))}); err != nil {
 		return err
 	}
-	page.Trial = rules.NewCaller(rules.Person{Groups: commaList(c.QueryParam("groups"))}, page.Mappings, page.AdminGroup)
 	listing, err := s.Tables.List(ctx, caller, studio.TableFilter{Paging: rules.Paging{Limit: 1}})
 	if err != nil {
 		return err

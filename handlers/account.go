@@ -7,6 +7,9 @@ import (
 )
 
 func (s *Server) showAccount(c echo.Context) error {
+	if s.Platform != nil {
+		return s.render(c, views.Account(nil))
+	}
 	tokens, err := s.Access.OwnTokens(who(c))
 	if err != nil {
 		return err

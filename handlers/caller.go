@@ -52,11 +52,14 @@ func (s *Server) authorize(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// identify takes a bearer token anywhere, and a browser's cookie on pages only.
+// identify takes a bearer token anywhere, and a browser's cookie on pages only. A Databricks App
+// takes only the token that the platform forwards.
 func (s *Server) identify(c echo.Context) (rules.Caller, error) {
 	ctx := c.Request().Context()
 	scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " ")
 	switch {
+	case s.Platform != nil:
+		return s.Access.Forwarded(ctx)
 	case strings.EqualFold(scheme, "Bearer"):
 		return s.Access.Authenticate(ctx, rules.APIToken, strings.TrimSpace(token))
 	case isAPI(c):

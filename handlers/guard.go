@@ -1,10 +1,12 @@
 package handlers
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -23,6 +25,9 @@ var securityHeaders = map[string]string{
 	"Cache-Control":           "no-store",
 }
 
+// probePaths are called by machines, under whatever name reaches the process.
+var probePaths = []string{healthPath, "/readyz", "/metrics"}
+
 var crossOrigin = http.NewCrossOriginProtection()
 
 // guard refuses requests that another site could have caused, and those that are too large.
@@ -32,7 +37,10 @@ func (s *Server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		for name, value := range securityHeaders {
 			c.Response().Header().Set(name, value)
 		}
-		if c.Path() != healthPath && !s.knownHost(request.Host) {
+		if s.Platform != nil {
+			// Only the platform's proxy can reach the port, and it says which name the browser used.
+			request.Host = cmp.Or(request.Header.Get("X-Forwarded-Host"), request.Host)
+		} else if !slices.Contains(probePaths, c.Path()) && !s.knownHost(request.Host) {
 			return rules.Errorf(rules.ErrForbidden, "The studio does not answer to this host name. If it should, start it with --public-url.")
 		}
 		if crossOrigin.Check(request) != nil {
@@ -46,6 +54,9 @@ func (s *Server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 			return &http.MaxBytesError{Limit: limit}
 		}
 		request.Body = http.MaxBytesReader(c.Response(), request.Body, limit)
+		if s.Platform != nil {
+			return s.behindPlatform(c, next)
+		}
 		return next(c)
 	}
 }

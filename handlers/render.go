@@ -29,17 +29,33 @@ func (s *Server) render(c echo.Context, component templ.Component) error {
 }
 
 func (s *Server) renderStatus(c echo.Context, status int, component templ.Component) error {
-	ctx, caller := who(c)
-	frame := views.Frame{
-		Caller: caller, Path: c.Request().URL.Path, Theme: cookieValue(c, themeCookie), Zone: s.zone(c),
-		AssetVersion: static.Load().Version, Personas: s.config.Personas,
-	}
+	frame := s.bareFrame(c)
+	frame.Caller, frame.Zone = callerOf(c.Request().Context()), s.zone(c)
 	if !isHtmx(c) {
-		frame.Attention, frame.Flash = s.attention(c), s.takeFlash(c)
+		frame.Flash = s.takeFlash(c)
+		if frame.CountsLater = s.Settings.SlowStore(); !frame.CountsLater {
+			frame.Attention = s.attention(c)
+		}
 	}
+	return send(c, status, frame, component)
+}
+
+// renderBare sends a page without asking the store anything.
+func (s *Server) renderBare(c echo.Context, status int, component templ.Component) error {
+	return send(c, status, s.bareFrame(c), component)
+}
+
+func (s *Server) bareFrame(c echo.Context) views.Frame {
+	return views.Frame{
+		Path: c.Request().URL.Path, Theme: cookieValue(c, themeCookie), Zone: time.UTC,
+		AssetVersion: static.Load().Version, Personas: s.config.Personas, InApp: s.Platform != nil,
+	}
+}
+
+func send(c echo.Context, status int, frame views.Frame, component templ.Component) error {
 	// Into a buffer, so that a page that fails halfway is reported and not sent in part.
 	var html bytes.Buffer
-	if err := component.Render(views.WithFrame(ctx, frame), &html); err != nil {
+	if err := component.Render(views.WithFrame(c.Request().Context(), frame), &html); err != nil {
 		return err
 	}
 	return c.HTMLBlob(status, html.Bytes())
@@ -47,7 +63,7 @@ func (s *Server) renderStatus(c echo.Context, status int, component templ.Compon
 
 // zone and attention only adorn a page, so the page that reports a broken store can do without them.
 func (s *Server) zone(c echo.Context) *time.Location {
-	settings, _ := s.Settings.Get(c.Request().Context())
+	settings, _ := s.Settings.Get(studio.Recent(c.Request().Context()))
 	if zone, err := time.LoadLocation(settings.TimeZone); err == nil {
 		return zone
 	}
@@ -57,13 +73,17 @@ func (s *Server) zone(c echo.Context) *time.Location {
 func (s *Server) attention(c echo.Context) (total int) {
 	ctx, caller := who(c)
 	for _, queue := range []studio.Queue{studio.QueueToReview, studio.QueueReturned} {
-		length, err := s.Rules.QueueLength(ctx, caller, queue)
+		length, err := s.Rules.QueueLength(studio.Recent(ctx), caller, queue)
 		if err != nil && ctx.Err() == nil {
 			slog.WarnContext(ctx, "a queue could not be counted", "error", err)
 		}
 		total += length
 	}
 	return total
+}
+
+func (s *Server) showAttention(c echo.Context) error {
+	return s.render(c, views.Attention(s.attention(c)))
 }
 
 func (s *Server) takeFlash(c echo.Context) (flash views.Flash) {

@@ -16,6 +16,7 @@ const (
 
 const (
 	healthPath = "/healthz"
+	assetPath  = "/static/:version/:file"
 	signInPath = "/sign-in"
 	uploadPath = "/uploads"
 	// LinkPath, followed by a secret, is a one-time sign-in link.
@@ -42,27 +43,17 @@ func (s *Server) addPages() {
 
 	get(healthPath, anyone, showHealth)
 	add(http.MethodHead)(healthPath, anyone, showHealth)
-	get("/static/:version/:file", anyone, serveAsset)
-	get(signInPath, anyone, s.showSignIn)
-	switch {
-	case s.config.Personas != nil:
-		post("/demo/persona", anyone, s.switchPersona)
-	case s.config.OIDC != nil:
-		get(signInPath+"/provider", anyone, s.beginProviderSignIn)
-		get(CallbackPath, anyone, s.finishProviderSignIn)
-	default:
-		get(LinkPath+":secret", anyone, s.redeemLink)
-		get(invitationPath+":secret", anyone, s.showInvitation)
-		post(invitationPath+":secret", anyone, s.redeemLink)
-		post("/admin/links", rules.MayAdminister, s.createLink)
-		post("/admin/people", rules.MayAdminister, s.savePerson)
+	get(assetPath, anyone, serveAsset)
+	if s.Platform != nil {
+		s.addPlatformPages(get)
+	} else {
+		s.addSignInPages(get, post)
 	}
-	post("/sign-out", signedIn, s.signOut)
 	get("/account", signedIn, s.showAccount)
-	post("/account/tokens", signedIn, s.createToken)
-	post("/account/tokens/:id/revoke", signedIn, s.revokeToken)
 
 	get("/", signedIn, s.showHome)
+	get("/attention", signedIn, s.showAttention)
+	get("/table-names", signedIn, s.suggestTables)
 	get("/search", rules.MayView, s.search)
 	get("/checks", rules.MayView, s.showChecks)
 
@@ -115,4 +106,24 @@ func (s *Server) addPages() {
 	get("/admin/settings", rules.MayAdminister, s.showSettings)
 	post("/admin/settings", rules.MayAdminister, s.saveSettings)
 	get("/admin/audit", rules.MayAdminister, s.showAudit)
+}
+
+func (s *Server) addSignInPages(get, post pageRoute) {
+	get(signInPath, anyone, s.showSignIn)
+	switch {
+	case s.config.Personas != nil:
+		post("/demo/persona", anyone, s.switchPersona)
+	case s.config.OIDC != nil:
+		get(signInPath+"/provider", anyone, s.beginProviderSignIn)
+		get(CallbackPath, anyone, s.finishProviderSignIn)
+	default:
+		get(LinkPath+":secret", anyone, s.redeemLink)
+		get(invitationPath+":secret", anyone, s.showInvitation)
+		post(invitationPath+":secret", anyone, s.redeemLink)
+		post("/admin/links", rules.MayAdminister, s.createLink)
+		post("/admin/people", rules.MayAdminister, s.savePerson)
+	}
+	post("/sign-out", signedIn, s.signOut)
+	post("/account/tokens", signedIn, s.createToken)
+	post("/account/tokens/:id/revoke", signedIn, s.revokeToken)
 }

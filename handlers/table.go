@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"dqstudio/internal/studio"
 	"dqstudio/rules"
 	"dqstudio/views"
 )
@@ -32,7 +33,7 @@ func (s *Server) tableHead(c echo.Context) (head views.TableHead, err error) {
 		return head, openErr
 	}
 	head.Deletable = s.Tables.MayDeleteUpload(caller, name)
-	head.Known, err = s.Tables.Ownerships(ctx, caller)
+	head.Known, err = s.Tables.Ownerships(studio.Recent(ctx), caller)
 	return head, err
 }
 

@@ -21,7 +21,7 @@ func (s *Server) listTables(c echo.Context) (err error) {
 	if page.TableListing, err = s.Tables.List(ctx, caller, studio.TableFilter{Scope: page.Scope, Text: c.QueryParam("q"), Paging: paging(c)}); err != nil {
 		return err
 	}
-	if page.Known, err = s.Tables.Ownerships(ctx, caller); err != nil {
+	if page.Known, err = s.Tables.Ownerships(studio.Recent(ctx), caller); err != nil {
 		return err
 	}
 	if page.Scope.Schema != "" {
@@ -100,4 +100,15 @@ func (s *Server) deleteUpload(c echo.Context) error {
 		return err
 	}
 	return s.done(c, "/tables", "The upload is deleted.")
+}
+
+// suggestTables serves the pickers of a studio that has too many tables to list.
+func (s *Server) suggestTables(c echo.Context) error {
+	const most = 30
+	ctx, caller := who(c)
+	var names []string
+	for _, name := range s.Tables.Matching(ctx, caller, c.QueryParam("q"), most) {
+		names = append(names, name.String())
+	}
+	return s.render(c, views.Options(names))
 }

@@ -74,6 +74,9 @@ type RoleMapping struct {
 	Deleted bool
 }
 
+// EveryoneViews is the one mapping that needs no group.
+var EveryoneViews = RoleMapping{Head: Head{ID: "everyone"}, Role: RoleViewer}
+
 // Caller is a signed-in person and the mappings that apply to them.
 type Caller struct {
 	Email, Name string
@@ -88,7 +91,7 @@ type Caller struct {
 func NewCaller(person Person, mappings []RoleMapping, adminGroup string) Caller {
 	caller := Caller{Email: person.Email, Name: person.Name, Groups: person.Groups}
 	for _, mapping := range append([]RoleMapping{{Role: RoleAdmin, Group: adminGroup}}, mappings...) {
-		if slices.Contains(person.Groups, mapping.Group) {
+		if slices.Contains(person.Groups, mapping.Group) || mapping.ID == EveryoneViews.ID {
 			caller.Grants = append(caller.Grants, mapping)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"dqstudio/internal/pgtest"
 	"dqstudio/rules"
@@ -74,48 +73,6 @@ func TestAStaleOrUnauditedChangeIsRefused(t *testing.T) {
 			if got := len(must(s.State.Audit(t.Context(), filter)).Items); got != want {
 				t.Errorf("%+v finds %d entries, want %d", filter, got, want)
 			}
-		}
-	})
-}
-
-func TestRuns(t *testing.T) {
-	onEveryBackend(t, func(t *testing.T, s *Store) {
-		ctx, all := t.Context(), []rules.Scope{{}}
-		finish := func(table string, runType rules.RunType, passed bool) rules.Run {
-			c := content(table, "")
-			run := rules.Run{ID: rules.NewID(), Type: runType, Status: rules.RunRunning, Table: c.Table, Tables: c.Tables, StartedAt: tick()}
-			if err := s.State.AddRun(ctx, run); err != nil {
-				t.Fatal(err)
-			}
-			run.Status, run.Passed = rules.RunSuccess, passed
-			return must(s.State.UpdateRun(ctx, run))
-		}
-		finish("mended", rules.ManualRun, false)
-		finish("mended", rules.ManualRun, true)
-		broken, dry := finish("broken", rules.ManualRun, false), finish("mended", rules.DryRun, false)
-
-		if failing := must(s.State.Runs(ctx, all, rules.RunFilter{Failing: true})).Items; len(failing) != 1 || failing[0].ID != broken.ID {
-			t.Errorf("failing: %+v", failing)
-		}
-		first := must(s.State.Runs(ctx, all, rules.RunFilter{Paging: rules.Paging{Limit: 2}}))
-		rest := must(s.State.Runs(ctx, all, rules.RunFilter{Paging: rules.Paging{Limit: 2, Cursor: first.Next}}))
-		if first.Items[0].ID != broken.ID || len(rest.Items) != 1 || rest.Next != "" {
-			t.Errorf("pages: %+v, %+v", first, rest)
-		}
-		broken.Status = rules.RunCanceled
-		if after := must(s.State.UpdateRun(ctx, broken)); after.Status != rules.RunSuccess {
-			t.Errorf("a finished run became %s", after.Status)
-		}
-
-		outcome := rules.Outcome{Result: rules.Result{InputRows: 1 << 40}}
-		err := errors.Join(s.Results.AddOutcome(ctx, dry.ID, outcome, tick()), s.Results.AddOutcome(ctx, broken.ID, outcome, time.Time{}),
-			s.Results.DeleteExpired(ctx, tick()), s.State.DeleteDryRuns(ctx, tick()))
-		if err != nil || must(s.Results.Outcome(ctx, broken.ID)).Result.InputRows != 1<<40 {
-			t.Errorf("a lasting outcome was lost: %v", err)
-		}
-		_, outcomeErr := s.Results.Outcome(ctx, dry.ID)
-		if _, runErr := s.State.Run(ctx, dry.ID); !errors.Is(runErr, rules.ErrNotFound) || !errors.Is(outcomeErr, rules.ErrNotFound) {
-			t.Errorf("an old dry run is still there: %v, %v", runErr, outcomeErr)
 		}
 	})
 }

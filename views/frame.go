@@ -18,7 +18,11 @@ type Frame struct {
 	AssetVersion string
 	// Attention counts the reviews that wait on the caller and the changes that came back to them.
 	Attention int
-	Flash     Flash
+	// CountsLater is set where the store is slow, so that a page does not wait for its badges.
+	CountsLater bool
+	// InApp is set inside a Databricks App.
+	InApp bool
+	Flash Flash
 	// Personas are the demo's sample roles; nil outside the demo.
 	Personas []rules.Person
 }

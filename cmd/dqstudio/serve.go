@@ -35,11 +35,15 @@ type serveCommand struct {
 		Scopes      []string `env:"DQX_OIDC_SCOPES" default:"email,profile" help:"What to ask for besides openid. Some providers need groups here too."`
 		GroupsClaim string   `env:"DQX_OIDC_GROUPS_CLAIM" default:"groups" help:"The claim of the ID token that lists a person's groups."`
 	} `embed:"" prefix:"oidc-"`
+	App appFlags `embed:"" group:"Inside a Databricks App"`
 }
 
 const stopWithin = 10 * time.Second
 
 func (s serveCommand) Run(ctx context.Context, terminal console) error {
+	if insideApp() {
+		return s.runAsApp(ctx, terminal)
+	}
 	listener, err := net.Listen("tcp", s.Addr)
 	if err != nil {
 		return fmt.Errorf("%w (choose another address with --addr)", err)
@@ -56,7 +60,17 @@ func (s serveCommand) Run(ctx context.Context, terminal console) error {
 			return err
 		}
 	}
-	app, closeApp, err := s.openStudio(ctx, site)
+	stored, err := openState(ctx, s.State)
+	if err != nil {
+		return err
+	}
+	defer stored.Close()
+	engines, err := s.openEngines(ctx, s.State)
+	if err != nil {
+		return err
+	}
+	defer engines.close()
+	app, closeApp, err := s.startStudio(ctx, studio.Config{Engines: engines.byCatalog, UploadDir: engines.uploadDir}, stored, site)
 	if err != nil {
 		return err
 	}
@@ -69,10 +83,6 @@ func (s serveCommand) Run(ctx context.Context, terminal console) error {
 	if err != nil {
 		return err
 	}
-	if err := s.startContracts(ctx, app); err != nil {
-		return err
-	}
-	defer s.startMonitoring(ctx, app)()
 	fmt.Fprintf(terminal.out, "DQ Studio is at %s\n%s", site, advice)
 	return serveUntilDone(ctx, listener, handlers.New(config))
 }
@@ -106,26 +116,21 @@ func (s *serveCommand) useDemoFolder(terminal console) (string, error) {
 	return folder, demo.WriteTables(s.Tables, time.Now())
 }
 
-func (s serveCommand) openStudio(ctx context.Context, site string) (*studio.Studio, func(), error) {
-	config := studio.Config{AdminGroup: s.AdminGroup}
+// startStudio completes a configuration that has its engines, and starts the background work.
+func (s serveCommand) startStudio(ctx context.Context, config studio.Config, stored *store.Store, site string) (_ *studio.Studio, stop func(), _ error) {
+	config.State, config.Results, config.AdminGroup = stored.State, stored.Results, s.AdminGroup
 	if err := errors.Join(s.configureMonitoring(&config, site), s.configureSuggestions(&config), s.configureContracts(&config)); err != nil {
 		return nil, nil, err
 	}
-	stored, err := store.Open(ctx, s.State)
-	if err != nil {
-		return nil, nil, err
-	}
-	engines, err := s.openEngines(ctx, s.State)
-	if err != nil {
-		stored.Close()
-		return nil, nil, err
-	}
-	config.State, config.Results, config.Engines, config.UploadDir = stored.State, stored.Results, engines.byCatalog, engines.uploadDir
 	app := studio.New(config)
-	return app, func() {
+	if err := s.startContracts(ctx, app); err != nil {
 		app.Close()
-		engines.close()
-		stored.Close()
+		return nil, nil, err
+	}
+	stopMonitoring := s.startMonitoring(ctx, app)
+	return app, func() {
+		stopMonitoring()
+		app.Close()
 	}, nil
 }
 
@@ -153,6 +158,12 @@ func (s serveCommand) setUpSignIn(ctx context.Context, config *handlers.Config, 
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	if insideApp() {
+		// The platform's proxy may speak either, and neither over TLS.
+		server.Protocols = new(http.Protocols)
+		server.Protocols.SetHTTP1(true)
+		server.Protocols.SetUnencryptedHTTP2(true)
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

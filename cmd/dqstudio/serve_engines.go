@@ -14,22 +14,24 @@ import (
 	"time"
 
 	"dqstudio/internal/warehouse"
+	"dqstudio/internal/warehouse/databricks"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
-	"dqstudio/store"
 )
 
 // engineFlags say which tables the app serves.
 type engineFlags struct {
 	Tables       string        `env:"DQX_TABLES" placeholder:"DIR" help:"A folder of CSV, TSV, Parquet, JSON and Excel files, served as the catalog \"local\"."`
-	Source       []string      `env:"DQX_SOURCE" sep:" " placeholder:"NAME=URL" help:"A postgres:// database, served as the catalog NAME. Repeat it for more."`
+	Source       []string      `env:"DQX_SOURCE" sep:" " placeholder:"NAME=URL" help:"A postgres:// database or a databricks:// catalog, served as the catalog NAME. Repeat it for more."`
 	Uploads      string        `env:"DQX_UPLOADS" placeholder:"DIR" help:"Where uploaded files are kept (default: beside a SQLite state, else ${defaultState}/uploads)."`
 	QueryTimeout time.Duration `env:"DQX_QUERY_TIMEOUT" default:"10m" help:"How long one statement on a table may take."`
 }
 
 type engines struct {
-	byCatalog map[string]warehouse.Engine
-	opened    []warehouse.Engine
-	uploadDir string
+	byCatalog  map[string]warehouse.Engine
+	opened     []warehouse.Engine
+	warehouses map[workspace.Config]*databricks.Engine
+	uploadDir  string
 }
 
 func (e *engines) add(engine warehouse.Engine, catalogs ...string) {
@@ -48,7 +50,7 @@ func (e *engines) close() {
 var catalogName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 
 func (f engineFlags) openEngines(ctx context.Context, state string) (_ *engines, err error) {
-	all := &engines{byCatalog: map[string]warehouse.Engine{}}
+	all := &engines{byCatalog: map[string]warehouse.Engine{}, warehouses: map[workspace.Config]*databricks.Engine{}}
 	defer func() {
 		if err != nil {
 			all.close()
@@ -63,13 +65,37 @@ func (f engineFlags) openEngines(ctx context.Context, state string) (_ *engines,
 			// What was given may hold a password, so it is not repeated.
 			return nil, errors.New("--source is NAME=URL, where NAME is letters, digits and _, and no other catalog has it")
 		}
-		engine, err := openSourceWithin(ctx, name, url, f.QueryTimeout)
-		if err != nil {
+		if err := f.addSource(ctx, all, name, url, ownSchema(state)); err != nil {
 			return nil, fmt.Errorf("the source %s: %w", name, err)
 		}
-		all.add(engine, name)
 	}
 	return all, nil
+}
+
+// addSource gives the catalogs on one SQL warehouse one engine, so that a rule can compare them.
+func (f engineFlags) addSource(ctx context.Context, all *engines, name, url string, own rules.Scope) error {
+	if !workspace.IsAddress(url) {
+		engine, err := openPostgres(ctx, name, url, f.QueryTimeout)
+		if err == nil {
+			all.add(engine, name)
+		}
+		return err
+	}
+	address, err := workspace.ParseAddress(url, "catalog")
+	if err != nil {
+		return err
+	}
+	engine := all.warehouses[address.Config]
+	if engine == nil {
+		if engine, err = openDatabricks(ctx, address, own, f.QueryTimeout); err != nil {
+			return err
+		}
+		all.warehouses[address.Config] = engine
+		all.add(engine)
+	}
+	engine.Serve(name, cmp.Or(address.Options.Get("catalog"), name))
+	all.byCatalog[name] = engine
+	return nil
 }
 
 // addFiles gives served and uploaded files one engine, so that a rule can compare them.
@@ -77,7 +103,7 @@ func (f engineFlags) addFiles(all *engines, state string) error {
 	if !readsFiles && f.Tables == "" {
 		return nil
 	}
-	if store.IsPostgres(state) {
+	if strings.Contains(state, "://") {
 		state = defaultState
 	}
 	all.uploadDir = cmp.Or(f.Uploads, filepath.Join(state, "uploads"))

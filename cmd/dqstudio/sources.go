@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"dqstudio/internal/warehouse"
+	"dqstudio/internal/warehouse/databricks"
 	"dqstudio/internal/warehouse/postgres"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
 )
 
@@ -19,16 +21,32 @@ type fileConfig struct {
 	MemoryLimit  string
 }
 
-// openSourceWithin connects to the database at url and serves its tables as catalog, with a time
+// openPostgres connects to the database at url and serves its tables as catalog, with a time
 // limit on each statement.
-func openSourceWithin(ctx context.Context, catalog, url string, queryTimeout time.Duration) (warehouse.Engine, error) {
+func openPostgres(ctx context.Context, catalog, url string, queryTimeout time.Duration) (warehouse.Engine, error) {
 	if !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
 		// The address may hold a password, so it is not repeated.
-		return nil, rules.Errorf(rules.ErrInvalid, "the address of a source starts with postgres://")
+		return nil, rules.Errorf(rules.ErrInvalid, "the address of a source starts with postgres:// or databricks://")
 	}
 	engine, err := postgres.New(ctx, catalog, url, queryTimeout)
 	if err != nil {
 		return nil, err
 	}
 	return engine, nil
+}
+
+// columnsLife spares the editor a request to Unity Catalog on each keystroke.
+const columnsLife = 5 * time.Second
+
+// openDatabricks connects with the SDK's usual credentials, and tries them.
+func openDatabricks(ctx context.Context, address workspace.Address, own rules.Scope, queryTimeout time.Duration) (*databricks.Engine, error) {
+	connection, err := workspace.New(address.Config)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := connection.Person(ctx); err != nil {
+		connection.Close()
+		return nil, err
+	}
+	return databricks.New(connection, databricks.Config{Own: own, QueryTimeout: queryTimeout, ColumnsLife: columnsLife}), nil
 }

@@ -13,13 +13,14 @@ import (
 	"time"
 
 	"dqstudio/internal/warehouse"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
 )
 
 // tableFlags names the tables that a command reads.
 type tableFlags struct {
 	Table       []string      `required:"" sep:"none" placeholder:"[NAME=]PATH" help:"A file or a folder of Parquet parts; with --source, a table there. The first is the one to read, and the others are references."`
-	Source      string        `placeholder:"URL" help:"Read the tables from this database (postgres://…)."`
+	Source      string        `placeholder:"URL" help:"Read the tables from this database (postgres://… or databricks://…)."`
 	Timeout     time.Duration `default:"30m" help:"Stop a statement that runs for longer than this; 0 is no limit."`
 	MemoryLimit string        `placeholder:"SIZE" help:"Memory for reading files, past which work spills to disk (default 1536MiB)."`
 	Reading     readFlags     `embed:"" group:"How the first table's file is read"`
@@ -124,14 +125,36 @@ func nameInSource(text string) (rules.TableName, error) {
 }
 
 func (f *tableFlags) startEngine(ctx context.Context, tables []commandTable) (warehouse.Engine, error) {
-	if f.Source != "" {
-		return openSourceWithin(ctx, rules.DefaultCatalog, f.Source, f.Timeout)
+	if workspace.IsAddress(f.Source) {
+		return f.startDatabricks(ctx, tables)
+	} else if f.Source != "" {
+		return openPostgres(ctx, rules.DefaultCatalog, f.Source, f.Timeout)
 	}
 	files := map[string]string{}
 	for _, table := range tables {
 		files[table.name.String()] = table.path
 	}
 	return openFiles(fileConfig{Files: files, QueryTimeout: f.Timeout, MemoryLimit: f.MemoryLimit})
+}
+
+// startDatabricks also gives each table its full name, from its path and the address's options.
+func (f *tableFlags) startDatabricks(ctx context.Context, tables []commandTable) (warehouse.Engine, error) {
+	address, err := workspace.ParseAddress(f.Source, "catalog", "schema")
+	if err != nil {
+		return nil, err
+	}
+	for i, table := range tables {
+		parts := append([]string{address.Options.Get("catalog"), address.Options.Get("schema")}[:3-len(rules.SplitName(table.path))], rules.SplitName(table.path)...)
+		if slices.Contains(parts, "") {
+			return nil, fmt.Errorf("--table %s: write catalog.schema.table, or add ?catalog=…&schema=… to --source", table.path)
+		}
+		tables[i].inEngine = rules.TableName{Catalog: parts[0], Schema: parts[1], Table: parts[2]}
+	}
+	engine, err := openDatabricks(ctx, address, rules.Scope{}, f.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	return engine, nil
 }
 
 func (c *commandTables) open(ctx context.Context, given commandTable) (warehouse.Table, error) {

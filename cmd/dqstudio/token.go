@@ -6,15 +6,7 @@ import (
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
-	"dqstudio/store"
 )
-
-// stateFlags say where the studio keeps its own data.
-type stateFlags struct {
-	State string `env:"DQX_STATE" default:"${defaultState}" placeholder:"DIR|URL" help:"A folder for SQLite, or a postgres:// URL (default: ${default})."`
-}
-
-const defaultState = ".dqstudio"
 
 type tokenCommand struct {
 	Create tokenCreateCommand `cmd:"" help:"Print a new bearer token for the API."`
@@ -27,7 +19,7 @@ type tokenCreateCommand struct {
 }
 
 func (t tokenCreateCommand) Run(ctx context.Context, terminal console) error {
-	stored, err := store.Open(ctx, t.State)
+	stored, err := openState(ctx, t.State)
 	if err != nil {
 		return err
 	}

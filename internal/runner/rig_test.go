@@ -82,7 +82,8 @@ func sparkRig(t *testing.T) *rig {
 	spark.Exec("CREATE SCHEMA main.main")
 	t.Setenv("DATABRICKS_TOKEN", sparktest.Token("tester@example.com"))
 	connection := must(workspace.New(workspace.Config{Host: spark.URL, WarehouseID: sparktest.WarehouseID}))(t)
-	engine := databricks.New(connection, databricks.Config{Catalogs: map[string]string{"local": "main"}})
+	engine := databricks.New(connection, databricks.Config{})
+	engine.Serve("local", "main")
 	t.Cleanup(func() { engine.Close() })
 	return &rig{t: t, engine: &spy{Engine: engine}, spark: spark}
 }

@@ -34,6 +34,9 @@ func (r *Runner) start(ctx context.Context, request Request) (*job, error) {
 			own.Sample = new(planned(sample))
 		}
 	}
+	if err := j.narrow(own); err != nil {
+		return nil, err
+	}
 	return j, j.tune(own)
 }
 

@@ -20,7 +20,7 @@ func (j *job) judge(p *part, counts plan.Counts) error {
 			verdict.Status = rules.Passed
 		case step.OfSchema:
 			judgeSchema(verdict, step, counts.Rows)
-		case p.Sample != nil && needsEveryRow(verdict, step):
+		case j.Since == nil && p.Sample != nil && needsEveryRow(verdict, step):
 			err = j.judgeWhole(verdict, p, step)
 		}
 		if err == nil && verdict.Status == rules.NoRows {

@@ -18,7 +18,7 @@ spark_settings = {
     "master": "local[2]",
     "driver.host": "127.0.0.1",
     "driver.extraClassPath": ":".join(glob.glob(os.path.join(sys.prefix, "delta", "*.jar"))),
-    "driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -XX:+UseParallelGC -Xss16m -Duser.timezone=UTC",
+    "driver.extraJavaOptions": "-XX:ReservedCodeCacheSize=512m -XX:+UseParallelGC -Xss16m -Duser.timezone=UTC",
     "driver.memory": "3g",
     "local.dir": work,
     "log.level": "FATAL",
@@ -37,13 +37,7 @@ spark_settings = {
     "sql.codegen.wholeStage": "false",
     "sql.codegen.cache.maxEntries": "5000",
     "sql.shuffle.partitions": "1",
-    "sql.codegen.factoryMode": "NO_CODEGEN",
-    "sql.constraintPropagation.enabled": "false",
-    "sql.ui.explainMode": "simple",
     "databricks.delta.snapshotPartitions": "1",
-    "databricks.delta.stats.collect": "false",
-    "databricks.delta.stats.skipping": "false",
-    "databricks.delta.merge.materializeSource": "none",
 }
 hive_settings = {
     "server2.transport.mode": "http",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"dqstudio/internal/auth"
 	"dqstudio/rules"
@@ -16,6 +17,9 @@ import (
 type Access struct {
 	state      *store.State
 	adminGroup string
+	platform   *Platform
+	// forwarded describes each person that the platform has sent, as they were last stored.
+	forwarded sync.Map
 }
 
 // AdminGroup is the group whose members are always admins.
@@ -23,7 +27,7 @@ func (a *Access) AdminGroup() string { return a.adminGroup }
 
 // CallerOf works out what a person may do. The caller must already have established who they are.
 func (a *Access) CallerOf(ctx context.Context, person rules.Person) (rules.Caller, error) {
-	mappings, err := a.state.Mappings(ctx)
+	mappings, err := a.mappingsInForce(ctx)
 	return rules.NewCaller(person, mappings, a.adminGroup), err
 }
 

@@ -12,7 +12,10 @@ import (
 
 // People lists everyone who is known, with what they end up with.
 func (a *Access) People(ctx context.Context, caller rules.Caller) ([]rules.Caller, error) {
-	mappings, err := a.Mappings(ctx, caller)
+	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+		return nil, err
+	}
+	mappings, err := a.mappingsInForce(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,12 @@ type Settings struct{ state *store.State }
 // Get returns the settings, which hold no secrets and shape every page.
 func (s *Settings) Get(ctx context.Context) (rules.Settings, error) { return s.state.Settings(ctx) }
 
+// Recent lets what is only shown be up to a minute behind other processes, on a store that is slow.
+func Recent(ctx context.Context) context.Context { return store.Recent(ctx) }
+
+// SlowStore reports whether each statement on the state takes about a second.
+func (s *Settings) SlowStore() bool { return s.state.Slow() }
+
 // Update replaces the settings whose Revision the caller saw.
 func (s *Settings) Update(ctx context.Context, caller rules.Caller, changed rules.Settings) error {
 	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {

@@ -19,12 +19,13 @@ import (
 type Config struct {
 	State   *store.State
 	Results *store.Results
-	// Engines holds the engine of each catalog, by its lower-case name.
+	// Engines holds the engine of each catalog, by its lower-case name or under AnyCatalog.
 	Engines map[string]warehouse.Engine
 	// UploadDir is the folder behind the uploads catalog; "" turns uploads off.
 	UploadDir  string
 	AdminGroup string
-	// Workspace is set inside a Databricks App, and only there.
+	// Platform and its Workspace are set inside a Databricks App, and only there.
+	Platform  *Platform
 	Workspace *workspace.Workspace
 
 	Monitoring  MonitoringConfig
@@ -32,8 +33,13 @@ type Config struct {
 	Contracts   ContractConfig
 }
 
+// AnyCatalog is the key of an engine that serves every catalog that no other does.
+const AnyCatalog = "*"
+
 // Studio is the services, one for each subject.
 type Studio struct {
+	// Platform is nil outside a Databricks App.
+	Platform *Platform
 	Access   *Access
 	Settings *Settings
 	Tables   *Tables
@@ -53,7 +59,8 @@ func New(config Config) *Studio {
 	ruleKind := newRuleKind(config.State, tables, checker)
 	reviews := &Reviews{state: config.State, runs: runs, kinds: map[rules.Kind]kind{rules.KindRule: ruleKind}}
 	s := &Studio{
-		Access:   &Access{state: config.State, adminGroup: config.AdminGroup},
+		Access:   &Access{state: config.State, adminGroup: config.AdminGroup, platform: config.Platform},
+		Platform: config.Platform,
 		Settings: &Settings{state: config.State},
 		Tables:   tables,
 		Reviews:  reviews,

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -19,14 +20,21 @@ type Tables struct {
 	runner    *runner.Runner
 }
 
+func (t *Tables) engine(name rules.TableName) (warehouse.Engine, bool) {
+	engine := cmp.Or(t.engines[strings.ToLower(name.Catalog)], t.engines[AnyCatalog])
+	return engine, engine != nil
+}
+
 // open checks no permission. The name of a cross-table rule opens as the zero table.
 func (t *Tables) open(ctx context.Context, name rules.TableName) (warehouse.Table, error) {
 	if name.IsCrossTable() {
 		return warehouse.Table{}, nil
 	}
-	engine, ok := t.engines[strings.ToLower(name.Catalog)]
+	engine, ok := t.engine(name)
 	if !ok {
 		return warehouse.Table{}, rules.Errorf(rules.ErrNotFound, "There is no table %s, and no catalog %s.", name, name.Catalog)
+	} else if engine.Dialect() != rules.DuckDB {
+		return engine.Open(ctx, name, rules.ReadOptions{}) // only files have any
 	}
 	settings, err := t.state.TableSettings(ctx, name)
 	if err != nil {
@@ -54,19 +62,23 @@ func (t *Tables) read(ctx context.Context, caller rules.Caller, name rules.Table
 	if err := caller.Require(rules.MayRead, name.Scope()); err != nil {
 		return warehouse.Table{}, err
 	}
-	return t.open(ctx, name)
+	table, err := t.open(ctx, name)
+	return t.proven(ctx, table, err)
 }
 
 // opener finds the tables that a rule on home names, among those that allowed admits. A name of one
-// part is looked for beside home first.
+// part is looked for beside home first, and one of two parts in home's catalog if there is no default one.
 func (t *Tables) opener(home rules.TableName, allowed func(rules.TableName) error) warehouse.Opener {
 	return func(ctx context.Context, text string) (warehouse.Table, error) {
 		name, err := rules.ParseTableName(text)
 		if err != nil || name.IsCrossTable() {
 			return warehouse.Table{}, rules.Errorf(rules.ErrNotFound, "There is no table %s.", text)
 		}
-		if len(rules.SplitName(text)) == 1 && !home.IsCrossTable() {
-			beside := rules.TableName{Catalog: home.Catalog, Schema: home.Schema, Table: name.Table}
+		if parts := len(rules.SplitName(text)); !home.IsCrossTable() && (parts == 1 || parts == 2 && t.engines[rules.DefaultCatalog] == nil) {
+			beside := rules.TableName{Catalog: home.Catalog, Schema: name.Schema, Table: name.Table}
+			if parts == 1 {
+				beside.Schema = home.Schema
+			}
 			if allowed(beside) == nil {
 				if table, err := t.open(ctx, beside); !errors.Is(err, rules.ErrNotFound) || allowed(name) != nil {
 					return table, err
@@ -82,7 +94,11 @@ func (t *Tables) opener(home rules.TableName, allowed func(rules.TableName) erro
 
 // openerFor is the opener of someone who will see the values.
 func (t *Tables) openerFor(caller rules.Caller, home rules.TableName) warehouse.Opener {
-	return t.opener(home, func(name rules.TableName) error { return caller.Require(rules.MayRead, name.Scope()) })
+	open := t.opener(home, func(name rules.TableName) error { return caller.Require(rules.MayRead, name.Scope()) })
+	return func(ctx context.Context, name string) (warehouse.Table, error) {
+		table, err := open(ctx, name)
+		return t.proven(ctx, table, err)
+	}
 }
 
 // Describe returns a table's columns. What quotes the file is left out for those who may not read it.

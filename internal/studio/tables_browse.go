@@ -2,6 +2,7 @@ package studio
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
+	"dqstudio/store"
 )
 
 // TableFilter narrows the table browser. Zero fields match everything.
@@ -18,8 +20,8 @@ type TableFilter struct {
 	rules.Paging
 }
 
-// entries lists the tables on which the caller has a permission, by name, and the catalogs that
-// did not answer.
+// entries lists the tables on which the caller has a permission, by name, and says which
+// catalogs did not answer.
 func (t *Tables) entries(ctx context.Context, caller rules.Caller, permission rules.Permission) (entries []rules.TableEntry, unreachable []string) {
 	listed := map[warehouse.Engine]bool{}
 	byKey := map[string]rules.TableEntry{}
@@ -32,7 +34,7 @@ func (t *Tables) entries(ctx context.Context, caller rules.Caller, permission ru
 		found, err := engine.Tables(ctx)
 		if err != nil {
 			slog.WarnContext(ctx, "a catalog cannot be listed", "catalog", catalog, "error", err)
-			unreachable = append(unreachable, catalog)
+			unreachable = append(unreachable, listingTrouble(catalog, err))
 		}
 		for _, entry := range found {
 			if caller.Can(permission, entry.Name.Scope()) {
@@ -46,6 +48,17 @@ func (t *Tables) entries(ctx context.Context, caller rules.Caller, permission ru
 	return entries, unreachable
 }
 
+func listingTrouble(catalog string, err error) string {
+	trouble := "The catalog " + catalog + " did not answer, so its tables are missing from this list."
+	if catalog == AnyCatalog {
+		trouble = "Unity Catalog's tables could not be listed."
+	}
+	if known, ok := errors.AsType[*rules.Error](err); ok {
+		trouble += " " + known.Message
+	}
+	return trouble
+}
+
 // Names lists the tables on which the caller has a permission, for pickers.
 func (t *Tables) Names(ctx context.Context, caller rules.Caller, permission rules.Permission) []rules.TableName {
 	entries, _ := t.entries(ctx, caller, permission)
@@ -54,6 +67,18 @@ func (t *Tables) Names(ctx context.Context, caller rules.Caller, permission rule
 		names[i] = entry.Name
 	}
 	return names
+}
+
+// Matching returns the first tables whose names hold each word of a text, among those whose runs the
+// caller may see, which every role may.
+func (t *Tables) Matching(ctx context.Context, caller rules.Caller, text string, most int) []rules.TableName {
+	words := strings.Fields(strings.ToLower(text))
+	names := slices.DeleteFunc(t.Names(ctx, caller, rules.MaySeeRuns), func(name rules.TableName) bool { return !hasWords(name.Key(), words) })
+	return names[:min(len(names), most)]
+}
+
+func hasWords(key string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(key, word) })
 }
 
 // List returns a page of the tables that the caller may see, and all their schemas.
@@ -67,7 +92,7 @@ func (t *Tables) List(ctx context.Context, caller rules.Caller, filter TableFilt
 			listing.Schemas = append(listing.Schemas, rules.SchemaSummary{Scope: scope})
 		}
 		listing.Schemas[len(listing.Schemas)-1].Tables++
-		if !filter.Scope.Covers(scope) || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(key, word) }) {
+		if !filter.Scope.Covers(scope) || !hasWords(key, words) {
 			continue
 		}
 		if listing.Matches++; key <= filter.Cursor {
@@ -101,11 +126,11 @@ func (t *Tables) summarize(ctx context.Context, entries []rules.TableEntry) ([]r
 	for _, entry := range entries {
 		names, keys = append(names, entry.Name, entry.Name.SchemaName()), append(keys, entry.Name.Key())
 	}
-	settings, err := t.state.TableSettings(ctx, names...)
+	settings, err := t.state.TableSettings(store.Recent(ctx), names...)
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := t.state.Tallies(ctx, rules.KindRule, keys)
+	tallies, err := t.state.Tallies(store.Recent(ctx), rules.KindRule, keys)
 	summaries := make([]rules.TableSummary, len(entries))
 	for i, entry := range entries {
 		summaries[i] = rules.TableSummary{

@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"context"
+	"time"
 
 	"dqstudio/rules"
 )
@@ -34,8 +35,9 @@ func IdentityOf(ctx context.Context) Identity {
 
 // Governed is an Engine whose catalog decides, person by person, who may read what.
 type Governed interface {
-	// MayRead returns a rules.ErrForbidden unless the context's identity can read the table now.
-	MayRead(ctx context.Context, name rules.TableName) error
+	// MayRead returns a rules.ErrForbidden unless the context's identity can read the table now, or
+	// was shown to within the last while.
+	MayRead(ctx context.Context, name rules.TableName, within time.Duration) error
 	// SameForAll returns a rules.ErrForbidden unless all who can read the table see the same rows and values.
 	SameForAll(ctx context.Context, name rules.TableName) error
 	// GrantToApp is the SQL that lets the studio itself read a table.

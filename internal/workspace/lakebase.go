@@ -57,3 +57,19 @@ func (p *Principal) Lakebase(ctx context.Context, endpoint, database string) (_ 
 		return Explain(ctx, err)
 	}, nil
 }
+
+// ConnectLakebase opens one connection as the identity.
+func (p *Principal) ConnectLakebase(ctx context.Context, endpoint, database string) (*pgx.Conn, error) {
+	config, logIn, err := p.Lakebase(ctx, endpoint, database)
+	if err == nil {
+		err = logIn(ctx, config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, rules.Errorf(rules.ErrForbidden, "Lakebase did not let %s in: %v", config.User, err)
+	}
+	return conn, nil
+}

@@ -11,7 +11,7 @@ import (
 
 const (
 	mostMemories = 2000
-	fetchLimit   = 5 * time.Minute
+	fetchLimit   = 10 * time.Minute
 )
 
 // memory holds what the workspace has lately told one identity.
@@ -35,7 +35,11 @@ func Remember[T any](ctx context.Context, p *Principal, key string, life time.Du
 		return known.value.(T), nil
 	}
 	fetched := m.fetching.DoChan(key, func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), fetchLimit)
+		limit := fetchLimit
+		if inHurry(ctx) {
+			limit = hurry
+		}
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 		defer cancel()
 		value, err := fetch(ctx)
 		if err == nil {

@@ -41,7 +41,7 @@ func (w *Workspace) watch(parent context.Context) (ctx context.Context, answered
 	timer := time.AfterFunc(patience, func() {
 		w.delayed.Add(1)
 		defer w.delayed.Add(-1)
-		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < hurry && w.warehouseIsDown(waiting) {
+		if inHurry(ctx) && w.warehouseIsDown(waiting) {
 			cancel(rules.ErrWarehouseStarting)
 		}
 		<-waiting.Done()
@@ -56,4 +56,9 @@ func watched[T any](ctx context.Context, w *Workspace, call func(context.Context
 	defer answered()
 	result, err := call(ctx)
 	return result, Explain(ctx, err)
+}
+
+func inHurry(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
+	return ok && time.Until(deadline) <= hurry
 }

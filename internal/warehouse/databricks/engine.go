@@ -10,14 +10,10 @@ import (
 	"dqstudio/internal/warehouse"
 	"dqstudio/internal/workspace"
 	"dqstudio/rules"
-	"dqstudio/rules/sqlexpr"
 )
 
 // Config says what an engine serves.
 type Config struct {
-	// Catalogs gives Unity Catalog's name for each of the studio's, which are in lower case. Without
-	// any, every catalog is served under its own name.
-	Catalogs map[string]string
 	// Own is the schema of the studio's tables, which no rule may read.
 	Own rules.Scope
 	// QueryTimeout of zero is no limit.
@@ -30,10 +26,20 @@ type Config struct {
 type Engine struct {
 	workspace *workspace.Workspace
 	config    Config
+	// catalogs gives Unity Catalog's name for each of the studio's. It is nil if all are served.
+	catalogs map[string]string
 }
 
-// New returns an engine, which closes the workspace when it is closed.
-func New(w *workspace.Workspace, config Config) *Engine { return &Engine{w, config} }
+// New returns an engine that serves every catalog, and closes the workspace when it is closed.
+func New(w *workspace.Workspace, config Config) *Engine { return &Engine{workspace: w, config: config} }
+
+// Serve limits an engine that is not yet in use to some catalogs, each under a name in lower case.
+func (e *Engine) Serve(name, catalog string) {
+	if e.catalogs == nil {
+		e.catalogs = map[string]string{}
+	}
+	e.catalogs[name] = catalog
+}
 
 // Dialect implements warehouse.Engine.
 func (e *Engine) Dialect() rules.Dialect { return rules.Spark }
@@ -87,22 +93,15 @@ func (e *Engine) Sample(ctx context.Context, table warehouse.Table, n int64) (wa
 // mostSampled bounds a sample, which one worker holds.
 const mostSampled = 100_000_000
 
-// Qualified spells a catalog, a schema or a table for a statement.
-func Qualified(parts ...string) string {
-	quoted := make([]string, len(parts))
-	for i, part := range parts {
-		quoted[i] = sqlexpr.Identifier(rules.Spark, part)
-	}
-	return strings.Join(quoted, ".")
+func relation(name rules.TableName) string {
+	return workspace.Qualified(name.Catalog, name.Schema, name.Table)
 }
-
-func relation(name rules.TableName) string { return Qualified(name.Catalog, name.Schema, name.Table) }
 
 // stored returns Unity Catalog's name for a table, if the engine serves it.
 func (e *Engine) stored(name rules.TableName) (rules.TableName, error) {
 	stored := name
-	if e.config.Catalogs != nil {
-		stored.Catalog = e.config.Catalogs[strings.ToLower(name.Catalog)]
+	if e.catalogs != nil {
+		stored.Catalog = e.catalogs[strings.ToLower(name.Catalog)]
 	}
 	// Unity Catalog allows none of these in a name, and a name goes into a path.
 	unfit := func(part string) bool { return part == "" || strings.ContainsAny(part, "./ \x00") }

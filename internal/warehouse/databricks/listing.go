@@ -35,7 +35,7 @@ func (e *Engine) Tables(ctx context.Context) ([]rules.TableEntry, error) {
 }
 
 func (e *Engine) list(ctx context.Context, as *workspace.Principal) ([]rules.TableEntry, error) {
-	catalogs, err := e.catalogs(ctx, as)
+	catalogs, err := e.served(ctx, as)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (e *Engine) list(ctx context.Context, as *workspace.Principal) ([]rules.Tab
 	for i, served := range catalogs {
 		listing.Go(func() (err error) {
 			found[i], err = e.listCatalog(ctx, as, served)
-			if e.config.Catalogs == nil && isClosed(err) {
+			if e.catalogs == nil && isClosed(err) {
 				return nil
 			}
 			return err
@@ -65,8 +65,8 @@ func isClosed(err error) bool {
 // servedCatalog is a catalog by the studio's name and by Unity Catalog's.
 type servedCatalog struct{ name, stored string }
 
-func (e *Engine) catalogs(ctx context.Context, as *workspace.Principal) (served []servedCatalog, err error) {
-	for name, stored := range e.config.Catalogs {
+func (e *Engine) served(ctx context.Context, as *workspace.Principal) (served []servedCatalog, err error) {
+	for name, stored := range e.catalogs {
 		served = append(served, servedCatalog{name, stored})
 	}
 	if served != nil {

@@ -24,7 +24,7 @@ func (e *Engine) Open(ctx context.Context, name rules.TableName, _ rules.ReadOpt
 	stored := rules.TableName{Catalog: info.CatalogName, Schema: info.SchemaName, Table: info.Name}
 	table := warehouse.Table{Engine: e, Stored: stored, Relation: relation(stored)}
 	table.Name, table.Format, table.Rows = stored, formatOf(info.TableType), rules.UnknownCount
-	if e.config.Catalogs != nil {
+	if e.catalogs != nil {
 		table.Name.Catalog = name.Catalog
 	}
 	byPosition := func(a, b catalog.ColumnInfo) int { return cmp.Compare(a.Position, b.Position) }

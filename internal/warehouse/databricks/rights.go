@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/databricks/databricks-sdk-go/service/catalog"
 
@@ -17,12 +18,18 @@ import (
 type Governed struct{ *Engine }
 
 // MayRead implements warehouse.Governed. Only a query proves it: metadata is shown to more people.
-func (e Governed) MayRead(ctx context.Context, name rules.TableName) error {
+func (e Governed) MayRead(ctx context.Context, name rules.TableName, within time.Duration) error {
 	stored, err := e.stored(name)
 	if err != nil {
 		return err
 	}
-	err = e.Query(ctx, "SELECT * FROM "+relation(stored)+" LIMIT 0", func(warehouse.Scanner) error { return nil })
+	as, err := e.workspace.As(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = workspace.Remember(ctx, as, "reads "+stored.Key(), within, func(ctx context.Context) (bool, error) {
+		return true, e.Query(ctx, "SELECT * FROM "+relation(stored)+" LIMIT 0", func(warehouse.Scanner) error { return nil })
+	})
 	if errors.Is(err, rules.ErrForbidden) {
 		return rules.Errorf(rules.ErrForbidden, "You may not read %s. %v", name, err)
 	}
@@ -71,7 +78,7 @@ func (e Governed) policies(ctx context.Context, table *catalog.TableInfo) ([]cat
 
 // GrantToApp implements warehouse.Governed.
 func (e Governed) GrantToApp(name rules.TableName) string {
-	to := Qualified(e.workspace.AppName())
+	to := workspace.Qualified(e.workspace.AppName())
 	return fmt.Sprintf("GRANT USE CATALOG ON CATALOG %s TO %s;\nGRANT USE SCHEMA ON SCHEMA %s TO %[2]s;\nGRANT SELECT, READ METADATA ON TABLE %[4]s TO %[2]s;",
-		Qualified(name.Catalog), to, Qualified(name.Catalog, name.Schema), relation(name))
+		workspace.Qualified(name.Catalog), to, workspace.Qualified(name.Catalog, name.Schema), relation(name))
 }

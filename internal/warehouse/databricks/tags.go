@@ -30,7 +30,7 @@ func (e *Engine) Tags(ctx context.Context, in rules.Scope) (map[string]rules.Tab
 		SELECT schema_name, table_name, '' AS column_name, tag_name, tag_value FROM %s UNION ALL
 		SELECT schema_name, table_name, column_name, tag_name, tag_value FROM %s) tags
 		WHERE %s IN ('', lower(schema_name)) ORDER BY tag_name`,
-		relation(stored), Qualified(stored.Catalog, stored.Schema, "column_tags"), sqlexpr.QuoteString(in.Folded().Schema))
+		relation(stored), workspace.Qualified(stored.Catalog, stored.Schema, "column_tags"), sqlexpr.QuoteString(in.Folded().Schema))
 	return workspace.Remember(ctx, as, "tags "+in.Folded().String(), tagsLife, func(ctx context.Context) (map[string]rules.TableTags, error) {
 		byTable := map[string]rules.TableTags{}
 		return byTable, e.Query(ctx, statement, func(row warehouse.Scanner) error {
