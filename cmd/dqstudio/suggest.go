@@ -1,3 +1,95 @@
 package main
 
-type suggestionCommands struct{}
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"dqstudio/internal/runner"
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/dqx"
+	"dqstudio/rules/profile"
+)
+
+type suggestionCommands struct {
+	Profile profileCommand `cmd:"" help:"Print the statistics of a table's columns."`
+	Suggest suggestCommand `cmd:"" help:"Print a DQX checks file, from a table's profile or from a description."`
+}
+
+type suggestCommand struct {
+	Tables tableFlags   `embed:""`
+	Part   profileFlags `embed:""`
+	All    bool         `help:"Also print the rules that are not advised, such as those that some rows break."`
+}
+
+func (c *suggestCommand) Run(ctx context.Context, terminal console) error {
+	table, open, closeTables, err := c.Tables.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer closeTables()
+	neighbours, err := c.neighbours(ctx)
+	if err != nil {
+		return err
+	}
+	c.Tables.printReadings(terminal.err)
+	return c.fromProfile(ctx, terminal, table, neighbours, open)
+}
+
+// neighbours opens the tables after the first.
+func (c *suggestCommand) neighbours(ctx context.Context) (neighbours []profile.Neighbour, err error) {
+	for _, given := range c.Tables.opened.tables[1:] {
+		table, err := c.Tables.opened.open(ctx, given)
+		if err != nil {
+			return nil, err
+		}
+		name := given.name.String()
+		if given.name.Scope() == (rules.Scope{Catalog: rules.DefaultCatalog, Schema: rules.DefaultSchema}) {
+			name = rules.JoinName(given.name.Table)
+		}
+		neighbours = append(neighbours, profile.Neighbour{Name: name, Table: table.Table})
+	}
+	return neighbours, nil
+}
+
+func (c *suggestCommand) fromProfile(ctx context.Context, terminal console, table warehouse.Table, neighbours []profile.Neighbour, open warehouse.Opener) error {
+	p, err := c.Part.take(ctx, terminal, table)
+	if err != nil {
+		return err
+	}
+	candidates, err := runner.New().Suggest(ctx, table, p, neighbours, open)
+	if err != nil {
+		return err
+	}
+	var printed []rules.Candidate
+	for _, candidate := range candidates {
+		if c.All || !candidate.Optional {
+			printed = append(printed, candidate)
+		}
+	}
+	if p.Rows == 0 {
+		fmt.Fprintln(terminal.err, "warning: there are no rows to suggest rules from")
+	} else if left := len(candidates) - len(printed); left > 0 {
+		fmt.Fprintf(terminal.err, "%d of %d rules are not advised, and were left out. --all prints them too.\n", left, len(candidates))
+	}
+	return printCandidates(terminal.out, printed)
+}
+
+// printCandidates writes a checks file with each rule's sentence and reason in a comment above it.
+func printCandidates(w io.Writer, candidates []rules.Candidate) error {
+	var file strings.Builder
+	if len(candidates) == 0 {
+		file.Write(dqx.YAML(nil))
+	}
+	for _, candidate := range candidates {
+		for _, line := range []string{check.Sentence(candidate.Rule).String(), candidate.Reason} {
+			file.WriteString("# " + printable(line) + "\n")
+		}
+		file.Write(dqx.YAML([]rules.Rule{candidate.Rule}))
+	}
+	_, err := io.WriteString(w, file.String())
+	return err
+}

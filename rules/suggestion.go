@@ -1,0 +1,71 @@
+package rules
+
+import "time"
+
+// The sources of rules that nobody wrote from a blank form.
+const (
+	SourceProfiler Source = "profiler"
+	SourceWords    Source = "description"
+	SourceLibrary  Source = "library"
+)
+
+// Candidate is a rule that is offered to someone, who may save it.
+type Candidate struct {
+	Table TableName
+	Rule  Rule
+	// Reason says why it is offered: what the data shows, or the words that it came from.
+	Reason string
+	// Optional marks one that is offered but not advised, as when some rows break it.
+	Optional bool
+	// Checks are the results of its dry run, and Sample says which rows that judged, if not all.
+	Checks []CheckResult
+	Sample *Sample
+	// Changes is set if the candidate is a new version of a stored rule.
+	Changes *ChangedRule
+	// Known says that the table has such a rule already. It is worked out on each reading.
+	Known bool `json:"-"`
+}
+
+// ChangedRule is the stored version that a candidate would follow.
+type ChangedRule struct {
+	ID      string
+	Version int
+	Before  Sentence
+}
+
+// Omission is something that gave no candidate, and why.
+type Omission struct {
+	// Text is a sentence that was not understood, a model's faulty rule, or a table's name.
+	Text   string `json:"text"`
+	Reason string `json:"reason"`
+}
+
+// Findings is what came of one request for rules.
+type Findings struct {
+	Candidates []Candidate
+	Omissions  []Omission
+}
+
+// Add appends the findings of another part of the same request.
+func (f *Findings) Add(more Findings) {
+	f.Candidates, f.Omissions = append(f.Candidates, more.Candidates...), append(f.Omissions, more.Omissions...)
+}
+
+// Suggestions is a request for rules and, once its run has succeeded, what it found.
+type Suggestions struct {
+	ID     string
+	Source Source
+	// Tables are those that the candidates are for.
+	Tables NamedTables
+	// Text is the description, or the name of the library's rule. RuleID is the rule that a
+	// description changes, and CrossTable says that it asks for a query across Tables.
+	Text       string
+	RuleID     string
+	CrossTable bool
+	// Model names the language model that was asked, if one was.
+	Model     string
+	RunID     string
+	ExpiresAt time.Time
+	Run       Run `json:"-"`
+	Findings  `json:"-"`
+}
