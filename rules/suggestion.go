@@ -1,7 +1,5 @@
 package rules
 
-import "time"
-
 // The sources of rules that nobody wrote from a blank form.
 const (
 	SourceProfiler Source = "profiler"
@@ -51,21 +49,31 @@ func (f *Findings) Add(more Findings) {
 	f.Candidates, f.Omissions = append(f.Candidates, more.Candidates...), append(f.Omissions, more.Omissions...)
 }
 
-// Suggestions is a request for rules and, once its run has succeeded, what it found.
+// Suggestions is what a request for rules asked and found.
 type Suggestions struct {
-	ID     string
 	Source Source
-	// Tables are those that the candidates are for.
-	Tables NamedTables
-	// Text is the description, or the name of the library's rule. RuleID is the rule that a
-	// description changes, and CrossTable says that it asks for a query across Tables.
-	Text       string
-	RuleID     string
-	CrossTable bool
+	// Description is set if the source is plain language, and Template names a library's rule.
+	Description Description
+	Template    string
 	// Model names the language model that was asked, if one was.
-	Model     string
-	RunID     string
-	ExpiresAt time.Time
-	Run       Run `json:"-"`
-	Findings  `json:"-"`
+	Model string
+	Findings
+}
+
+// Description asks for rules in plain language.
+type Description struct {
+	Text string
+	// Tables holds one table, or those that a cross-table query may read.
+	Tables []TableName
+	// RuleID is the rule that the text changes, if any. Tables is then not needed.
+	RuleID string
+	// BuiltIn asks the built-in reader even where there is a model.
+	BuiltIn bool
+}
+
+// ModelSettings is what an admin decides about the language model.
+type ModelSettings struct {
+	Head `json:"-"`
+	// ShareValues lets prompts hold the columns' ranges and commonest values.
+	ShareValues bool `json:"share_values"`
 }

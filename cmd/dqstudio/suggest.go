@@ -1,16 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"dqstudio/internal/assist"
 	"dqstudio/internal/runner"
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/plain"
 	"dqstudio/rules/profile"
 )
 
@@ -20,9 +24,12 @@ type suggestionCommands struct {
 }
 
 type suggestCommand struct {
-	Tables tableFlags   `embed:""`
-	Part   profileFlags `embed:""`
-	All    bool         `help:"Also print the rules that are not advised, such as those that some rows break."`
+	Tables      tableFlags   `embed:""`
+	Part        profileFlags `embed:""`
+	All         bool         `help:"Also print the rules that are not advised, such as those that some rows break."`
+	Describe    *string      `placeholder:"TEXT" help:"Make the rules that this text describes, and none from the profile."`
+	Model       modelFlags   `embed:"" group:"A language model, for --describe"`
+	ShareValues bool         `group:"A language model, for --describe" help:"Tell the model the columns' ranges and commonest values."`
 }
 
 func (c *suggestCommand) Run(ctx context.Context, terminal console) error {
@@ -36,6 +43,9 @@ func (c *suggestCommand) Run(ctx context.Context, terminal console) error {
 		return err
 	}
 	c.Tables.printReadings(terminal.err)
+	if c.Describe != nil {
+		return c.fromText(ctx, terminal, table, neighbours, open)
+	}
 	return c.fromProfile(ctx, terminal, table, neighbours, open)
 }
 
@@ -78,6 +88,47 @@ func (c *suggestCommand) fromProfile(ctx context.Context, terminal console, tabl
 	return printCandidates(terminal.out, printed)
 }
 
+func (c *suggestCommand) fromText(ctx context.Context, terminal console, table warehouse.Table, neighbours []profile.Neighbour, open warehouse.Opener) error {
+	if len(c.Part.Column) > 0 || c.Part.Filter != "" || c.Part.Sample != 0 {
+		return errors.New("--column, --filter and --sample choose what to profile, so they do not go with --describe")
+	}
+	found, err := c.read(ctx, table, neighbours, open)
+	if err != nil {
+		return err
+	}
+	if err := printCandidates(terminal.out, found.Candidates); err != nil {
+		return err
+	}
+	for _, omission := range found.Omissions {
+		fmt.Fprintf(terminal.err, "not understood: %s\n  %s\n", printable(omission.Text), printable(omission.Reason))
+		err = errAnswerIsNo
+	}
+	return err
+}
+
+func (c *suggestCommand) read(ctx context.Context, table warehouse.Table, neighbours []profile.Neighbour, open warehouse.Opener) (rules.Findings, error) {
+	model, err := c.Model.model()
+	if err = cmp.Or(err, plain.CheckText(*c.Describe)); err != nil {
+		return rules.Findings{}, err
+	}
+	checker := runner.New()
+	var glance rules.Profile
+	if model == nil || c.ShareValues {
+		if glance, err = checker.Glance(ctx, table); err != nil {
+			return rules.Findings{}, err
+		}
+	}
+	if model == nil {
+		return plain.Read(*c.Describe, plain.Setting{Table: table.Table, Profile: glance, Neighbours: neighbours}), nil
+	}
+	return model.Propose(ctx, assist.Request{
+		Text: *c.Describe, Table: table.Table, Neighbours: neighbours, Values: glance.Columns,
+		Compile: func(list []rules.Rule) ([]rules.Problems, error) {
+			return checker.Refusals(ctx, runner.Request{Table: table, Rules: list, Open: open}), nil
+		},
+	})
+}
+
 // printCandidates writes a checks file with each rule's sentence and reason in a comment above it.
 func printCandidates(w io.Writer, candidates []rules.Candidate) error {
 	var file strings.Builder
@@ -86,7 +137,7 @@ func printCandidates(w io.Writer, candidates []rules.Candidate) error {
 	}
 	for _, candidate := range candidates {
 		for _, line := range []string{check.Sentence(candidate.Rule).String(), candidate.Reason} {
-			file.WriteString("# " + printable(line) + "\n")
+			file.WriteString("# " + strings.Join(strings.Fields(printable(line)), " ") + "\n")
 		}
 		file.Write(dqx.YAML([]rules.Rule{candidate.Rule}))
 	}

@@ -65,3 +65,11 @@ func (r *Runner) isKey(ctx context.Context, open warehouse.Opener, name, column 
 	verdict := result.Checks[0]
 	return verdict.CheckedRows > 50*verdict.FailedRows, nil
 }
+
+// glanceRows is enough rows to learn which values a column usually has.
+const glanceRows = 50_000
+
+// Glance profiles a sample of a table, for reading a description of it.
+func (r *Runner) Glance(ctx context.Context, t warehouse.Table) (rules.Profile, error) {
+	return r.Profile(ctx, t, rules.ProfileOptions{Sample: glanceRows})
+}

@@ -1,0 +1,90 @@
+package library
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+)
+
+// Pattern is names with commas between them, in which * is any text and ? any character.
+type Pattern struct{ regex *regexp.Regexp }
+
+// ParsePattern reads a pattern. A blank one matches everything.
+func ParsePattern(text string) Pattern {
+	var alternatives []string
+	for part := range strings.SplitSeq(strings.ToValidUTF8(text, ""), ",") {
+		if part = strings.TrimSpace(part); part != "" {
+			alternatives = append(alternatives, strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(part)))
+		}
+	}
+	if len(alternatives) == 0 {
+		alternatives = []string{".*"}
+	}
+	return Pattern{regexp.MustCompile("(?is)^(?:" + strings.Join(alternatives, "|") + ")$")}
+}
+
+// MatchesColumn also tries a name in snake case, so that *_id finds "Customer ID" and customerId.
+func (p Pattern) MatchesColumn(name string) bool {
+	return p.regex.MatchString(name) || p.regex.MatchString(strings.Join(rules.NameWords(name), "_"))
+}
+
+// MatchesTable tries a table's name with and without its catalog and schema.
+func (p Pattern) MatchesTable(name rules.TableName) bool {
+	return slices.ContainsFunc([]string{name.Table, name.Schema + "." + name.Table, name.Catalog + "." + name.Schema + "." + name.Table, name.String()}, p.regex.MatchString)
+}
+
+func fits(slot rules.Slot, pattern Pattern, column rules.Column) bool {
+	return pattern.MatchesColumn(column.Name) && (slot.Type == "" || slot.Type == string(column.Type.Family()) || slot.Type == string(column.Type.Kind)) &&
+		(slot.Tag == "" || hasTag(column, slot.Tag))
+}
+
+func hasTag(column rules.Column, tag string) bool {
+	wantedKey, wantedValue, valued := strings.Cut(tag, "=")
+	for key, value := range column.Tags {
+		if strings.EqualFold(key, strings.TrimSpace(wantedKey)) && (!valued || strings.EqualFold(value, strings.TrimSpace(wantedValue))) {
+			return true
+		}
+	}
+	return false
+}
+
+// Matches returns each way to fill the slots from a table's columns. Where several slots each fit
+// several columns, those go together whose names are otherwise alike: promo_start with promo_end.
+func Matches(slots []rules.Slot, table rules.Table) (matches [][]string) {
+	if len(slots) == 0 {
+		return [][]string{nil}
+	}
+	fitting := make([][]string, len(slots))
+	for i, slot := range slots {
+		pattern := ParsePattern(slot.Pattern)
+		for _, column := range table.Columns {
+			if fits(slot, pattern, column) {
+				fitting[i] = append(fitting[i], column.Name)
+			}
+		}
+	}
+	for _, first := range fitting[0] {
+		match := []string{first}
+		for i, slot := range slots[1:] {
+			others := slices.DeleteFunc(slices.Clone(fitting[i+1]), func(name string) bool { return slices.Contains(match, name) })
+			alike := slices.IndexFunc(others, func(name string) bool { return rest(name, slot) == rest(first, slots[0]) })
+			if alike >= 0 {
+				match = append(match, others[alike])
+			} else if len(others) == 1 && len(fitting[0]) == 1 {
+				match = append(match, others[0])
+			}
+		}
+		if len(match) == len(slots) {
+			matches = append(matches, match)
+		}
+	}
+	return matches
+}
+
+// rest is a column's name without the words that its slot's pattern has.
+func rest(name string, slot rules.Slot) string {
+	own := rules.NameWords(slot.Pattern)
+	return strings.Join(slices.DeleteFunc(rules.NameWords(name), func(word string) bool { return slices.Contains(own, word) }), " ")
+}

@@ -1,0 +1,194 @@
+package plain
+
+import (
+	"errors"
+	"slices"
+
+	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
+)
+
+// errNoMeaning is the fault of a reading that is not worth explaining.
+var errNoMeaning = errors.New("no meaning")
+
+func refusal(format string, args ...any) error {
+	return rules.Errorf(rules.ErrInvalid, format, args...)
+}
+
+// scene is what is known while one reading of a sentence is worked out.
+type scene struct {
+	*vocabulary
+	// it is what the words were last about, if that was one thing.
+	it *operand
+	// supposing is set inside a condition, and excluding under a "not".
+	supposing, excluding bool
+	// demands counts the things that were demanded, each with a "must" of its own, in the last clause.
+	demands int
+	// earlier is set once a sentence has demanded something, and goes on.
+	earlier bool
+	notes   []string
+}
+
+func (s *scene) note(text string) {
+	if text != "" && !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
+}
+
+// use returns an operand that is fit to use.
+func (s *scene) use(o operand) (operand, error) {
+	if o.isIt && s.it == nil {
+		return o, refusal("It is not clear what “it” is. Name the column.")
+	} else if o.isIt {
+		return *s.it, nil
+	}
+	s.note(o.note)
+	return o, o.fault
+}
+
+// claim is something that is true or false of a row. One that is zero asks nothing.
+type claim struct {
+	// holds is the claim in SQL. It is nil for what only a check can say, such as being unique.
+	holds sqlexpr.Expr
+	// check and opposite are the built-in checks, if any, that demand the claim and its negation.
+	check, opposite rules.Rule
+}
+
+func (c claim) isZero() bool { return c.holds == nil && !c.check.IsSet() && !c.opposite.IsSet() }
+
+func (c claim) not() claim { return claim{negation(c.holds), c.opposite, c.check} }
+
+// rule returns the rule that demands the claim.
+func (c claim) rule() (rules.Rule, error) {
+	switch {
+	case c.check.IsSet():
+		return c.check, nil
+	case c.holds == nil:
+		return c.check, refusal("There is no check for the opposite of that.")
+	}
+	return rules.NewRule("sql_expression", argument("expression", rules.Text(sqlexpr.Format(c.holds)))), nil
+}
+
+var inverses = map[sqlexpr.Operator]sqlexpr.Operator{
+	sqlexpr.OpEqual: sqlexpr.OpNotEqual, sqlexpr.OpNotEqual: sqlexpr.OpEqual, sqlexpr.OpLess: sqlexpr.OpGreaterEqual,
+	sqlexpr.OpGreaterEqual: sqlexpr.OpLess, sqlexpr.OpGreater: sqlexpr.OpLessEqual, sqlexpr.OpLessEqual: sqlexpr.OpGreater,
+}
+
+// negation is NOT e, in the form that reads best.
+func negation(e sqlexpr.Expr) sqlexpr.Expr {
+	switch e := e.(type) {
+	case nil:
+		return nil
+	case *sqlexpr.Is:
+		return &sqlexpr.Is{X: e.X, Not: !e.Not, Test: e.Test}
+	case *sqlexpr.InList:
+		return &sqlexpr.InList{X: e.X, Not: !e.Not, Items: e.Items}
+	case *sqlexpr.Unary:
+		return e.X
+	case *sqlexpr.Binary:
+		switch inverse, found := inverses[e.Op]; {
+		case found:
+			return &sqlexpr.Binary{Op: inverse, Left: e.Left, Right: e.Right}
+		case e.Op == sqlexpr.OpAnd:
+			return sqlexpr.Or(negation(e.Left), negation(e.Right))
+		case e.Op == sqlexpr.OpOr:
+			return sqlexpr.And(negation(e.Left), negation(e.Right))
+		}
+	}
+	return sqlexpr.Not(e)
+}
+
+// joined makes one claim of several, with sqlexpr.And or sqlexpr.Or.
+func joined(claims []claim, join func(...sqlexpr.Expr) sqlexpr.Expr) (claim, error) {
+	if len(claims) == 1 {
+		return claims[0], nil
+	}
+	var parts []sqlexpr.Expr
+	for _, c := range claims {
+		if c.holds == nil {
+			return c, errNotACondition
+		}
+		parts = append(parts, c.holds)
+	}
+	return claim{holds: join(parts...)}, nil
+}
+
+var errNotACondition = refusal("A format, or being unique or optional, cannot be part of an “if” or an “or”. Give it a sentence of its own.")
+
+func argument(name string, value rules.Value) rules.Field {
+	return rules.Field{Key: name, Value: value}
+}
+
+// checkOn is a built-in check of an operand.
+func checkOn(o operand, function string, arguments ...rules.Field) rules.Rule {
+	return rules.NewRule(function, append([]rules.Field{argument("column", rules.Text(sqlexpr.Format(o.sql)))}, arguments...)...)
+}
+
+// filtered limits a rule to the rows that also meet a condition, which may be nil.
+func filtered(rule rules.Rule, where sqlexpr.Expr) rules.Rule {
+	if where == nil {
+		return rule
+	} else if earlier, err := sqlexpr.Parse(rule.Filter()); rule.Filter() != "" && err == nil {
+		where = sqlexpr.And(where, earlier)
+	}
+	return rule.WithKey("filter", rules.Text(sqlexpr.Format(where)))
+}
+
+// test is what is said of a subject: "is positive", "starts with A".
+type test struct {
+	apply func(*scene, operand) (claim, error)
+	sort  testSort
+}
+
+// testSort holds what the words around a test need to know of it.
+type testSort uint8
+
+const (
+	// limiting tests still limit after "can be": a list, a range or a maximum.
+	limiting testSort = 1 << iota
+	// bareValue is a value with no word before it, which could belong to the words before.
+	bareValue
+	absence
+	presence
+	// requirement is "required", whose negation allows and does not forbid.
+	requirement
+	uniqueness
+	// sign is "positive" or "negative", which "or zero" may follow.
+	sign
+)
+
+func (t test) is(sort testSort) bool { return t.sort&sort != 0 }
+
+func (t test) not() test {
+	return test{apply: func(s *scene, subject operand) (claim, error) {
+		c, err := t.apply(s, subject)
+		return c.not(), err
+	}}
+}
+
+// ofFamily is a test that suits only some types, which what names.
+func ofFamily(what string, families []rules.Family, apply func(operand) claim) test {
+	return test{apply: func(_ *scene, subject operand) (claim, error) {
+		if !slices.Contains(families, subject.family) {
+			return claim{}, refusal("%s does not hold %s.", subject, what)
+		}
+		return apply(subject), nil
+	}}
+}
+
+func ofNumbers(apply func(operand) claim) test {
+	return ofFamily("numbers", []rules.Family{rules.FamilyNumber}, apply)
+}
+
+func ofText(apply func(operand) claim) test {
+	return ofFamily("text", []rules.Family{rules.FamilyText}, apply)
+}
+
+// ofCodes also suits numbers, since a file's column of digits is read as one.
+func ofCodes(apply func(operand) claim) test {
+	return ofFamily("text", []rules.Family{rules.FamilyText, rules.FamilyNumber}, apply)
+}
+
+func refused(fault error) test {
+	return test{apply: func(*scene, operand) (claim, error) { return claim{}, fault }}
+}

@@ -1,0 +1,64 @@
+package plain
+
+import (
+	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
+)
+
+func isNotNull(o operand) claim {
+	return claim{sqlexpr.Build("$1 IS NOT NULL", o.sql), checkOn(o, "is_not_null"), checkOn(o, "is_null")}
+}
+
+// isGiven counts blank text as missing, as people do.
+func isGiven(o operand) claim {
+	if o.family != rules.FamilyText {
+		return isNotNull(o)
+	}
+	trimmed := argument("trim_strings", rules.Bool(true))
+	return claim{
+		sqlexpr.Build("$1 IS NOT NULL AND trim($1) != ''", o.sql),
+		checkOn(o, "is_not_null_and_not_empty", trimmed), checkOn(o, "is_null_or_empty", trimmed),
+	}
+}
+
+func ofAny(sort testSort, apply func(operand) claim) test {
+	return test{sort: sort, apply: func(_ *scene, subject operand) (claim, error) { return apply(subject), nil }}
+}
+
+var (
+	given   = ofAny(presence, isGiven)
+	missing = ofAny(absence, func(o operand) claim { return isGiven(o).not() })
+	null    = ofAny(absence, func(o operand) claim { return isNotNull(o).not() })
+)
+
+// ifGiven lets blank text pass a claim, as a missing value does anyway.
+func ifGiven(c claim, subject operand) claim {
+	if subject.family != rules.FamilyText || c.isZero() {
+		return c
+	}
+	rule, err := c.rule()
+	if err != nil {
+		return c
+	}
+	return claim{check: filtered(rule, sqlexpr.Build("trim($1) != ''", subject.sql))}
+}
+
+func addPresence(g *grammar) {
+	adjectives.means(g, `required | mandatory | compulsory | obligatory | needed`, ofAny(requirement, isGiven))
+	qualities.means(g, `a (required|mandatory) (field|column|value) | a must`, ofAny(requirement, isGiven))
+	qualities.means(g, `$given | there | available | defined`, given)
+	adjectives.means(g, `non (empty|blank|missing) | nonempty`, given)
+	adjectives.means(g, `non null | non-nullable`, ofAny(presence, isNotNull))
+	adjectives.means(g, `$absent`, missing)
+	adjectives.means(g, `[left] null | nil`, null)
+	qualities.means(g, `optional | nullable`, ofAny(absence|requirement, func(operand) claim { return claim{} }))
+	qualities.means(g, `[a] empty string | [just|only] whitespace`, ofText(func(o operand) claim {
+		return claim{holds: sqlexpr.Build("trim($1) = ''", o.sql), opposite: checkOn(o, "is_not_empty", argument("trim_strings", rules.Bool(true)))}
+	}))
+	actions.means(g, `(have|contain|hold) (a value | something) | exist`, given)
+	actions.means(g, `(have|contain|allow|accept) [any] null [value]`, null)
+	actions.means(g, `(have|contain|allow|accept) [any] (blank|(missing|empty|blank) (value|cell|entry)|gap)`, missing)
+	actions.means(g, `(have|contain) no null [value]`, null.not())
+	actions.means(g, `(have|contain) no (blank|(missing|empty|blank) (value|cell|entry))`, missing.not())
+	qualities.say(g, `<adjective>`, adjectives.of)
+}

@@ -1,0 +1,143 @@
+package plain
+
+import (
+	"slices"
+
+	"dqstudio/rules"
+	"dqstudio/rules/sqlexpr"
+)
+
+// possession is something that a row has: "a positive total", "no discount".
+type possession struct {
+	column operand
+	// test is zero if the column only has to be given.
+	test    test
+	lacking bool
+	joiner  string
+}
+
+// claims says that the column is given and passes the test. Inside a condition or under a "not",
+// the test is enough, since a missing value does not meet it.
+func (p possession) claims(s *scene, negated bool) ([]claim, error) {
+	if p.test.apply == nil {
+		return about(saying(given, negated != p.lacking), p.column)(s)
+	}
+	claims, err := about(saying(p.test, negated != p.lacking), p.column)(s)
+	if err != nil || negated || p.lacking || s.supposing || p.test.is(absence|presence) {
+		return claims, err
+	}
+	return append([]claim{isGiven(*s.it)}, claims...), nil
+}
+
+// owning is the clause that a row has all of some things, or one of them, or, negated, none.
+func owning(things []possession, negated bool) clause {
+	return func(s *scene) (claims []claim, err error) {
+		hasOr := slices.ContainsFunc(things, func(p possession) bool { return p.joiner == "or" })
+		hasAnd := slices.ContainsFunc(things, func(p possession) bool { return p.joiner == "and" })
+		if hasAnd && (hasOr || negated) || hasOr && things[0].lacking {
+			return nil, errAmbiguous
+		}
+		for _, thing := range things {
+			made, err := thing.claims(s, negated)
+			if err == nil && hasOr && !negated {
+				made, err = one(joined(made, sqlexpr.And))
+			}
+			if err != nil {
+				return nil, err
+			}
+			claims = append(claims, made...)
+		}
+		if hasOr && !negated {
+			return one(anyOf(claims))
+		}
+		return claims, nil
+	}
+}
+
+// scanKnownValue reads "shipped" in "shipped orders": a value that just one column has, or a column
+// of true and false.
+func scanKnownValue(p *parser, at int) (readings []reading) {
+	for end := at + 1; end <= min(at+3, len(p.tokens)) && p.tokens[end-1].isWord(); end++ {
+		var found []sqlexpr.Expr
+		if flag, named := p.named(at, end); named && flag.family == rules.FamilyBoolean {
+			found = append(found, sqlexpr.Build("$1 = true", flag.sql))
+		}
+		for _, c := range p.Profile.Columns {
+			value, known := p.spelling(c.Name, p.written(at, end))
+			if known && c.Text != nil && len(c.Path) == 1 && c.Distinct <= int64(len(c.Top)) && (end > at+1 || !structural[p.wordAt(at)] || len(value) > 1 && value == p.tokens[at].text && shortCode.MatchString(value)) {
+				found = append(found, sqlexpr.Build("$1 = $2", sqlexpr.Column(c.Name), sqlexpr.String(value)))
+			}
+		}
+		if len(found) > 0 {
+			text := p.written(at, end)
+			readings = append(readings, reading{end, condition(func(*scene) (claim, error) {
+				if len(found) > 1 {
+					return claim{}, refusal("Several columns have the value “%s”. Say which, as in “where status is %[1]s”.", text)
+				}
+				return claim{holds: found[0]}, nil
+			})})
+		}
+	}
+	return readings
+}
+
+// addRows adds what is said of rows, as in "every shipped order needs a ship date".
+func addRows(g *grammar) {
+	knownValues.scan(g, scanKnownValue)
+	features.say(g, `[a|the|their|any|some|no] [<adjective>] <name> [value|set|filled in]`, func(m match) possession {
+		return possession{column: columnNames.of(m), test: adjectives.of(m), lacking: m.has("no")}
+	})
+	features.say(g, `[a|the|their] <name> [of|that be|which be] <quality>`, func(m match) possession {
+		if qualities.of(m).is(bareValue) && !m.has("of", "be") && columnNames.of(m).family != rules.FamilyText {
+			return possession{column: operand{fault: errNoMeaning}}
+		}
+		return possession{column: columnNames.of(m), test: qualities.of(m)}
+	})
+	possessions.say(g, `[both|either] <feature> [(,|[,] (and|or)) <possessions>]`, func(m match) []possession {
+		first := features.of(m)
+		if m.has("or") {
+			first.joiner = "or"
+		} else if m.has("and") {
+			first.joiner = "and"
+		}
+		return append([]possession{first}, possessions.of(m)...)
+	})
+
+	g.phrases["has"] = `have | carry | include | contain | come with`
+	rowsMeant.means(g, `<noun>`, nil)
+	rowsMeant.say(g, `<known> <noun> | <noun> (that|which|who) be <known> | <noun> (in|from) [the] <known>`, knownValues.of)
+	rowsMeant.say(g, `<noun> (where|whose|in which|for which) <condition>`, conditions.of)
+	rowsMeant.say(g, `<noun> (with | without | (that|which|who) have) <possessions>`, func(m match) condition {
+		return supposed(owning(possessions.of(m), m.has("without")))
+	})
+	g.phrases["needs"] = `[$must] [$always] $has | need | require | $mustnot $has | ($mustnot be | be $not) (missing|without)`
+	needing := func(m match) clause {
+		return owning(possessions.of(m), m.has("not", "never") != m.has("missing", "without"))
+	}
+	clauses.say(g, `([$the] <noun> | it | they) $needs <possessions> | there [$must] be <possessions> | we [always] (need|require) <possessions>`, needing)
+	clauses.say(g, `([$the] <noun> | it) (be missing | lack) <possessions>`, func(m match) clause {
+		return func(s *scene) ([]claim, error) {
+			if !s.supposing || len(possessions.of(m)) > 1 {
+				return nil, errNoMeaning
+			}
+			return owning(possessions.of(m), true)(s)
+		}
+	})
+	statements.say(g, `[$the] <rows> $needs <possessions>`, func(m match) statement { return provided(rowsMeant.of(m), needing(m)) })
+	statements.say(g, `no <rows> [$must|$may] [ever] ($has | be missing | be without | lack) <possessions> | [there [$must] be] no <rows> (with|without) <possessions>`, func(m match) statement {
+		things, lacks := possessions.of(m), m.has("missing", "without", "lack")
+		if lacks && len(things) > 1 {
+			return provided(nil, failing(errAmbiguous))
+		}
+		return provided(rowsMeant.of(m), owning(things, !lacks))
+	})
+	conditions.say(g, `[[$the] <noun> be | it be] [not] [a] <known> [<noun>]`, func(m match) condition {
+		if !m.has("not") {
+			return knownValues.of(m)
+		}
+		return func(s *scene) (claim, error) {
+			c, err := knownValues.of(m)(s)
+			return c.not(), err
+		}
+	})
+}

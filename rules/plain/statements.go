@@ -1,0 +1,240 @@
+package plain
+
+import (
+	"slices"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+	"dqstudio/rules/sqlexpr"
+)
+
+// statement is words that make rules by themselves.
+type statement func(*scene) ([]rules.Rule, error)
+
+// condition picks rows. A nil one picks all.
+type condition func(*scene) (claim, error)
+
+// supposition is conditions, and the one word, if any, that joins them.
+type supposition struct {
+	parts   []condition
+	joiners []string
+}
+
+// supposed reads a clause as a condition.
+func supposed(c clause) condition {
+	return func(s *scene) (claim, error) {
+		was := s.supposing
+		s.supposing = true
+		defer func() { s.supposing = was }()
+		claims, err := c(s)
+		if err != nil {
+			return claim{}, err
+		}
+		return joined(claims, sqlexpr.And)
+	}
+}
+
+func (p supposition) condition(s *scene) (claim, error) {
+	var claims []claim
+	for _, part := range p.parts {
+		c, err := part(s)
+		if err != nil {
+			return c, err
+		}
+		claims = append(claims, c)
+	}
+	if len(claims) > 1 {
+		s.it = nil
+	}
+	switch hasOr := slices.Contains(p.joiners, "or"); {
+	case hasOr && slices.Contains(p.joiners, "and"):
+		return claim{}, errAmbiguous
+	case hasOr:
+		return anyOf(claims)
+	}
+	return joined(claims, sqlexpr.And)
+}
+
+// unmet also picks the rows for which a missing value leaves the condition open.
+func (c condition) unmet(s *scene) (claim, error) {
+	met, err := c(s)
+	if err != nil || met.holds == nil {
+		return claim{}, errNoMeaning
+	}
+	return claim{holds: sqlexpr.Build("$1 IS NOT TRUE", met.holds)}, nil
+}
+
+// provided is the statement that the clauses hold for the rows that a condition picks.
+func provided(where condition, all ...clause) statement {
+	return func(s *scene) (made []rules.Rule, err error) {
+		var picked claim
+		if where != nil {
+			if picked, err = where(s); err != nil {
+				return nil, err
+			} else if picked.holds == nil {
+				return nil, errNotACondition
+			}
+			defer func() { s.it = nil }()
+		}
+		for _, c := range all {
+			claims, err := c(s)
+			if err != nil {
+				return nil, err
+			}
+			for _, claim := range slices.DeleteFunc(claims, claim.isZero) {
+				rule, err := claim.rule()
+				if err != nil {
+					return nil, err
+				}
+				made = append(made, filtered(rule, picked.holds))
+			}
+		}
+		return made, nil
+	}
+}
+
+func inTurn(all ...statement) statement {
+	return func(s *scene) (made []rules.Rule, err error) {
+		for _, one := range all {
+			more, err := one(s)
+			if err != nil {
+				return nil, err
+			}
+			made = append(made, more...)
+		}
+		return made, nil
+	}
+}
+
+func warning(st statement) statement {
+	return func(s *scene) ([]rules.Rule, error) {
+		made, err := st(s)
+		return lists.Map(made, func(r rules.Rule) rules.Rule {
+			return r.WithKey("criticality", rules.Text(string(rules.CriticalityWarn)))
+		}), err
+	}
+}
+
+// followed is a clause and then its condition. The clause is read first, so that "it" can be its subject.
+func followed(c clause, where condition) statement {
+	return func(s *scene) ([]rules.Rule, error) {
+		s.demands = 0
+		claims, err := c(s)
+		if err != nil {
+			return nil, err
+		} else if s.demands > 1 || s.earlier {
+			return nil, refusal("It is not clear which part the condition belongs to. Put the “if” first.")
+		} else if slices.ContainsFunc(claims, claim.isZero) {
+			return nil, errOnlyAllows
+		}
+		return provided(where, func(*scene) ([]claim, error) { return claims, nil })(s)
+	}
+}
+
+func addStatements(g *grammar) {
+	addConditions(g)
+	demands.say(g, `<clause> [$and <demands>]`, func(m match) []clause { return append(clauses.all(m), demands.of(m)...) })
+	g.phrases["where"] = `$if <supposition> | (for|on|in|among) [$the] <rows>`
+	g.phrases["unless"] = `(unless | except (when|if|where)) <supposition> | except [for|on|in] [$the] <rows>`
+	where := func(m match) condition {
+		if len(suppositions.all(m)) > 0 {
+			return suppositions.of(m).condition
+		}
+		return rowsMeant.of(m)
+	}
+	unless := func(m match) condition {
+		if where(m) == nil {
+			return supposed(failing(errNoMeaning))
+		}
+		return where(m).unmet
+	}
+	statements.say(g, `$where [,|:] [then] <demands>`, func(m match) statement { return provided(where(m), demands.of(m)...) })
+	statements.say(g, `$unless [,] <demands>`, func(m match) statement { return provided(unless(m), demands.of(m)...) })
+	statements.say(g, `$if <supposition> [,] [then] <demands> [,] (otherwise|else) [,] <demands>`, func(m match) statement {
+		branches := demands.all(m)
+		return func(s *scene) ([]rules.Rule, error) {
+			met, err := where(m)(s)
+			if err != nil {
+				return nil, err
+			}
+			var it *operand
+			settled := condition(func(*scene) (claim, error) { return met, nil })
+			remember := func(s *scene) ([]claim, error) { it = s.it; return nil, nil }
+			recall := func(s *scene) ([]claim, error) { s.it = it; return nil, nil }
+			return inTurn(provided(settled, append(slices.Clip(branches[0]), remember)...), provided(settled.unmet, append([]clause{recall}, branches[1]...)...))(s)
+		}
+	})
+	statements.say(g, `<clause> [,] $where`, func(m match) statement { return followed(clauses.of(m), where(m)) })
+	statements.say(g, `<clause> [,] $unless`, func(m match) statement { return followed(clauses.of(m), unless(m)) })
+	statements.say(g, `<columns> be (only (required|mandatory) | (required|mandatory) only) $where`, func(m match) statement {
+		return provided(where(m), about(saying(given, false), columnLists.of(m)...))
+	})
+	addConverses(g, where)
+	statements.say(g, `(warn [me|us] | flag [it] | reject [it] | fail | alert [me|us] | (raise|give) a (warning|error) | it be a error) ($if <supposition> | [about|on] [$the] <rows>)`, func(m match) statement {
+		forbidden := provided(nil, func(s *scene) ([]claim, error) {
+			if where(m) == nil {
+				return nil, errNoMeaning
+			}
+			c, err := where(m)(s)
+			return one(c.not(), err)
+		})
+		if m.has("warn", "warning") {
+			return warning(forbidden)
+		}
+		return forbidden
+	})
+	g.phrases["opening"] = `[(also|and|additionally|finally) [,]] [please] [(make sure|ensure|check|verify|validate|assert|confirm|(i|we) expect) [that]]`
+	sentences.say(g, `$opening (<demands> | [<demands> [,] (and|but)] <statement> [[,] (and|but) <statement>]) [, please] [[,] [OPEN] [as a|just a|only a] (warning|warn) [only] [CLOSE]]`, func(m match) statement {
+		if len(demands.all(m)) > 0 && len(statements.all(m)) > 0 {
+			return warnedIf(m, afterDemands(demands.of(m), statements.all(m)))
+		}
+		return warnedIf(m, inTurn(append([]statement{provided(nil, demands.of(m)...)}, statements.all(m)...)...))
+	})
+}
+
+func warnedIf(m match, st statement) statement {
+	if m.has("warn", "warning") {
+		return warning(st)
+	}
+	return st
+}
+
+// afterDemands notes the demands that come before a statement, since a condition at its end could
+// belong to those too.
+func afterDemands(first []clause, rest []statement) statement {
+	return inTurn(provided(nil, first...), func(s *scene) ([]rules.Rule, error) {
+		s.earlier = true
+		return inTurn(rest...)(s)
+	})
+}
+
+func addConditions(g *grammar) {
+	conditions.say(g, `<clause>`, func(m match) condition { return supposed(clauses.of(m)) })
+	suppositions.say(g, `<condition> [[,] (and|or) [if|when] <supposition>]`, func(m match) supposition {
+		rest := suppositions.of(m)
+		return supposition{append(conditions.all(m), rest.parts...), append(slices.Clip(rest.joiners), m.words...)}
+	})
+}
+
+// addConverses adds "x may be so only if c", which says that where x is so, c holds.
+func addConverses(g *grammar, where func(match) condition) {
+	statements.say(g, `<column> ($may only be <quality> | $may be <quality> [,] only | ($must only be|be only) <quality> | ($must be|be) <quality> only |
+		be (only (allowed|permitted) | (allowed|permitted) only)) $where`, func(m match) statement {
+		state := given
+		if len(qualities.all(m)) > 0 {
+			state = qualities.of(m)
+		}
+		return func(s *scene) ([]rules.Rule, error) {
+			if where(m) == nil || state.is(requirement|limiting) || !m.has("can", "may", "allowed", "permitted") && !state.is(presence|absence) {
+				return nil, errNoMeaning
+			}
+			return provided(supposed(about(saying(state, false), columns.of(m))), func(s *scene) ([]claim, error) {
+				c, err := where(m)(s)
+				if err != nil || c.holds == nil {
+					return nil, errNoMeaning
+				}
+				return one(claim{holds: sqlexpr.Build("$1 IS TRUE", c.holds)}, nil)
+			})(s)
+		}
+	})
+}

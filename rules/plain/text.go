@@ -1,0 +1,131 @@
+package plain
+
+import (
+	"regexp"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+	"dqstudio/rules/sqlexpr"
+)
+
+var (
+	// A word in small letters is not taken for text to look for, since "starts with a letter" has one too.
+	literalText = regexp.MustCompile(`^[^a-z]+$|[^\pL\s]`)
+	regexSigns  = regexp.MustCompile(`[\\^$\[{]|\.[*+]`)
+)
+
+func scanLiteral(p *parser, at int) []reading {
+	if t := p.tokens[at]; t.quoted && t.text != "" || !t.quoted && literalText.MatchString(t.text) && !strings.ContainsAny(t.text, ",:()^") && t.word != "null" && t.word != "not" {
+		return []reading{{at + 1, t.text}}
+	}
+	return nil
+}
+
+// scanRegex takes only what is plainly a regular expression: "AA-999" is a picture of a value.
+func scanRegex(p *parser, at int) []reading {
+	t := p.tokens[at]
+	end := at + 1
+	for !t.quoted && end < len(p.tokens) && p.tokens[end].from == p.tokens[end-1].to && (p.wordAt(end) != "," || end+1 < len(p.tokens) && p.tokens[end+1].from == p.tokens[end].to) {
+		end++
+		t.text = p.written(at, end)
+	}
+	if len(t.text) > 2 && strings.HasPrefix(t.text, "/") && strings.HasSuffix(t.text, "/") {
+		t.text = t.text[1 : len(t.text)-1]
+	}
+	if !regexSigns.MatchString(t.text) || sqlexpr.CheckRegex(t.text) != nil {
+		return nil
+	}
+	return []reading{{end, t.text}}
+}
+
+// having is the test that text starts with, ends with or contains one of some texts.
+func having(function string, texts []string) test {
+	return ofCodes(func(o operand) claim {
+		return claim{holds: sqlexpr.Or(lists.Map(texts, func(text string) sqlexpr.Expr { return sqlexpr.Call(function, asText(o), sqlexpr.String(text)) })...)}
+	})
+}
+
+// inUnit gives a bound's numbers a unit that the words around it imply.
+func (b bound) inUnit(unit string) bound {
+	if b.unit() != "" {
+		return b
+	}
+	return b.recast(unit)
+}
+
+// boundOrNumber reads a bare number as exactly that.
+func boundOrNumber(m match) bound {
+	if len(bounds.all(m)) > 0 {
+		return bounds.of(m)
+	}
+	return bound{{sqlexpr.OpEqual, numbers.of(m)}}
+}
+
+func addText(g *grammar) {
+	literals.scan(g, scanLiteral)
+	regexes.scan(g, scanRegex)
+	literalSets.say(g, `[a|the] [letter|prefix|suffix|word|text|string|character] <literal> [sign|symbol|character|prefix] [(,|[,] or) <literals>]`, func(m match) []string {
+		return append(literals.all(m), literalSets.of(m)...)
+	})
+	for function, verb := range map[string]string{"startswith": `(start|begin) with`, "endswith": `end (with|in)`, "contains": `contain|include`} {
+		actions.say(g, `(`+verb+`) [either] <literals>`, func(m match) test {
+			if function == "contains" && numberText.MatchString(literalSets.of(m)[0]) {
+				return refused(errNoMeaning)
+			}
+			return having(function, literalSets.of(m))
+		})
+	}
+	qualities.say(g, `prefixed (with|by) <literals>`, func(m match) test { return having("startswith", literalSets.of(m)) })
+	actions.say(g, `(match|follow|fit|conform to|satisfy) [the|this] [regex|regexp|regular expression|pattern|format] [pattern] [:] <regex>`, func(m match) test { return matching(regexes.of(m)) })
+	addLengths(g)
+	addClasses(g)
+}
+
+func addLengths(g *grammar) {
+	g.phrases["count"] = `<bound> | <number>`
+	length := func(m match) test { return boundOrNumber(m).inUnit("character").test() }
+	qualities.say(g, `$count long`, func(m match) test {
+		if boundOrNumber(m).unit() == "" {
+			return length(m)
+		}
+		return boundOrNumber(m).test()
+	})
+	qualities.say(g, `of length $count`, length)
+	actions.say(g, `have [a] length [of] $count`, length)
+	actions.say(g, `have a (minimum|maximum|min|max) length of <number>`, func(m match) test { return bound{{extremeOf(m), numbers.of(m)}}.inUnit("character").test() })
+	qualities.say(g, `[no] (longer|shorter) than <number> [long]`, func(m match) test {
+		op := sqlexpr.OpLess
+		if m.has("longer") {
+			op = sqlexpr.OpGreater
+		}
+		if m.has("no") {
+			op = inverses[op]
+		}
+		return test{apply: func(s *scene, subject operand) (claim, error) {
+			if subject.family == rules.FamilyText {
+				return bound{{op, numbers.of(m)}}.inUnit("character").apply(s, subject)
+			}
+			return bound{{op, numbers.of(m)}}.apply(s, subject)
+		}}
+	})
+	actions.say(g, `(have|contain) $count`, func(m match) test {
+		switch b := boundOrNumber(m); b.unit() {
+		case "character":
+			return b.test()
+		case "digit": // among whatever else, as in a phone number
+			return test{apply: func(s *scene, subject operand) (claim, error) {
+				digits := operand{sql: sqlexpr.Build("length(regexp_replace($1, '[^0-9]', ''))", asText(subject)), family: rules.FamilyNumber, unit: "count"}
+				return b.recast("count").apply(s, digits)
+			}}
+		}
+		return refused(errNoMeaning)
+	})
+}
+
+func (b bound) recast(unit string) bound {
+	return lists.Map(b, func(c comparison) comparison {
+		c.limit.unit = unit
+		return c
+	})
+}

@@ -1,0 +1,218 @@
+package plain
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+	"dqstudio/rules/sqlexpr"
+)
+
+// valueList is values as they were written, before it is known what column they are for.
+type valueList struct {
+	items []listItem
+	// joiner is "or", "and", or "" if there were only commas.
+	joiner string
+}
+
+type listItem struct {
+	text   string
+	quoted bool
+	words  []token
+}
+
+var (
+	// structural words give a sentence its shape, so they are in a value only if the column has it.
+	structural = wordSet(`a the and or nor but not no never if when where unless then than except else otherwise be must should shall can may have do will
+		of in on at to for from with without by as per within between it they this that any all each every either neither one both only also always same
+		more less least most before after above below over under equal like null empty blank missing present required optional mandatory unique
+		positive negative valid invalid set filled populated provided duplicate duplicated distinct uppercase lowercase numeric today now future past`)
+	// vague words describe values, and are not taken for one.
+	vague = wordSet(`correct right wrong good bad ok okay fine sensible reasonable realistic plausible accurate consistent proper appropriate acceptable legit
+		legitimate real fake weird odd strange unusual normal similar whatever anything something nothing etc so such else garbage junk gibberish nonsense rubbish
+		meaningful recent old stale outdated fresh long short high low large small big changed updated modified edited repeated used known allowed
+		misspelled truncated ambiguous incorrect inconsistent offensive unexpected unrecognised unrecognized different suspicious important european foreign`)
+	neverValues = wordSet("null empty blank not and")
+	shortCode   = regexp.MustCompile(`^[A-Z]{1,3}$`)
+	capitalised = regexp.MustCompile(`^[\p{Lu}\d]`)
+	truthWords  = map[string]bool{"true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false}
+)
+
+// scanValues reads "a", "a or b" and "a, b or c", to each place where such a list could end.
+func scanValues(p *parser, at int) (readings []reading) {
+	var list valueList
+	for at < len(p.tokens) {
+		end := p.itemEnd(at)
+		for i := at + 1; i <= end; i++ {
+			item := listItem{text: p.written(at, i), words: p.tokens[at:i]}
+			if p.tokens[at].quoted {
+				item = listItem{text: p.tokens[at].text, quoted: true}
+			}
+			if i == end || structural[p.wordAt(i)] || len(p.read(string(columnNames), i)) > 0 {
+				readings = append(readings, reading{i, valueList{append(slices.Clip(list.items), item), list.joiner}})
+			}
+			if i == end {
+				list.items = append(list.items, item)
+			}
+		}
+		next := end
+		if p.wordAt(next) == "," || p.wordAt(next) == "/" || p.wordAt(next) == "|" {
+			next++
+		}
+		if word := strings.TrimPrefix(p.wordAt(next), "n"); (word == "or" || word == "and") && (next == end || p.wordAt(next+1) != ",") && list.joiner != "and" {
+			list.joiner, next = word, next+1
+		} else if list.joiner != "" {
+			break // "a or b, c" is no list
+		}
+		if end == at || next == end {
+			break
+		}
+		at = next
+	}
+	return readings
+}
+
+// itemEnd is where a value that starts at a token ends at the latest.
+func (p *parser) itemEnd(at int) int {
+	const longest = 5
+	if p.tokens[at].quoted {
+		return at + 1
+	}
+	end := at
+	for ; end < min(at+longest, len(p.tokens)) && p.tokens[end].isWord(); end++ {
+		if word := p.wordAt(end); (word == "or" || word == "and" || word == "nor") && (end > at || !shortCode.MatchString(p.tokens[at].text)) {
+			break
+		}
+	}
+	return end
+}
+
+// spelling returns a value as a column has it, whatever its case and its gaps.
+func (v *vocabulary) spelling(column, text string) (string, bool) {
+	top := v.profiles[column].Top
+	i := slices.IndexFunc(top, func(f rules.Frequency) bool { return f.Value == text })
+	loose := slices.IndexFunc(top, func(f rules.Frequency) bool { return strings.EqualFold(gaps.Replace(f.Value), gaps.Replace(text)) })
+	if i < 0 || loose < i && top[loose].Rows > 10*top[i].Rows { // what was typed may be in the data only as a slip
+		i = loose
+	}
+	if i < 0 {
+		return text, false
+	}
+	return top[i].Value, true
+}
+
+var gaps = strings.NewReplacer("_", " ", "-", " ")
+
+// among is the test that a value is in a list. An announced list follows words such as "one of".
+func among(list valueList, announced bool) test {
+	t := test{sort: bareValue, apply: func(s *scene, subject operand) (claim, error) {
+		if list.joiner == "and" && !announced {
+			return claim{}, errNoMeaning
+		}
+		values, err := list.valuesFor(s, subject, announced)
+		if err != nil {
+			return claim{}, err
+		} else if len(values) == 1 {
+			return plainComparison(subject, sqlexpr.OpEqual, values[0]), nil
+		}
+		written := rules.List(lists.Map(values, limitValue)...)
+		return claim{
+			sqlexpr.In(subject.sql, values...),
+			checkOn(subject, "is_in_list", argument("allowed", written)), checkOn(subject, "is_not_in_list", argument("forbidden", written)),
+		}, nil
+	}}
+	if announced {
+		t.sort = 0
+	}
+	if len(list.items) > 1 {
+		t.sort |= limiting
+	}
+	return t
+}
+
+func (l valueList) valuesFor(s *scene, subject operand, announced bool) (values []sqlexpr.Expr, err error) {
+	if subject.family == rules.FamilyText {
+		texts, err := l.textsFor(s, subject.column, announced)
+		return lists.Map(texts, sqlexpr.String), err
+	}
+	for _, item := range l.items {
+		truth, isTruth := truthWords[strings.ToLower(item.text)]
+		number := scanNumber(&parser{tokens: []token{{text: item.text, word: wordOf(item.text)}}}, 0)
+		date, isDate := dateOf(item.text)
+		switch {
+		case subject.family == rules.FamilyBoolean && isTruth:
+			values = append(values, sqlexpr.Bool(truth))
+		case subject.family == rules.FamilyNumber && len(number) > 0 && number[0].meaning.(operand).unit == "":
+			if announced && len(l.items) == 1 && strings.Contains(item.text, ",") || !announced && len(l.items) == 2 && l.joiner == "" {
+				return nil, refusal("A comma between digits could be part of one number. Write “1 or 5” for two, and 1.5 for one.")
+			}
+			values = append(values, number[0].meaning.(operand).sql)
+		case subject.kind == rules.TypeDate && isDate && date.fault == nil && len(l.items) > 1 && date.until.Sub(date.from).Hours() == 24:
+			values = append(values, date.sql)
+		default:
+			return nil, errNoMeaning
+		}
+	}
+	return values, nil
+}
+
+// textsFor takes a word without quotes for a value only where the column's own values, or the words
+// around it, leave no doubt that it is one.
+func (l valueList) textsFor(s *scene, column string, announced bool) (texts []string, err error) {
+	var unknown []listItem
+	known, data := 0, s.profiles[column]
+	for i, item := range l.items {
+		text, found := s.spelling(column, item.text)
+		switch {
+		case item.quoted:
+			if found && text != item.text {
+				s.note("The data spells “" + item.text + "” as “" + text + "”.")
+			}
+			text, known = item.text, known+1
+		case len(item.words) == 1 && neverValues[item.words[0].word]:
+			return nil, errNoMeaning
+		case found:
+			known++
+		case !item.couldBeValue(s, column, i == len(l.items)-1, announced || len(l.items) > 2):
+			return nil, errNoMeaning
+		default:
+			unknown = append(unknown, item)
+		}
+		texts = append(texts, text)
+	}
+	if len(unknown) == 0 {
+		return texts, nil
+	}
+	isCategory := data.Present == 0 || data.Distinct <= int64(len(data.Top)) && (data.Singles*2 <= data.Distinct || data.Distinct <= 12)
+	isCode := !slices.ContainsFunc(unknown, func(item listItem) bool { return !capitalised.MatchString(item.text) })
+	isList := len(l.items) > 2 || len(l.items) == 2 && l.joiner != "" && (known > 0 || isCode)
+	if !announced && !isList && (len(l.items) > 1 && l.joiner == "" || !(s.supposing || s.excluding) && (data.Present > 0 || !isCode) || !isCategory && !isCode) {
+		return nil, refusal("“%s” is not a check that is known here, nor a value that %s has. If it is a value, put it in quotes.", unknown[0].text, column)
+	}
+	if data.Present > 0 && !s.excluding {
+		s.note("No row was seen with “" + strings.Join(lists.Map(unknown, func(item listItem) string { return item.text }), "” or “") + "” in " + column + ".")
+	}
+	return texts, nil
+}
+
+// couldBeValue judges words that the column does not have. Several of them at the end of a list
+// could be a value and then something else, as in "open or closed eventually".
+func (item listItem) couldBeValue(s *scene, column string, last, inList bool) bool {
+	if len(item.words) == 1 && shortCode.MatchString(item.text) {
+		return true
+	}
+	if _, isColumn := s.Table.Column(item.text); isColumn && !inList {
+		return false
+	}
+	for _, t := range item.words {
+		_, known := s.spelling(column, t.text)
+		isScale := inList && slices.Contains([]string{"high", "low", "large", "small", "good", "bad", "long", "short"}, t.word)
+		if structural[t.word] || vague[t.word] && !isScale || len(item.words) > 1 && (known || last && !capitalised.MatchString(t.text)) ||
+			len(item.words) > 1 && (numberText.MatchString(t.text) || slices.Contains(numberWords, t.word)) || last && len(t.word) > 8 && strings.HasSuffix(t.word, "ly") && t.word != "quarterly" {
+			return false
+		}
+	}
+	return true
+}
