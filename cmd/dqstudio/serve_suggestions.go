@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"regexp"
 	"time"
 
 	"dqstudio/internal/assist"
 	"dqstudio/internal/studio"
+	"dqstudio/internal/workspace"
 )
 
 type suggestionFlags struct {
@@ -13,7 +16,7 @@ type suggestionFlags struct {
 }
 
 func (f suggestionFlags) configureSuggestions(config *studio.Config) (err error) {
-	config.Suggestions.Model, err = f.Model.model()
+	config.Suggestions.Model, err = f.Model.model(config.Workspace)
 	return err
 }
 
@@ -26,10 +29,21 @@ type modelFlags struct {
 	Timeout  time.Duration `name:"llm-timeout" env:"DQ_LLM_TIMEOUT" default:"2m" help:"How long to wait for each reply."`
 }
 
-// model returns nil if none is named.
-func (f modelFlags) model() (*assist.Model, error) {
+var endpointName = regexp.MustCompile(`^\w[\w-]*$`)
+
+// model returns nil if none is named. A serving endpoint is in the app's workspace or, where that is
+// nil, in the one that the environment names.
+func (f modelFlags) model(home *workspace.Workspace) (_ *assist.Model, err error) {
 	if f.Endpoint == "" || f.Endpoint == "-" {
 		return nil, nil
 	}
-	return assist.New(assist.Config{URL: f.Endpoint, Name: f.Name, Key: os.Getenv(modelKeyVariable), Timeout: f.Timeout})
+	if !endpointName.MatchString(f.Endpoint) {
+		return assist.New(assist.Config{URL: f.Endpoint, Name: f.Name, Key: os.Getenv(modelKeyVariable), Timeout: f.Timeout})
+	}
+	if home == nil {
+		if home, err = workspace.New(workspace.Config{}); err != nil {
+			return nil, fmt.Errorf("the serving endpoint %s needs a Databricks workspace: %w", f.Endpoint, err)
+		}
+	}
+	return assist.New(assist.Config{URL: home.Host() + "/serving-endpoints/" + f.Endpoint + "/invocations", Client: home.AppClient(), Timeout: f.Timeout})
 }

@@ -107,7 +107,7 @@ func (c *suggestCommand) fromText(ctx context.Context, terminal console, table w
 }
 
 func (c *suggestCommand) read(ctx context.Context, table warehouse.Table, neighbours []profile.Neighbour, open warehouse.Opener) (rules.Findings, error) {
-	model, err := c.Model.model()
+	model, err := c.Model.model(nil)
 	if err = cmp.Or(err, plain.CheckText(*c.Describe)); err != nil {
 		return rules.Findings{}, err
 	}

@@ -8,6 +8,12 @@ import (
 	"dqstudio/rules"
 )
 
+// LongestPattern bounds a pattern, in bytes.
+const LongestPattern = 10_000
+
+// Types lists what a slot's type may be: the families first.
+var Types = strings.Fields("number text time boolean collection string tinyint smallint int bigint float double decimal date timestamp timestamp_ntz")
+
 // Pattern is names with commas between them, in which * is any text and ? any character.
 type Pattern struct{ regex *regexp.Regexp }
 
@@ -35,24 +41,18 @@ func (p Pattern) MatchesTable(name rules.TableName) bool {
 	return slices.ContainsFunc([]string{name.Table, name.Schema + "." + name.Table, name.Catalog + "." + name.Schema + "." + name.Table, name.String()}, p.regex.MatchString)
 }
 
-func fits(slot rules.Slot, pattern Pattern, column rules.Column) bool {
-	return pattern.MatchesColumn(column.Name) && (slot.Type == "" || slot.Type == string(column.Type.Family()) || slot.Type == string(column.Type.Kind)) &&
-		(slot.Tag == "" || hasTag(column, slot.Tag))
-}
-
-func hasTag(column rules.Column, tag string) bool {
-	wantedKey, wantedValue, valued := strings.Cut(tag, "=")
-	for key, value := range column.Tags {
-		if strings.EqualFold(key, strings.TrimSpace(wantedKey)) && (!valued || strings.EqualFold(value, strings.TrimSpace(wantedValue))) {
-			return true
-		}
+func fits(slot rules.Slot, column rules.Column, tags rules.TableTags) bool {
+	key, value, valued := strings.Cut(slot.Tag, "=")
+	isWanted := func(tag rules.Label) bool {
+		return strings.EqualFold(tag.Key, strings.TrimSpace(key)) && (!valued || strings.EqualFold(tag.Value, strings.TrimSpace(value)))
 	}
-	return false
+	return (slot.Type == "" || slot.Type == string(column.Type.Family()) || slot.Type == string(column.Type.Kind)) &&
+		(slot.Tag == "" || slices.ContainsFunc(tags.Columns[strings.ToLower(column.Name)], isWanted))
 }
 
 // Matches returns each way to fill the slots from a table's columns. Where several slots each fit
 // several columns, those go together whose names are otherwise alike: promo_start with promo_end.
-func Matches(slots []rules.Slot, table rules.Table) (matches [][]string) {
+func Matches(slots []rules.Slot, table rules.Table, tags rules.TableTags) (matches [][]string) {
 	if len(slots) == 0 {
 		return [][]string{nil}
 	}
@@ -60,7 +60,7 @@ func Matches(slots []rules.Slot, table rules.Table) (matches [][]string) {
 	for i, slot := range slots {
 		pattern := ParsePattern(slot.Pattern)
 		for _, column := range table.Columns {
-			if fits(slot, pattern, column) {
+			if pattern.MatchesColumn(column.Name) && fits(slot, column, tags) {
 				fitting[i] = append(fitting[i], column.Name)
 			}
 		}

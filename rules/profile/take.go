@@ -48,6 +48,15 @@ func Take(source Source, options rules.ProfileOptions) (rules.Profile, error) {
 	return p, nil
 }
 
+// CheckOptions refuses what Take would refuse before it reads a row.
+func CheckOptions(table rules.Table, dialect rules.Dialect, options rules.ProfileOptions) error {
+	_, err := chosenColumns(table, options.Columns)
+	if err == nil {
+		_, err = conditionOf(sqlexpr.Scope{Dialect: dialect, Columns: table.Columns}, options)
+	}
+	return err
+}
+
 func chosenColumns(table rules.Table, names []string) (chosen []rules.Column, err error) {
 	if len(names) == 0 {
 		return table.Columns, nil
@@ -92,21 +101,17 @@ type taking struct {
 // narrow makes Relation the rows that the filter and the sample leave.
 func (t *taking) narrow() error {
 	options := t.profile.Options
-	if options.Sample < 0 {
-		return rules.InvalidField("sample", "Give a number of rows, or 0 for every row.")
-	}
-	if strings.TrimSpace(options.Filter) != "" {
-		condition, err := t.filter(options.Filter)
-		if err != nil {
-			return rules.InvalidField("filter", "%v", err)
-		}
+	condition, err := conditionOf(t.Scope, options)
+	if err != nil {
+		return err
+	} else if condition != "" {
 		t.Relation = fmt.Sprintf("(SELECT * FROM %s t WHERE %s)", t.Relation, condition)
 	}
 	if options.Sample == 0 {
 		return nil
 	}
 	var rows int64
-	err := t.Query("SELECT count(*) FROM "+t.Relation+" t", func(scan func(...any) error) error { return scan(&rows) })
+	err = t.Query("SELECT count(*) FROM "+t.Relation+" t", func(scan func(...any) error) error { return scan(&rows) })
 	if err != nil || rows <= options.Sample {
 		return err
 	}
@@ -118,16 +123,25 @@ func (t *taking) narrow() error {
 	return nil
 }
 
-func (t *taking) filter(text string) (string, error) {
-	parsed, err := sqlexpr.Parse(text)
-	if err != nil {
-		return "", err
+// conditionOf returns the engine's SQL for the filter, or "" if there is none.
+func conditionOf(scope sqlexpr.Scope, options rules.ProfileOptions) (string, error) {
+	if options.Sample < 0 {
+		return "", rules.InvalidField("sample", "Give a number of rows, or 0 for every row.")
+	} else if options.Filter == "" {
+		return "", nil
 	}
-	compiled, err := t.Scope.CompileCondition(parsed)
-	if err == nil && (compiled.Aggregate || compiled.Window) {
-		err = rules.Errorf(rules.ErrInvalid, "a filter judges one row at a time, so it cannot hold a total or a window")
+	var compiled sqlexpr.Compiled
+	parsed, err := sqlexpr.Parse(options.Filter)
+	if err == nil {
+		compiled, err = scope.CompileCondition(parsed)
 	}
-	return compiled.SQL, err
+	switch {
+	case err != nil:
+		return "", rules.InvalidField("filter", "%v", err)
+	case compiled.Aggregate || compiled.Window:
+		return "", rules.InvalidField("filter", "A filter judges one row at a time, so it cannot hold a total or a window.")
+	}
+	return compiled.SQL, nil
 }
 
 func (t *taking) statement(query string, with ...string) string {
