@@ -16,6 +16,8 @@ import (
 func (s *Server) showEditor(c echo.Context) error {
 	if ctx, caller := who(c); len(c.QueryParams()) == 0 {
 		return s.render(c, views.EditorStart(s.Tables.Names(ctx, caller, rules.MayAuthor)))
+	} else if id := c.QueryParam("suggestions"); id != "" {
+		return s.editCandidates(c, id)
 	}
 	name, stored, err := s.rulesToEdit(c)
 	if err != nil {
@@ -36,6 +38,10 @@ func (s *Server) showEditor(c echo.Context) error {
 		// Several rules start folded, as a list, above a blank one.
 		e.Cards, e.Open = append(e.Cards, e.blank(c.QueryParam("column"))), len(e.Cards)
 	}
+	return s.renderEditor(c, e)
+}
+
+func (s *Server) renderEditor(c echo.Context, e *editor) error {
 	if err := e.inspect(); err != nil {
 		return err
 	}

@@ -125,6 +125,18 @@ func EditorStart(tables []rules.TableName) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = homeStep("/suggest", "scan-search", "Suggest from the data", "Profile a table, and pick from the rules that it bears out.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = homeStep("/describe", "sparkles", "Say it in plain words", "Describe what good data looks like.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = homeStep("/library", "library", "Apply from the library", "Ready rules, for many tables at once.").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = homeStep("/editor?cross=true", "code", "Cross-table rule", "Write a SQL query whose rows are the violations.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

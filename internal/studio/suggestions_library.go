@@ -93,7 +93,7 @@ func changed(t rules.Template, change TemplateChange) (_ rules.Template, err err
 	if t.Group, err = oneLine("group", change.Group); err != nil {
 		return t, err
 	}
-	t.Group, t.Slots = cmp.Or(t.Group, "Your own"), library.SlotsOf(change.Rule, change.Slots)
+	t.Group, t.Slots = cmp.Or(t.Group, "Your own"), library.SlotsOf(change.Rule, slices.Concat(change.Slots, t.Slots))
 	switch err := check.Validate(change.Rule).Err(); {
 	case err != nil:
 		return t, rules.InvalidField("rule", "%v", err)

@@ -45,6 +45,16 @@ func Generic(rule rules.Rule) rules.Rule {
 	return rule.WithKey("name", rules.Value{})
 }
 
+// Unfilled is the inverse of Filled: a use of a template, with the slots' names for its columns.
+func Unfilled(use rules.Rule) rules.Rule {
+	binding, _ := dqx.ParseValue(use.Metadata(columnsLabel)) // without one, the columns keep their names
+	inverse := rules.Map()
+	for _, slot := range binding.Fields {
+		inverse = inverse.With(slot.Value.Text, rules.Text(slot.Key))
+	}
+	return Generic(bound(use, inverse))
+}
+
 // SlotsOf gives a rule a slot for each of its columns. Those that are not among known match their own name.
 func SlotsOf(rule rules.Rule, known []rules.Slot) []rules.Slot {
 	return lists.Map(check.Columns(rule), func(name string) rules.Slot {
