@@ -1,8 +1,10 @@
 package handlers
 
+import "dqstudio/views"
+
 // The routes that take a dbt manifest, which may be far larger than any other request.
 const (
-	contractImportPath = "/import/contract"
+	contractImportPath = views.ContractImportURL
 	contractAPIPath    = apiPrefix + "/contracts"
 )
 

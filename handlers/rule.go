@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -16,26 +17,45 @@ func spanInQuery(c echo.Context) studio.Span {
 	return studio.Span{From: numberValue(c, "from"), To: numberValue(c, "to")}
 }
 
-func (s *Server) showRule(c echo.Context) error {
+// addReviewPages gives a kind of document the routes that its review page posts to.
+func (s *Server) addReviewPages(kind rules.Kind, get, post pageRoute) {
+	path := views.DocumentURL(rules.Document{Kind: kind, Head: rules.Head{ID: ":id"}})
+	get(path+"/impact", rules.MayRead, s.showImpact)
+	post(path+"/impact", rules.MayRead, s.startImpact)
+	post(path+"/decide", rules.MayAuthor, s.decide)
+	post(path+"/retire", rules.MayAuthor, s.retire)
+	post(path+"/rollback", rules.MayAuthor, s.rollBack)
+	post(path+"/comments", rules.MayView, s.comment)
+}
+
+// reviewPage loads what the page of a document of any kind shows.
+func (s *Server) reviewPage(c echo.Context, id string) (page views.ReviewPage, err error) {
 	ctx, caller := who(c)
-	review, err := s.Reviews.Review(ctx, caller, c.Param("id"), spanInQuery(c))
+	if page.Review, err = s.Reviews.Review(ctx, caller, id, spanInQuery(c)); err != nil {
+		return page, err
+	}
+	if page.Query = c.QueryParams(); caller.Can(rules.MayView, page.After.Table.Scope()) {
+		summary, err := s.Tables.Summary(ctx, caller, page.After.Table)
+		page.Ownership = summary.Ownership()
+		return page, err
+	}
+	return page, nil
+}
+
+func (s *Server) showRule(c echo.Context) error {
+	review, err := s.reviewPage(c, c.Param("id"))
 	if err != nil {
 		return err
+	} else if d := review.Document; d.Kind != rules.KindRule { // A link that knows only the id leads to any document.
+		return c.Redirect(http.StatusSeeOther, strings.TrimSuffix(views.DocumentURL(d)+"?"+c.QueryParams().Encode(), "?"))
 	}
 	shown := []rules.RuleSummary{s.Rules.SummarizeVersion(review.Document, review.After)}
 	if review.After.ID == review.Document.Current.ID {
-		s.Rules.Flag(ctx, shown)
+		s.Rules.Flag(c.Request().Context(), shown)
 	}
-	page := views.RulePage{Review: review, Shown: shown[0], Query: c.QueryParams()}
+	page := views.RulePage{ReviewPage: review, Shown: shown[0]}
 	if review.Before.Number > 0 {
 		page.Earlier = s.Rules.SummarizeVersion(review.Document, review.Before)
-	}
-	if table := review.After.Table; caller.Can(rules.MayView, table.Scope()) {
-		summary, err := s.Tables.Summary(ctx, caller, table)
-		if err != nil {
-			return err
-		}
-		page.Ownership = summary.Ownership()
 	}
 	return s.render(c, views.Rule(page))
 }
@@ -80,11 +100,12 @@ func (s *Server) startImpact(c echo.Context) error {
 func (s *Server) decide(c echo.Context) error {
 	ctx, caller := who(c)
 	action, target := rules.Action(c.FormValue("action")), targetInPath(c)
-	d, err := studio.Only(s.Reviews.Act(ctx, caller, action, []studio.Target{target}, c.FormValue("comment")))
+	decision := studio.Decision{Action: action, Comment: c.FormValue("comment"), Acknowledged: c.FormValue("acknowledge") == "true"}
+	d, err := studio.Only(s.Reviews.Decide(ctx, caller, decision, []studio.Target{target}))
 	if err != nil {
 		return err
 	}
-	return s.done(c, views.RuleURL(d.ID), fmt.Sprintf("Version %d %s.", target.Seen, action.Done()))
+	return s.done(c, views.DocumentURL(d), fmt.Sprintf("Version %d %s.", target.Seen, action.Done()))
 }
 
 func (s *Server) retire(c echo.Context) error {
@@ -93,7 +114,7 @@ func (s *Server) retire(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.done(c, views.RuleURL(d.ID), "The retirement is submitted for review.")
+	return s.done(c, views.DocumentURL(d), "The retirement is submitted for review.")
 }
 
 func (s *Server) rollBack(c echo.Context) error {
@@ -103,7 +124,7 @@ func (s *Server) rollBack(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.done(c, views.RuleURL(d.ID), fmt.Sprintf("Version %d is submitted for review again, as version %d.", to, d.Current.Number))
+	return s.done(c, views.DocumentURL(d), fmt.Sprintf("Version %d is submitted for review again, as version %d.", to, d.Current.Number))
 }
 
 // comment starts a thread, replies to one or resolves one, and answers with that thread.

@@ -147,16 +147,36 @@ func (s *Server) editTogether(c echo.Context, ticked []studio.Target) error {
 func (s *Server) reportBatch(c echo.Context, url string, attempts []studio.Attempt, done string) error {
 	var stored int
 	var firstErr error
+	var noun string
 	for _, attempt := range attempts {
-		if firstErr = cmp.Or(firstErr, attempt.Err); attempt.Stored {
-			stored++
+		if firstErr = cmp.Or(firstErr, attempt.Err); !attempt.Stored {
+			continue
+		}
+		if stored++; stored == 1 {
+			noun = attempt.Kind.Noun()
+		} else if noun != attempt.Kind.Noun() {
+			noun = "change"
 		}
 	}
-	message := fmt.Sprintf("%s %s.", views.Counted(stored, "rule"), done)
+	message := fmt.Sprintf("%s %s.", views.Counted(stored, noun), done)
 	if stored == 0 {
 		return firstErr
 	} else if firstErr != nil {
 		message = fmt.Sprintf("%s%s %d could not be. %v", troubleMark, message, len(attempts)-stored, firstErr)
 	}
 	return s.done(c, url, message)
+}
+
+// otherHits searches every kind of document but rules.
+func (s *Server) otherHits(c echo.Context, text string) (hits []views.DocumentHits, err error) {
+	ctx, caller := who(c)
+	for _, kind := range s.Reviews.OtherKinds() {
+		page, err := s.Reviews.List(ctx, caller, kind, rules.DocumentFilter{Text: text, Paging: aFew})
+		if err != nil {
+			return nil, err
+		} else if len(page.Items) > 0 {
+			hits = append(hits, views.DocumentHits{Kind: kind, Page: page})
+		}
+	}
+	return hits, nil
 }

@@ -11,6 +11,9 @@ type Kind string
 // KindRule is a Rule; its body is the rule's YAML.
 const KindRule Kind = "rule"
 
+// Noun is what one document of the kind is called.
+func (k Kind) Noun() string { return string(k) }
+
 // Status is the state of a document's current version.
 type Status string
 
@@ -38,10 +41,12 @@ const (
 	SourceSQL    Source = "sql"
 	SourceImport Source = "import"
 	SourceAPI    Source = "api"
+	// SourceFolder is a file that is reviewed elsewhere, such as in git, and goes live as it is.
+	SourceFolder Source = "folder"
 )
 
 // Sources lists what a list can be filtered by.
-var Sources = []Source{SourceEditor, SourceSQL, SourceImport, SourceAPI}
+var Sources = []Source{SourceEditor, SourceSQL, SourceImport, SourceAPI, SourceProfiler, SourceWords, SourceLibrary}
 
 // Document is something that goes through review.
 type Document struct {
@@ -108,6 +113,14 @@ func (d Document) Live() (Version, bool) {
 func (d Document) IsLive() bool {
 	_, live := d.Live()
 	return live
+}
+
+// InForceOrCurrent is the live version or, if there is none, the current one.
+func (d Document) InForceOrCurrent() Version {
+	if live, ok := d.Live(); ok {
+		return live
+	}
+	return d.Current
 }
 
 // IsOpen reports whether the current version is a change that has not been settled.

@@ -47,6 +47,17 @@ func (d Document) Propose(content Content, step Step) (Document, error) {
 	return d.withHand(step.Actor).recorded(ActionSave, step), nil
 }
 
+// Adopt puts a version in service at once, because it has been reviewed elsewhere.
+func (d Document) Adopt(content Content, step Step) (Document, error) {
+	d, err := d.Propose(content, step)
+	if err != nil {
+		return d, err
+	}
+	step.At = step.At.Add(time.Microsecond) // so that the log keeps the two entries in order
+	d.Approved, d.Hands = d.Current, nil
+	return d.recorded(ActionApprove, step).settled(), nil
+}
+
 // transitions gives the statuses that each action starts from, and its verb in the past tense.
 var transitions = map[Action]struct {
 	from []Status

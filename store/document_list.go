@@ -7,7 +7,7 @@ import (
 	"dqstudio/rules"
 )
 
-// DocumentQuery is a filter on one kind of document, within the scopes that a caller may see.
+// DocumentQuery is a filter on one kind of document, or on all if Kind is "", within the scopes that a caller may see.
 type DocumentQuery struct {
 	Kind   rules.Kind
 	Scopes []rules.Scope
@@ -43,7 +43,9 @@ func (s *State) CountDocuments(ctx context.Context, q DocumentQuery) (int, error
 
 func (q DocumentQuery) where() where {
 	var w where
-	w.and("d.kind = ?", q.Kind)
+	if q.Kind != "" {
+		w.and("d.kind = ?", q.Kind)
+	}
 	version, tableKey := "c", "d.table_key"
 	switch q.Status {
 	case "":

@@ -350,7 +350,7 @@ func Standing(impact rules.Impact) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(impact.After.Checks) == 0 {
-			templ_7745c5c3_Err = empty("archive", "Retired", "This version takes the rule out of service, so it judges no rows.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = empty("archive", "No rows are judged", "This version is out of service, or has nothing that judges rows.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

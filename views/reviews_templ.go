@@ -29,7 +29,7 @@ var queues = []struct{ key, title, nothing, advice string }{
 	{"pending", "All in review", "Nothing is in review", "Submit a draft, and it waits here for an approver."},
 	{"returned", "Came back to you", "Nothing came back", "When a change of yours is rejected, it appears here with the reason."},
 	{"discussed", "Open comments", "No open comments", "Your changes that have an unresolved thread appear here."},
-	{"drafts", "Your drafts", "You have no drafts", "A rule that you save without submitting waits here."},
+	{"drafts", "Your drafts", "You have no drafts", "A rule or a contract that you save without submitting waits here."},
 }
 
 func Reviews(p ReviewsPage) templ.Component {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -21,6 +20,7 @@ type contractCommands struct {
 		Rules    contractRulesCommand    `cmd:"" help:"Print a contract as a DQX checks file."`
 		Export   contractExportCommand   `cmd:"" help:"Print a contract in another format."`
 		Diff     contractDiffCommand     `cmd:"" help:"Classify the changes between two versions. Status 1 if any is breaking."`
+		Push     contractPushCommand     `cmd:"" help:"Submit new versions to a studio, as from a producer's CI."`
 	} `cmd:"" help:"Work with data contracts: ObservaKit, ODCS and dbt."`
 }
 
@@ -48,18 +48,9 @@ func (f contractFileFlags) options() formats.Options {
 
 func (f contractFileFlags) patterns() []string { return strings.Fields(strings.Join(f.Select, " ")) }
 
-func readContractFile(path string, options formats.Options) (formats.File, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return formats.File{}, err
-	}
-	defer opened.Close()
-	return formats.Read(path, opened, options)
-}
-
 // read reads a file and prints its problems. It goes on where any table's clauses can still be made.
 func (f contractFileFlags) read(path string, warnings io.Writer) (formats.File, error) {
-	file, err := readContractFile(path, f.options())
+	file, err := formats.ReadFile(path, f.options())
 	if err == nil {
 		file, err = file.Select(f.patterns())
 	}
@@ -89,7 +80,7 @@ func printProblems(w io.Writer, path string, problems rules.Problems) {
 	}
 }
 
-func printOmissions(w io.Writer, omitted []contract.Omission) {
+func printOmissions(w io.Writer, omitted []contract.LeftOut) {
 	for _, omission := range omitted {
 		fmt.Fprintln(w, "warning:", printable(omission.String()))
 	}

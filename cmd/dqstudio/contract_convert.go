@@ -5,10 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"dqstudio/rules"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/formats"
-	"dqstudio/rules/dqx"
 )
 
 type contractRulesCommand struct {
@@ -24,20 +22,12 @@ func (c *contractRulesCommand) Run(terminal console) error {
 	if err != nil {
 		return err
 	}
-	var all []rules.Rule
-	var tables []string
-	for _, entry := range file.Entries {
-		read := entry.Contract()
-		for _, table := range read.Tables {
-			list, omitted := read.Rules(table, contract.RuleOptions{NoSchema: !c.Schema, StrictSchema: c.StrictSchema, Warn: c.Warn})
-			printOmissions(terminal.err, omitted)
-			all, tables = append(all, list...), append(tables, table.Name)
-		}
+	text, omitted := file.Rules(contract.RuleOptions{NoSchema: !c.Schema, StrictSchema: c.StrictSchema, Warn: c.Warn})
+	printOmissions(terminal.err, omitted)
+	if len(file.Entries) > 1 || len(file.Entries) == 1 && len(file.Entries[0].Contract().Tables) > 1 {
+		fmt.Fprintln(terminal.err, "warning: these are the rules of several tables, and user_metadata.schema says which each is for. For one, add --select NAME")
 	}
-	if len(tables) > 1 {
-		fmt.Fprintf(terminal.err, "warning: these are the rules of %d tables, and user_metadata.schema says which each is for. For one, add --select %s\n", len(tables), printable(tables[0]))
-	}
-	_, err = terminal.out.Write(dqx.YAML(all))
+	_, err = io.WriteString(terminal.out, text)
 	return err
 }
 

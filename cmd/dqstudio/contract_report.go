@@ -58,7 +58,7 @@ func printTestedJSON(w io.Writer, tested []testedTable) error {
 	}{Passed: true, Checks: []placedCheck{}, Descriptive: []clausePlace{}}
 	for _, t := range tested {
 		all.Passed = all.Passed && t.result.Passed()
-		all.Result.AddRows(t.result)
+		all.Add(t.result)
 		for _, entry := range contract.Ledger(t.Clauses, t.result.Checks) {
 			place := clausePlace{t.contract, t.Name, entry.On.String(), entry.Line, entry.Sentence().String()}
 			if entry.IsDescriptive() {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dqstudio/internal/warehouse"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
 )
@@ -79,7 +80,9 @@ func (t *contractTables) open(ctx context.Context, table contract.Table) (wareho
 	}
 	parts = append([]string{"", ""}, parts...)[len(parts)-1:]
 	name := rules.TableName{Catalog: cmp.Or(t.Catalog, parts[0]), Schema: cmp.Or(t.Schema, parts[1]), Table: parts[2]}
-	if t.engine.Dialect() != rules.Spark || name.Catalog == "" { // Any other source is one catalog.
+	if address, err := workspace.ParseAddress(t.Source, "catalog", "schema"); err == nil && workspace.IsAddress(t.Source) {
+		name.Catalog, name.Schema = cmp.Or(name.Catalog, address.Options.Get("catalog")), cmp.Or(name.Schema, address.Options.Get("schema"))
+	} else { // Any other source is one catalog.
 		name.Catalog = rules.DefaultCatalog
 	}
 	opened, err := t.flags.opened.open(ctx, commandTable{name: name, inEngine: name, path: t.Folder})

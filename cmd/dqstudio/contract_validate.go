@@ -87,7 +87,7 @@ func (c *contractValidateCommand) checkKit(path string) (observakit.Kit, error) 
 
 // check validates one file. One that was only found in a folder need not be a contract.
 func (c *contractValidateCommand) check(path string, found bool, options formats.Options) error {
-	file, err := readContractFile(path, options)
+	file, err := formats.ReadFile(path, options)
 	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
 		return err
 	} else if errors.Is(err, formats.ErrNoContract) && found {
@@ -103,12 +103,8 @@ func (c *contractValidateCommand) check(path string, found bool, options formats
 			fmt.Fprintf(c.terminal.out, "valid    %s: %s\n", path, printable(summaryOf(read)))
 		}
 	}
-	if file.Project != nil {
-		for _, model := range file.Project.Models {
-			if !model.HasContract() {
-				fmt.Fprintf(c.terminal.out, "none     %s: the model %s has no contract\n", path, printable(model.Title()))
-			}
-		}
+	for _, model := range file.ModelsWithout() {
+		fmt.Fprintf(c.terminal.out, "none     %s: the model %s has no contract\n", path, printable(model))
 	}
 	return nil
 }

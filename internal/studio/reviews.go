@@ -2,6 +2,8 @@ package studio
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"dqstudio/rules"
@@ -19,6 +21,38 @@ type kind interface {
 	fields(version rules.Version) []rules.FieldChange
 	// impact runs two versions on the same rows. Either may be zero.
 	impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (rules.Impact, error)
+}
+
+// reliedOn is a kind whose changes can break those who depend on it.
+type reliedOn interface {
+	// assess classifies the change from a live version.
+	assess(live, after rules.Version) rules.Assessment
+}
+
+// keptElsewhere is a kind of which some documents are written and reviewed outside the studio.
+type keptElsewhere interface {
+	// frozen returns an ErrConflict for such a document.
+	frozen(d rules.Document) error
+}
+
+// assess is zero for a version that replaces nothing, and for a kind that nobody relies on.
+func (r *Reviews) assess(k rules.Kind, before, after rules.Version) rules.Assessment {
+	if kind, ok := r.kinds[k].(reliedOn); ok && before.Number > 0 && !before.Retires && before.ID != after.ID {
+		return kind.assess(before, after)
+	}
+	return rules.Assessment{}
+}
+
+// Assess classifies a document's open change.
+func (r *Reviews) Assess(d rules.Document) rules.Assessment {
+	return r.assess(d.Kind, d.Approved, d.Current)
+}
+
+func (r *Reviews) frozen(d rules.Document) error {
+	if kind, ok := r.kinds[d.Kind].(keptElsewhere); ok {
+		return kind.frozen(d)
+	}
+	return nil
 }
 
 type prepared struct {
@@ -84,13 +118,13 @@ func (r *Reviews) load(ctx context.Context, caller rules.Caller, targets []Targe
 		d, found := stored[id]
 		switch {
 		case !found:
-			attempts[i].Err = rules.Errorf(rules.ErrNotFound, "There is no such rule.")
+			attempts[i].Err = rules.Errorf(rules.ErrNotFound, "There is no such rule or contract.")
 		case named[id]:
-			attempts[i].Err = rules.Errorf(rules.ErrInvalid, "The request names the same rule twice.")
+			attempts[i].Err = rules.Errorf(rules.ErrInvalid, "The request names “%s” twice.", d.Current.Title)
 		case caller.Can(rules.MayView, d.Current.Tables.Home()), d.Approved.Number > 0 && caller.Can(rules.MayView, d.Approved.Tables.Home()):
 			attempts[i].Document = d
 		default:
-			attempts[i].Err = rules.Errorf(rules.ErrForbidden, "You may not see the rules of this table. An admin can give your group a role there.")
+			attempts[i].Err = rules.Errorf(rules.ErrForbidden, "You may not see the %ss of this table. An admin can give your group a role there.", d.Kind.Noun())
 		}
 		named[id] = true
 	}
@@ -100,6 +134,16 @@ func (r *Reviews) load(ctx context.Context, caller rules.Caller, targets []Targe
 // Get returns one document.
 func (r *Reviews) Get(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
 	return Only(r.load(ctx, caller, []Target{{ID: id}}))
+}
+
+// OtherKinds lists the kinds of document besides rules.
+func (r *Reviews) OtherKinds() []rules.Kind {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.kinds)), func(k rules.Kind) bool { return k == rules.KindRule })
+}
+
+// List returns a page of the documents of a kind that the caller may see.
+func (r *Reviews) List(ctx context.Context, caller rules.Caller, k rules.Kind, filter rules.DocumentFilter) (rules.Page[rules.Document], error) {
+	return r.state.Documents(ctx, store.DocumentQuery{Kind: k, Scopes: caller.Scopes(rules.MayView), DocumentFilter: filter})
 }
 
 // requireOn checks a permission on the table that a document is live on and the one it is proposed for.

@@ -4,13 +4,29 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"dqstudio/rules"
 )
 
 // Act submits, approves, rejects, revokes or discards documents. Each succeeds or fails by itself.
 func (r *Reviews) Act(ctx context.Context, caller rules.Caller, action rules.Action, targets []Target, comment string) ([]Attempt, error) {
-	if err := checkComment("comment", comment); err != nil {
+	return r.Decide(ctx, caller, Decision{Action: action, Comment: comment}, targets)
+}
+
+// Decision is an action and what its person says with it.
+type Decision struct {
+	Action  rules.Action
+	Comment string
+	// Acknowledged accepts the breaking changes of a version that has no major number to announce them.
+	Acknowledged bool
+}
+
+// Decide is Act with all that a decision can hold.
+func (r *Reviews) Decide(ctx context.Context, caller rules.Caller, decision Decision, targets []Target) ([]Attempt, error) {
+	action := decision.Action
+	if err := checkComment("comment", decision.Comment); err != nil {
 		return nil, err
 	}
 	settings, err := r.state.Settings(ctx)
@@ -27,15 +43,34 @@ func (r *Reviews) Act(ctx context.Context, caller rules.Caller, action rules.Act
 			attempt.Err = mayTake(caller, action, attempt.Document)
 		}
 		if attempt.Err == nil {
-			step := newStep(caller, targets[i].Seen, comment)
+			step := newStep(caller, targets[i].Seen, decision.Comment)
 			step.AllowOwn = settings.SelfApproval
-			attempt.Document, attempt.Err = attempt.Take(action, step)
+			attempt.Document, attempt.Err = r.take(attempt.Document, decision, step)
 		}
 	}
 	if action == rules.ActionSubmit || action == rules.ActionApprove {
 		r.revalidate(ctx, caller, attempts)
 	}
 	return attempts, r.commit(ctx, caller, attempts, targets)
+}
+
+// take is Document.Take, unless the change would break others without the notice that they are due.
+func (r *Reviews) take(d rules.Document, decision Decision, step rules.Step) (rules.Document, error) {
+	taken, err := d.Take(decision.Action, step)
+	if err != nil || decision.Action != rules.ActionSubmit && decision.Action != rules.ActionApprove {
+		return taken, err
+	}
+	switch assessment := r.assess(d.Kind, d.Approved, d.Current); {
+	case assessment.Refusal != "":
+		return d, rules.Errorf(rules.ErrInvalid, "“%s” cannot be %s. %s", d.Current.Title, decision.Action.Done(), assessment.Refusal)
+	case !assessment.NeedsAcknowledgement || decision.Action == rules.ActionSubmit:
+		return taken, nil
+	case !decision.Acknowledged:
+		return d, rules.InvalidField("acknowledge", "This change to “%s” breaks what its consumers rely on. To approve it, acknowledge that.", d.Current.Title)
+	default:
+		step.Comment = strings.TrimSpace(fmt.Sprintf("Breaking changes acknowledged: %d. %s", len(assessment.Breaking()), step.Comment))
+		return d.Take(decision.Action, step)
+	}
 }
 
 func mayTake(caller rules.Caller, action rules.Action, d rules.Document) error {

@@ -24,11 +24,16 @@ func (r *Reviews) Review(ctx context.Context, caller rules.Caller, id string, sp
 		return review, err
 	}
 	review.Comparison = r.compare(review.Document.Kind, before, after)
+	review.Assessment = r.assess(review.Document.Kind, before, after)
 	if review.History, err = r.state.History(ctx, id); err != nil {
 		return review, err
 	}
 	if review.Threads, err = r.threads(ctx, review.Document, review.Versions); err != nil {
 		return review, err
+	}
+	if frozen := r.frozen(review.Document); frozen != nil {
+		review.Frozen = frozen.Error()
+		return review, nil //nolint:nilerr // it is shown, and only its actions are gone
 	}
 	settings, err := r.state.Settings(ctx)
 	review.Actions, review.Blocked = openActions(caller, review.Document, settings)

@@ -40,14 +40,16 @@ func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind
 		attempt := &attempts[i]
 		if p.Seen == 0 {
 			*attempt = Attempt{Document: rules.Document{Head: rules.Head{ID: p.ID}, Kind: k, Source: p.source, Origin: digest(p.Body)}}
+		} else if attempt.Err == nil && attempt.Kind != k {
+			attempt.Err = rules.Errorf(rules.ErrNotFound, "There is no such %s.", k.Noun())
 		} else if attempt.Err == nil {
-			attempt.Err = requireOn(caller, rules.MayAuthor, attempt.Document)
+			attempt.Err = cmp.Or(requireOn(caller, rules.MayAuthor, attempt.Document), r.frozen(attempt.Document))
 		}
 		if live, ok := attempt.Live(); ok && attempt.Err == nil && !live.Table.Is(p.Table) {
 			attempt.Err = r.kinds[k].mayMove(ctx, live, p.Table)
 		}
 		if attempt.Err == nil {
-			attempt.Document, attempt.Err = proposeOne(caller, attempt.Document, p)
+			attempt.Document, attempt.Err = r.proposeOne(caller, attempt.Document, p)
 		}
 	}
 	if slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Err != nil }) {
@@ -68,14 +70,17 @@ func (r *Reviews) prepare(ctx context.Context, caller rules.Caller, k rules.Kind
 	return all
 }
 
-func proposeOne(caller rules.Caller, d rules.Document, p proposal) (rules.Document, error) {
+func (r *Reviews) proposeOne(caller rules.Caller, d rules.Document, p proposal) (rules.Document, error) {
 	next, err := d.Propose(p.Content, newStep(caller, p.Seen, ""))
 	err = cmp.Or(err, p.err, caller.RequireOnAll(rules.MayAuthor, p.Tables))
 	if err == nil && p.Submit {
-		next, err = next.Take(rules.ActionSubmit, newStep(caller, next.Current.Number, p.Comment))
+		next, err = r.take(next, Decision{Action: rules.ActionSubmit}, newStep(caller, next.Current.Number, p.Comment))
 	}
 	if err != nil {
 		return d, err
+	}
+	if next.Source == rules.SourceFolder { // It has left its folder, or it would be frozen.
+		next.Source = rules.SourceImport
 	}
 	return next, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -43,13 +44,22 @@ func (r *Rules) queueQuery(ctx context.Context, caller rules.Caller, queue Queue
 	return mine, nil
 }
 
-// Queue returns a page of a queue, by table.
+const everyKind rules.Kind = ""
+
+// Queue returns a page of a queue, by table. A document that is no rule has its title for a sentence.
 func (r *Rules) Queue(ctx context.Context, caller rules.Caller, queue Queue, paging rules.Paging) (rules.Page[rules.RuleSummary], error) {
 	query, err := r.queueQuery(ctx, caller, queue, paging)
 	if err != nil {
 		return rules.Page[rules.RuleSummary]{}, err
 	}
-	return r.list(ctx, query)
+	query.Kind = everyKind
+	page, err := r.state.Documents(ctx, query)
+	return rules.Page[rules.RuleSummary]{Next: page.Next, Items: lists.Map(page.Items, func(d rules.Document) rules.RuleSummary {
+		if d.Kind == rules.KindRule {
+			return r.Summarize(d)
+		}
+		return rules.RuleSummary{Document: d, Sentence: rules.Sentence{{Text: d.Current.Title}}}
+	})}, err
 }
 
 // QueueLength counts a queue. It stops at 100, so that every page can afford it.
@@ -58,5 +68,6 @@ func (r *Rules) QueueLength(ctx context.Context, caller rules.Caller, queue Queu
 	if err != nil || len(query.Scopes) == 0 {
 		return 0, err
 	}
+	query.Kind = everyKind
 	return r.state.CountDocuments(ctx, query)
 }

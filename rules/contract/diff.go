@@ -5,59 +5,42 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"dqstudio/rules"
 )
-
-// Change is one difference between two versions of a contract.
-type Change struct {
-	Contract string     `json:"contract,omitempty"`
-	Table    string     `json:"table,omitempty"`
-	Column   string     `json:"column,omitempty"`
-	Kind     ChangeKind `json:"kind"`
-	Breaking bool       `json:"breaking"`
-	// Description says what changed, in a line.
-	Description string `json:"description"`
-}
-
-// ChangeKind classifies a change.
-type ChangeKind string
 
 // The kinds of change.
 const (
-	ContractAdded       ChangeKind = "contract_added"
-	ContractRemoved     ChangeKind = "contract_removed"
-	TableAdded          ChangeKind = "table_added"
-	TableRemoved        ChangeKind = "table_removed"
-	TableMoved          ChangeKind = "table_moved"
-	ColumnAdded         ChangeKind = "column_added"
-	RequiredColumnAdded ChangeKind = "required_column_added"
-	ColumnRemoved       ChangeKind = "column_removed"
-	TypeChanged         ChangeKind = "type_changed"
-	TypeNarrowed        ChangeKind = "type_narrowed"
-	TypeWidened         ChangeKind = "type_widened"
-	ValuesNarrowed      ChangeKind = "values_narrowed"
-	ValuesWidened       ChangeKind = "values_widened"
-	GuaranteeAdded      ChangeKind = "guarantee_added"
-	GuaranteeChanged    ChangeKind = "guarantee_changed"
-	GuaranteeLost       ChangeKind = "guarantee_lost"
-	DescriptionChanged  ChangeKind = "description_changed"
+	ContractAdded       rules.ChangeKind = "contract_added"
+	ContractRemoved     rules.ChangeKind = "contract_removed"
+	TableAdded          rules.ChangeKind = "table_added"
+	TableRemoved        rules.ChangeKind = "table_removed"
+	TableMoved          rules.ChangeKind = "table_moved"
+	ColumnAdded         rules.ChangeKind = "column_added"
+	RequiredColumnAdded rules.ChangeKind = "required_column_added"
+	ColumnRemoved       rules.ChangeKind = "column_removed"
+	TypeChanged         rules.ChangeKind = "type_changed"
+	TypeNarrowed        rules.ChangeKind = "type_narrowed"
+	TypeWidened         rules.ChangeKind = "type_widened"
+	ValuesNarrowed      rules.ChangeKind = "values_narrowed"
+	ValuesWidened       rules.ChangeKind = "values_widened"
+	GuaranteeAdded      rules.ChangeKind = "guarantee_added"
+	GuaranteeChanged    rules.ChangeKind = "guarantee_changed"
+	GuaranteeLost       rules.ChangeKind = "guarantee_lost"
+	DescriptionChanged  rules.ChangeKind = "description_changed"
 )
 
-var breakingKinds = []ChangeKind{
+var breakingKinds = []rules.ChangeKind{
 	ContractRemoved, TableRemoved, TableMoved, RequiredColumnAdded, ColumnRemoved, TypeChanged, TypeNarrowed, ValuesNarrowed, GuaranteeChanged, GuaranteeLost,
 }
 
 // NewChange describes a change, and says by its kind whether it breaks.
-func NewChange(kind ChangeKind, format string, args ...any) Change {
-	return Change{Kind: kind, Breaking: slices.Contains(breakingKinds, kind), Description: fmt.Sprintf(format, args...)}
-}
-
-// Breaks reports whether any of the changes is breaking.
-func Breaks(changes []Change) bool {
-	return slices.ContainsFunc(changes, func(c Change) bool { return c.Breaking })
+func NewChange(kind rules.ChangeKind, format string, args ...any) rules.Change {
+	return rules.Change{Kind: kind, Breaking: slices.Contains(breakingKinds, kind), Description: fmt.Sprintf(format, args...)}
 }
 
 // Diff classifies what differs between two versions of a contract, the breaking changes first.
-func Diff(before, after Contract) []Change {
+func Diff(before, after Contract) []rules.Change {
 	d := differ{producerMayAdd: after.Format == DBT}
 	d.described("the name", before.Name, after.Name)
 	d.described("the version", before.Version, after.Version)
@@ -87,7 +70,7 @@ func Diff(before, after Contract) []Change {
 }
 
 // DiffTables is Diff for one table.
-func DiffTables(before, after Table) []Change {
+func DiffTables(before, after Table) []rules.Change {
 	d := differ{table: after.Name}
 	d.tables(before, after)
 	return d.sorted("")
@@ -98,15 +81,15 @@ type differ struct {
 	// that a new required column leaves nobody with rows that lack it.
 	producerMayAdd bool
 	table          string
-	changes        []Change
+	changes        []rules.Change
 }
 
-func (d *differ) add(on Path, change Change) {
+func (d *differ) add(on Path, change rules.Change) {
 	change.Table, change.Column = d.table, on.String()
 	d.changes = append(d.changes, change)
 }
 
-func (d *differ) sorted(id string) (changes []Change) {
+func (d *differ) sorted(id string) (changes []rules.Change) {
 	for _, breaking := range []bool{true, false} {
 		for _, change := range d.changes {
 			if change.Contract = id; change.Breaking == breaking {
@@ -180,7 +163,7 @@ func (d columnDiffer) compare(parent Path, before, after []Column) {
 	}
 }
 
-func (d columnDiffer) settle(path Path, change Change) {
+func (d columnDiffer) settle(path Path, change rules.Change) {
 	d.settled[strings.ToLower(path.String())] = true
 	d.add(path, change)
 }
@@ -195,7 +178,7 @@ func (d columnDiffer) column(path Path, before, after Column) {
 	case before.Type.String() == after.Type.String():
 		d.add(path, NewChange(TypeChanged, "the type of %s changes from %s to %s", path, before.Type.Logical, after.Type.Logical))
 	default:
-		kind := map[Shift]ChangeKind{Wider: TypeWidened, Narrower: TypeNarrowed, Changed: TypeChanged}[shift]
+		kind := map[Shift]rules.ChangeKind{Wider: TypeWidened, Narrower: TypeNarrowed, Changed: TypeChanged}[shift]
 		verb := map[Shift]string{Wider: "widens", Narrower: "narrows", Changed: "changes"}[shift]
 		d.add(path, NewChange(kind, "the type of %s %s from %s to %s", path, verb, before.Type, after.Type))
 	}

@@ -138,7 +138,7 @@ func (c Clause) limitsValues() bool {
 }
 
 func (d *differ) facts(old, now fact) {
-	report := func(kind ChangeKind, how string) {
+	report := func(kind rules.ChangeKind, how string) {
 		d.add(now.On, NewChange(kind, "%s: %s (was: %s)", how, now.text, old.text))
 	}
 	_, isCount := now.Promise.(RowCount)

@@ -114,3 +114,12 @@ func (t Table) SaysMoreThanShape() bool {
 		return !isShape && !c.IsDescriptive()
 	})
 }
+
+// InOrder returns checks in the order of the table's clauses. Those that it lacks come first.
+func (t Table) InOrder(checks []rules.CheckResult) []rules.CheckResult {
+	place := make(map[string]int, len(t.Clauses))
+	for i, clause := range t.Clauses {
+		place[clause.Name] = i + 1
+	}
+	return slices.SortedStableFunc(slices.Values(checks), func(a, b rules.CheckResult) int { return place[a.Name] - place[b.Name] })
+}

@@ -29,7 +29,7 @@ type RuleOptions struct {
 
 // Rules returns a table's clauses as DQX rules that give the same verdicts in a pipeline, and lists
 // the promises that no rule can make.
-func (c Contract) Rules(table Table, options RuleOptions) (list []rules.Rule, omitted []Omission) {
+func (c Contract) Rules(table Table, options RuleOptions) (list []rules.Rule, omitted []LeftOut) {
 	hasSchema := options.NoSchema
 	for _, clause := range table.Clauses {
 		if shape, isShape := clause.Promise.(Shape); isShape && hasSchema {
@@ -42,7 +42,7 @@ func (c Contract) Rules(table Table, options RuleOptions) (list []rules.Rule, om
 		if note, isNote := clause.Promise.(Note); isNote && !note.InWords {
 			continue
 		} else if err != nil {
-			omitted = append(omitted, Omission{table.Name, clause.Name, err.Error()})
+			omitted = append(omitted, LeftOut{table.Name, clause.Name, err.Error()})
 		} else {
 			list = append(list, rule)
 		}
@@ -58,12 +58,8 @@ func (c Contract) Rule(table Table, clause Clause, options RuleOptions) (rules.R
 	if options.Locate == nil {
 		options.Locate = func(string) string { return "" }
 	}
-	if reference, ok := clause.Promise.(Reference); ok {
-		reference.Table = cmp.Or(options.Locate(reference.Table), reference.Table)
-		clause.Promise = reference
-	}
 	rule, err := c.ruleOf(table, clause, options)
-	if err != nil || options.Bare {
+	if rule = Relocate(rule, options.Locate); err != nil || options.Bare {
 		return rule, err
 	}
 	kind := "predefined"
@@ -109,7 +105,7 @@ func (c Contract) ruleOf(table Table, clause Clause, options RuleOptions) (rules
 			if table.Answers(name) {
 				return Subject
 			}
-			return options.Locate(name)
+			return ""
 		})
 		if promise.NullIsZero && !promise.ComparesText() {
 			return clause.queryRule(query, promise.Assertion, promise.Holds(rules.Int(0))), nil

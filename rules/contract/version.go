@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+
+	"dqstudio/rules"
 )
 
 var majorVersion = regexp.MustCompile(`^\D*(\d{1,18})`)
@@ -18,8 +20,8 @@ func Major(version string) int {
 }
 
 // CheckVersion refuses breaking changes that keep the major version. A dbt model has no such number.
-func CheckVersion(before, after Contract, changes []Change) error {
-	if after.Format == DBT || !Breaks(changes) || Major(after.Version) > Major(before.Version) {
+func CheckVersion(before, after Contract, changes []rules.Change) error {
+	if after.Format == DBT || !rules.Breaks(changes) || Major(after.Version) > Major(before.Version) {
 		return nil
 	}
 	return fmt.Errorf("a breaking change needs a new major version: set the version to %d.0.0", Major(before.Version)+1)

@@ -35,11 +35,11 @@ func (w *Writing) Append(key string, items ...rules.Value) *Writing {
 	return w.Set(key, rules.List(append(w.Get(key).Items, items...)...))
 }
 
-// Omission is a clause that another format, or a file of rules, cannot hold.
-type Omission struct {
+// LeftOut is a clause that another format, or a file of rules, cannot hold.
+type LeftOut struct {
 	Table  string `json:"table"`
 	Clause string `json:"clause"`
 	Reason string `json:"reason"`
 }
 
-func (o Omission) String() string { return o.Table + ": " + o.Clause + " is left out: " + o.Reason }
+func (o LeftOut) String() string { return o.Table + ": " + o.Clause + " is left out: " + o.Reason }

@@ -14,10 +14,10 @@ import (
 
 // Export spells a file's contracts in a format, and lists what that cannot hold. A contract that is
 // in that format already comes back as it was written.
-func (f File) Export(to contract.Format) (string, []contract.Omission, error) {
+func (f File) Export(to contract.Format) (string, []contract.LeftOut, error) {
 	var documents []string
-	var omitted []contract.Omission
-	add := func(document rules.Value, left []contract.Omission) {
+	var omitted []contract.LeftOut
+	add := func(document rules.Value, left []contract.LeftOut) {
 		documents, omitted = append(documents, dqx.DocumentYAML(document)), append(omitted, left...)
 	}
 	switch {
@@ -42,6 +42,20 @@ func (f File) Export(to contract.Format) (string, []contract.Omission, error) {
 	return strings.Join(documents, "---\n"), omitted, nil
 }
 
+// Rules spells every table's clauses as one DQX checks file, and lists what no rule can say.
+func (f File) Rules(options contract.RuleOptions) (string, []contract.LeftOut) {
+	var all []rules.Rule
+	var omitted []contract.LeftOut
+	for _, entry := range f.Entries {
+		c := entry.Contract()
+		for _, table := range c.Tables {
+			list, left := c.Rules(table, options)
+			all, omitted = append(all, list...), append(omitted, left...)
+		}
+	}
+	return string(dqx.YAML(all)), omitted
+}
+
 // merged is one contract with the tables of all.
 func (f File) merged() contract.Contract {
 	all := f.Entries[0].Contract()
@@ -64,8 +78,8 @@ func (f File) merged() contract.Contract {
 
 // Comparison is what differs between two files.
 type Comparison struct {
-	Breaking bool              `json:"breaking"`
-	Changes  []contract.Change `json:"changes"`
+	Breaking bool           `json:"breaking"`
+	Changes  []rules.Change `json:"changes"`
 	// Consumers are those of the contracts that break.
 	Consumers []string `json:"consumers"`
 	// Advice says what each breaking contract still needs before it can be submitted.
@@ -75,7 +89,7 @@ type Comparison struct {
 // Diff compares the contracts of two files, pairing them by id. Files of one contract each are
 // versions of each other, whatever their ids.
 func Diff(before, after File) Comparison {
-	result := Comparison{Changes: []contract.Change{}, Consumers: []string{}}
+	result := Comparison{Changes: []rules.Change{}, Consumers: []string{}}
 	key := func(e Entry) string { return e.ID }
 	if before.Project != nil && after.Project != nil && before.Project.Name != after.Project.Name {
 		key = func(e Entry) string { return e.Names[2] } // A schema.yml knows no package.
@@ -88,7 +102,7 @@ func Diff(before, after File) Comparison {
 	}
 	for _, entry := range before.Entries {
 		old := entry.Contract()
-		changes := []contract.Change{whole(contract.ContractRemoved, old, "%s has no contract any more")}
+		changes := []rules.Change{whole(contract.ContractRemoved, old, "%s has no contract any more")}
 		if partner, ok := unpaired[key(entry)]; ok {
 			delete(unpaired, key(entry))
 			now := partner.Contract()
@@ -97,7 +111,7 @@ func Diff(before, after File) Comparison {
 				result.Advice = append(result.Advice, err.Error())
 			}
 		}
-		if result.Changes = append(result.Changes, changes...); contract.Breaks(changes) {
+		if result.Changes = append(result.Changes, changes...); rules.Breaks(changes) {
 			result.Breaking, result.Consumers = true, append(result.Consumers, old.Consumers...)
 		}
 	}
@@ -111,7 +125,7 @@ func Diff(before, after File) Comparison {
 	return result
 }
 
-func whole(kind contract.ChangeKind, c contract.Contract, format string) contract.Change {
+func whole(kind rules.ChangeKind, c contract.Contract, format string) rules.Change {
 	change := contract.NewChange(kind, format, c.Title())
 	change.Contract = c.ID
 	return change

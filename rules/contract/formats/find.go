@@ -27,3 +27,13 @@ func Find(root string) (paths []string, err error) {
 	})
 	return paths, err
 }
+
+// ReadFile is Read for a path.
+func ReadFile(path string, options Options) (File, error) {
+	opened, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer opened.Close()
+	return Read(filepath.ToSlash(path), opened, options)
+}

@@ -27,6 +27,9 @@ const (
 	MaxManifestBytes = 1 << 30
 )
 
+// Unnamed is the name of a file that has none.
+const Unnamed = "contract.yml"
+
 // ErrNoContract is wrapped by the error for a document that is well formed, and is something else.
 var ErrNoContract = rules.Errorf(rules.ErrInvalid, "this is not a data contract: ObservaKit's start with contract:, ODCS's have kind: DataContract, and dbt's are in a manifest.json or under models: in a schema.yml")
 
@@ -125,7 +128,7 @@ func ofDocuments(filename, text string, documents []rules.Value, options Options
 		case odcs.Is(document):
 			c = odcs.Read(document)
 		case observakit.Is(document):
-			c = observakit.Read(document, observakit.Options{Filename: path.Base(cmp.Or(filename, "contract.yml")), FreshnessColumn: options.FreshnessColumn})
+			c = observakit.Read(document, observakit.Options{Filename: path.Base(cmp.Or(filename, Unnamed)), FreshnessColumn: options.FreshnessColumn})
 		case document.Get("dataContractSpecification").IsSet():
 			return file, rules.Errorf(rules.ErrInvalid, "this is the older Data Contract Specification: convert it with datacontract export odcs")
 		default:
@@ -157,6 +160,19 @@ func ofProject(project dbt.Project) File {
 		file.Entries = append(file.Entries, Entry{m.ID, names, m.Contract, func() string { return dqx.DocumentYAML(m.Document()) }})
 	}
 	return file
+}
+
+// ModelsWithout lists the dbt models that have no contract.
+func (f File) ModelsWithout() (titles []string) {
+	if f.Project == nil {
+		return nil
+	}
+	for _, model := range f.Project.Models {
+		if !model.HasContract() {
+			titles = append(titles, model.Title())
+		}
+	}
+	return titles
 }
 
 // ReadOne reads a text that is to hold exactly one contract.

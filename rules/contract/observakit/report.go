@@ -3,7 +3,9 @@ package observakit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
@@ -16,36 +18,72 @@ type Entry struct {
 	Detail string `json:"detail"`
 }
 
+// Result is one run of a contract, as GET /contracts/results has it.
+type Result struct {
+	ID          int64   `json:"id,omitempty"`
+	ContractID  string  `json:"contract_id"`
+	Version     *string `json:"version"`
+	Table       string  `json:"table"`
+	Passed      bool    `json:"passed"`
+	TotalRules  int     `json:"total_rules"`
+	PassedRules int     `json:"passed_rules"`
+	Violations  []Entry `json:"violations"`
+	ValidatedAt string  `json:"validated_at,omitempty"`
+}
+
+const unknownVersion = "unknown"
+
+// NewResult sums entries up. Its id is its time in microseconds.
+func NewResult(id, version, table string, entries []Entry, at time.Time) Result {
+	result := Result{
+		ID: at.UnixMicro(), ContractID: id, Version: new(cmp.Or(version, unknownVersion)), Table: table,
+		TotalRules: len(entries), Violations: entries, ValidatedAt: at.UTC().Format("2006-01-02T15:04:05.000000"),
+	}
+	result.PassedRules = len(entries) - len(result.Fresh().Violations)
+	result.Passed = result.PassedRules == len(entries)
+	return result
+}
+
+// Fresh is the result as POST /contracts/validate has it: with only the entries that failed.
+func (r Result) Fresh() Result {
+	r.ID, r.ValidatedAt = 0, ""
+	if r.Violations = slices.DeleteFunc(slices.Clone(r.Violations), func(e Entry) bool { return e.Passed }); *r.Version == unknownVersion {
+		r.Version = nil
+	}
+	return r
+}
+
 // Entries spells a table's checks as ObservaKit does. A column's existence and type appear only when
 // they fail, and the other checks of a missing column not at all. A warning passes.
-func Entries(table contract.Table, checks []rules.CheckResult) []Entry {
+func Entries(checks []rules.CheckResult) []Entry {
 	entries, missing := []Entry{}, map[string]bool{}
-	for _, line := range contract.Ledger(table.Clauses, checks) {
-		kind, _, _ := strings.Cut(line.Name, ":")
-		isShape := kind == columnExists || kind == columnType
-		if line.IsDescriptive() || isShape && line.Standing == contract.Passing || missing[line.On.String()] {
+	for _, check := range checks {
+		kind, column, _ := strings.Cut(check.Name, ":")
+		failed := check.Status == rules.Failed
+		if (kind == columnExists || kind == columnType) && check.Status == rules.Passed || missing[column] {
 			continue
 		}
-		if kind == columnExists && line.Standing == contract.Failing {
-			missing[line.On.String()] = true
+		if kind == columnExists && failed {
+			missing[column] = true
 		}
-		warns := line.Standing == contract.Failing && line.Check.Criticality == rules.CriticalityWarn
-		entry := Entry{Rule: line.Name, Passed: line.Standing == contract.Passing || warns, Detail: detail(line)}
-		if warns {
-			entry.Detail = "warning: " + entry.Detail
+		entry := Entry{Rule: check.Name, Passed: !failed, Detail: cmp.Or(check.Explanation(), fmt.Sprintf("%d of %d rows fail", check.FailedRows, check.CheckedRows))}
+		if check.Status == rules.NotEvaluated {
+			entry.Passed, entry.Detail = false, "not evaluated: "+entry.Detail
+		} else if failed && check.Criticality == rules.CriticalityWarn {
+			entry.Passed, entry.Detail = true, "warning: "+entry.Detail
 		}
 		entries = append(entries, entry)
 	}
 	return entries
 }
 
-func detail(line contract.Entry) string {
-	_, isUnique := line.Promise.(contract.Unique)
-	switch {
-	case line.Standing == contract.NotEvaluated || line.Standing == contract.Unchecked:
-		return "not evaluated: " + line.Reason
-	case isUnique && line.Reason == "":
-		return fmt.Sprintf("%d rows share a value with another", line.Check.FailedRows)
+// Unreadable is the entries of a table that could not be opened.
+func Unreadable(table contract.Table, reason string) []Entry {
+	checks := table.Unrun("the table could not be read").Checks
+	for i, check := range checks {
+		if strings.HasPrefix(check.Name, columnExists+":") {
+			checks[i].Status = rules.Failed
+		}
 	}
-	return cmp.Or(line.Reason, fmt.Sprintf("%d rows fail", line.Check.FailedRows))
+	return append([]Entry{{Rule: "schema_fetch", Detail: reason}}, Entries(checks)...)
 }

@@ -12,16 +12,16 @@ import (
 )
 
 // Write spells one table of a contract as an ObservaKit contract, and lists what that cannot hold.
-func Write(c contract.Contract, table contract.Table) (rules.Value, []contract.Omission) {
+func Write(c contract.Contract, table contract.Table) (rules.Value, []contract.LeftOut) {
 	w := writer{table: table, columns: map[string]*contract.Writing{}}
 	for _, column := range table.Columns {
 		w.columns[column.Name] = new(contract.Writing).SetText("name", column.Name).SetText("type", typeName(column.Type)).
 			SetText("description", column.Description).SetText("classification", column.PII)
 	}
-	var omitted []contract.Omission
+	var omitted []contract.LeftOut
 	for _, clause := range table.Clauses {
 		if !w.standard(clause) && !w.query(clause) {
-			omitted = append(omitted, contract.Omission{Table: table.Name, Clause: clause.Name, Reason: "ObservaKit has no term for it"})
+			omitted = append(omitted, contract.LeftOut{Table: table.Name, Clause: clause.Name, Reason: "ObservaKit has no term for it"})
 		}
 	}
 	id := c.ID

@@ -13,7 +13,7 @@ import (
 
 // Write spells a contract in ODCS 3.1: in standard terms where there are any, and otherwise as
 // embedded DQX rules. It lists what it could not hold.
-func Write(c contract.Contract) (rules.Value, []contract.Omission) {
+func Write(c contract.Contract) (rules.Value, []contract.LeftOut) {
 	var root contract.Writing
 	root.SetText("apiVersion", "v3.1.0").SetText("kind", "DataContract").SetText("id", c.ID).SetText("name", c.Name).
 		SetText("version", cmp.Or(c.Version, "1.0.0")).SetText("status", "active").
@@ -24,14 +24,14 @@ func Write(c contract.Contract) (rules.Value, []contract.Omission) {
 	if len(c.Consumers) > 0 {
 		root.Append("customProperties", new(contract.Writing).SetText("property", "consumers").Set("value", rules.Texts(c.Consumers...)).Value)
 	}
-	var omitted []contract.Omission
+	var omitted []contract.LeftOut
 	var levels []rules.Value
 	for _, table := range c.Tables {
 		w := writer{contract: c, table: table, elements: map[string]*contract.Writing{"": {}}}
 		table.Walk(func(path contract.Path, _ contract.Column) { w.elements[path.String()] = &contract.Writing{} })
 		for _, clause := range table.Clauses {
 			if err := w.clause(clause); err != nil {
-				omitted = append(omitted, contract.Omission{Table: table.Name, Clause: clause.Name, Reason: err.Error()})
+				omitted = append(omitted, contract.LeftOut{Table: table.Name, Clause: clause.Name, Reason: err.Error()})
 			}
 		}
 		root.Append("schema", w.object())
@@ -208,6 +208,8 @@ func (w *writer) relationship(element *contract.Writing, clause contract.Clause,
 	target := key.Table
 	if i, declared := w.contract.TableCalled(target); declared {
 		target = w.contract.Tables[i].Name
+	} else if theirs, ours := rules.SplitName(target), rules.SplitName(w.table.Location); len(theirs) > 1 && slices.Equal(theirs[:len(theirs)-1], ours[:len(ours)-1]) {
+		target = theirs[len(theirs)-1] // A table beside this one is found by its name alone.
 	}
 	from := lists.Map(key.Columns, func(path contract.Path) string { return w.table.Name + "." + path.String() })
 	to := lists.Map(key.To, func(path contract.Path) string { return target + "." + path.String() })
