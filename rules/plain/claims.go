@@ -121,12 +121,17 @@ func argument(name string, value rules.Value) rules.Field {
 
 // checkOn is a built-in check of an operand.
 func checkOn(o operand, function string, arguments ...rules.Field) rules.Rule {
+	if o.column != "" {
+		o.sql = sqlexpr.Column(o.column) // a check converts text by itself, and fails what does not convert
+	}
 	return rules.NewRule(function, append([]rules.Field{argument("column", rules.Text(sqlexpr.Format(o.sql)))}, arguments...)...)
 }
 
 // filtered limits a rule to the rows that also meet a condition, which may be nil.
 func filtered(rule rules.Rule, where sqlexpr.Expr) rules.Rule {
 	if where == nil {
+		return rule
+	} else if rule.Filter() == sqlexpr.Format(where) {
 		return rule
 	} else if earlier, err := sqlexpr.Parse(rule.Filter()); rule.Filter() != "" && err == nil {
 		where = sqlexpr.And(where, earlier)
@@ -155,6 +160,8 @@ const (
 	uniqueness
 	// sign is "positive" or "negative", which "or zero" may follow.
 	sign
+	// ageing tests can be said of a row, and are then about its age.
+	ageing
 )
 
 func (t test) is(sort testSort) bool { return t.sort&sort != 0 }

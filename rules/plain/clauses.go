@@ -81,7 +81,7 @@ func counting(op sqlexpr.Operator) func([]claim) (claim, error) {
 func failing(fault error) clause { return func(*scene) ([]claim, error) { return nil, fault } }
 
 func addClauses(g *grammar) {
-	g.phrases["everywhere"] = `(for|in|on) (every|each|all|any) <noun> | at all times | always | ever | anywhere`
+	g.phrases["everywhere"] = `(for|in|on) (every|each|all|any) <noun> | at all times | always | ever | anywhere | too | as well | either`
 	clauses.say(g, `<subject> <predicate> [$everywhere]`, func(m match) clause { return about(predicates.of(m), subjects.of(m)) })
 	clauses.say(g, `<column> (:|-) <predicate>`, func(m match) clause {
 		chain := slices.Clone(predicates.of(m))
@@ -97,10 +97,21 @@ func addClauses(g *grammar) {
 			return lists.Map(claims, func(c claim) claim { return ifGiven(c, *s.it) }), nil
 		}
 	})
+	clauses.say(g, `<operand> (<|<=) <column> (<|<=) <operand>`, func(m match) clause {
+		ends := operands.all(m)
+		return about(saying(bound{{mirrored[sqlexpr.Operator(m.words[0])], ends[0]}, {sqlexpr.Operator(m.words[1]), ends[1]}}.test(), false), columns.of(m))
+	})
+	clauses.say(g, `keep <subject> <quality> | (i|we) (want|need|expect|require) <subject> to [always] be <quality>`, func(m match) clause {
+		return about(saying(qualities.of(m), false), subjects.of(m))
+	})
+	clauses.say(g, `only <adjective> [value|number] be (allowed|valid|permitted|accepted) (for|in) <column> | only <adjective> <column> be (allowed|valid|permitted|accepted)`, func(m match) clause {
+		return about(saying(adjectives.of(m), false), columns.of(m))
+	})
 	addSeveral(g)
 	addProhibitions(g)
 	clauses.say(g, `[the] [only] (allowed|valid|permitted|accepted|acceptable|possible|legal|forbidden|disallowed|banned|invalid) [(value|option) (for|of|in)] <column> (be|:) $list |
-		only <values> be (allowed|valid|permitted|accepted) (for|in|as) <column> | (restrict|limit) <column> to <values>`, func(m match) clause {
+		only <values> be (allowed|valid|permitted|accepted) (for|in|as) <column> | (restrict|limit) <column> to <values> |
+		[we] (only (accept|allow|support|use) | (accept|allow|support) only) <values> (as|for|in) <column>`, func(m match) clause {
 		return about(saying(among(valueLists.of(m), true), m.has("forbidden", "disallowed", "banned", "invalid")), columns.of(m))
 	})
 	clauses.say(g, `[the] (minimum|maximum|min|max|lowest|highest) [allowed] [value (for|of)] <subject> [allowed] (be | $must be | : | =) <operand>`, func(m match) clause {
@@ -153,8 +164,8 @@ func addSeveral(g *grammar) {
 }
 
 func addProhibitions(g *grammar) {
-	g.phrases["none"] = `[there ([$must] be)] no | there ($mustnot be | be $not) [any|a] | [we] (do not|never) (allow|accept|want) [any] | (reject|disallow|forbid) [any]`
-	clauses.say(g, `no <name> [value] <predicate>`, func(m match) clause { return about(denied(predicates.of(m)), columnNames.of(m)) })
+	g.phrases["none"] = `[there ([$must] be)] no | there ($mustnot be | be $not) [any|a] | [we] (do not|never) (allow|accept|want) [any] | (reject|disallow|forbid) [any] | we $mustnot (have|see) [any]`
+	clauses.say(g, `(no | none of the) <name> [value] <predicate>`, func(m match) clause { return about(denied(predicates.of(m)), columnNames.of(m)) })
 	clauses.say(g, `$none <adjective> [or <adjective>] [[value|entry|date|number] (in|for)] (<column>|<alternatives>) [allowed] |
 		<adjective> [or <adjective>] [[value|entry|date|number] (in|for)] <column> $forbidden | <adjective> [value] $forbidden (in|for) <column> |
 		no <adjective> [value] (be|be allowed|allowed) (in|for) <column> | <column> : no <adjective> [value] [allowed]`, func(m match) clause {

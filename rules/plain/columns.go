@@ -1,8 +1,10 @@
 package plain
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
@@ -35,7 +37,11 @@ var (
 	}
 	timeEndings = wordSet("at on date time timestamp ts datetime")
 	// plainEndings can be left off a name without changing what it is about.
-	plainEndings = wordSet("id code number address name flag amount percent kg g cm mm km usd eur gbp year day minute")
+	plainEndings = wordSet("id code number address name flag amount percent kg g cm mm km usd eur gbp year day minute c f celsius ms second sec cent")
+	// familyEndings can be put after any name of a family, as in "battery level".
+	familyEndings = map[rules.Family][]string{
+		rules.FamilyNumber: {"level", "reading", "score", "amount", "figure"}, rules.FamilyText: {"code", "name", "text", "label"}, rules.FamilyBoolean: {"flag"},
+	}
 	// addedEndings can be put after one, as in "phone number".
 	addedEndings = map[string][]string{
 		"phone": {"number"}, "mobile": {"number"}, "email": {"address"}, "ip": {"address"}, "zip": {"code"}, "country": {"code"}, "currency": {"code"},
@@ -44,7 +50,7 @@ var (
 )
 
 func newVocabulary(setting Setting) *vocabulary {
-	v := &vocabulary{Setting: setting, nouns: wordSet("row record entry"), profiles: map[string]rules.ColumnProfile{}}
+	v := &vocabulary{Setting: setting, nouns: wordSet("row record entry everyone person"), profiles: map[string]rules.ColumnProfile{}}
 	for _, c := range setting.Profile.Columns {
 		v.profiles[c.Name] = c
 	}
@@ -55,7 +61,7 @@ func newVocabulary(setting Setting) *vocabulary {
 		v.names[i] = map[string][]rules.Column{}
 	}
 	for i, column := range setting.Table.Columns {
-		if words := singularWords(column.Name); i == 0 && len(words) == 2 && words[1] == "id" {
+		if words := singularWords(column.Name); len(words) == 2 && words[1] == "id" && (i == 0 || v.profiles[column.Name].Singles > max(v.profiles[column.Name].Present-1, 0)) {
 			v.nouns[words[0]] = true
 		}
 		v.learn(column)
@@ -80,6 +86,9 @@ func (v *vocabulary) learn(column rules.Column) {
 	add(respelledName, looseKey(words))
 	for _, ending := range addedEndings[last] {
 		add(respelledName, looseKey(append(slices.Clip(words), ending)))
+	}
+	for _, ending := range familyEndings[column.Type.Family()] {
+		add(shortenedName, looseKey(append(slices.Clip(words), ending)))
 	}
 	if column.Type.Family() == rules.FamilyTime {
 		if !timeEndings[last] {
@@ -167,6 +176,39 @@ func (p *parser) named(from, to int) (operand, bool) {
 
 func (v *vocabulary) columnOperand(column rules.Column) operand {
 	return operand{sql: sqlexpr.Column(column.Name), family: column.Type.Family(), kind: column.Type.Kind, column: column.Name}
+}
+
+var (
+	numberPattern = regexp.MustCompile(`^-?9+(\.9+)?$`)
+	timePattern   = regexp.MustCompile(`^9999-99-99([ A]99:99.*)?$`)
+)
+
+// comparable lets a column be compared as numbers or dates if it is text only because of a few bad values.
+func (v *vocabulary) comparable(o operand) operand {
+	text := v.profiles[o.column].Text
+	if text == nil {
+		return o
+	}
+	var numbers, times int64
+	for _, pattern := range text.Patterns {
+		if numberPattern.MatchString(pattern.Value) {
+			numbers += pattern.Rows
+		} else if timePattern.MatchString(pattern.Value) {
+			times += pattern.Rows
+		}
+	}
+	switch most := text.PatternRows * 3 / 4; {
+	case numbers > most:
+		o.family, o.kind = rules.FamilyNumber, rules.TypeDouble
+	case times > most && len(text.Patterns[0].Value) == len(time.DateOnly):
+		o.family, o.kind = rules.FamilyTime, rules.TypeDate
+	case times > most:
+		o.family, o.kind = rules.FamilyTime, rules.TypeTimestamp
+	default:
+		return o
+	}
+	o.sql = &sqlexpr.Cast{X: o.sql, To: rules.Type{Kind: o.kind}, Try: true}
+	return o
 }
 
 func addColumns(g *grammar) {

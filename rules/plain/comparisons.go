@@ -44,6 +44,12 @@ func (b bound) apply(s *scene, subject operand) (claim, error) {
 			return claim{}, err
 		}
 	}
+	if unit := b.unit(); unit != "digit" && unit != "character" && b[0].op != sqlexpr.OpEqual && b[0].op != sqlexpr.OpNotEqual {
+		subject = s.comparable(subject)
+		for i := range b {
+			b[i].limit = s.comparable(b[i].limit)
+		}
+	}
 	switch unit := b.unit(); {
 	case unit == "digit":
 		return b.ofDigits(s, subject)

@@ -8,8 +8,8 @@ import (
 func addComparisons(g *grammar) {
 	g.phrases["more"] = `greater | more | higher | larger | bigger | later`
 	g.phrases["less"] = `less | fewer | lower | smaller | earlier | sooner`
-	g.phrases["above"] = `$more than | above | over | after | in excess of`
-	g.phrases["below"] = `$less than | below | under | before | prior to`
+	g.phrases["above"] = `$more (than|then) | above | over | after [of] | beyond | in excess of`
+	g.phrases["below"] = `$less (than|then) | below | under | beneath | before [of] | prior to`
 	g.phrases["equalor"] = `(equal [to] | on | at | the same [day|date] [as]) or`
 	g.phrases["orequal"] = `or (equal [to] | on | at | the same as | [on] the same (day|date) as)`
 	for op, pattern := range map[sqlexpr.Operator]string{
@@ -26,7 +26,7 @@ func addComparisons(g *grammar) {
 	}
 	addBounds(g)
 	qualities.say(g, `<bound> [in length]`, func(m match) test { return bounds.of(m).test() })
-	qualities.say(g, `(a number | a value | a date | a time) <bound>`, func(m match) test { return bounds.of(m).test() })
+	qualities.say(g, `(a number | a value | a date | a time | a decimal | a amount | a percentage | a score) [,] <bound>`, func(m match) test { return bounds.of(m).test() })
 	qualities.say(g, `a (whole number|integer) [,] <bound>`, func(m match) test { return both(wholeNumber, bounds.of(m).test()) })
 	qualities.say(g, `<operand>`, func(m match) test {
 		if o := operands.of(m); o.fault == nil && (o.column != "" || o.amount != nil && o.unit == "" && asYear(o).from.IsZero()) {
@@ -36,11 +36,15 @@ func addComparisons(g *grammar) {
 	})
 	qualities.say(g, `outside [of] [the range [of]] <operand> (to|and|-) <operand>`, func(m match) test { return span(operands.all(m), false).test().not() })
 	qualities.say(g, `within <number> of <operand>`, func(m match) test { return near(numbers.of(m), operands.of(m)) })
-	actions.say(g, `(exceed|surpass) <operand>`, func(m match) test { return compared(sqlexpr.OpGreater, operands.of(m)) })
-	actions.say(g, `(equal|match|agree with|add up to) <operand>`, func(m match) test { return compared(sqlexpr.OpEqual, operands.of(m)) })
+	actions.say(g, `(exceed|surpass|go past) <operand> [in length|long]`, func(m match) test { return compared(sqlexpr.OpGreater, operands.of(m)) })
+	actions.say(g, `(equal [to]|match|agree with|add up to|sum to) <operand>`, func(m match) test { return compared(sqlexpr.OpEqual, operands.of(m)) })
 	actions.say(g, `differ from <operand>`, func(m match) test { return compared(sqlexpr.OpNotEqual, operands.of(m)) })
 	actions.say(g, `(go|fall|drop|dip|lie|stay|remain|range|run|come|occur|happen|rise|sit|vary) <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `have a (minimum|maximum) [value] of <operand>`, func(m match) test { return compared(extremeOf(m), operands.of(m)) })
+	actions.say(g, `(have|hold|contain|take) [only] [a] (value|number) <bound>`, func(m match) test { return bounds.of(m).test() })
+	actions.say(g, `(start|begin) (at|from) <number>`, func(m match) test { return compared(sqlexpr.OpGreaterEqual, numbers.of(m)) })
+	actions.say(g, `(top|max) out at <number>`, func(m match) test { return compared(sqlexpr.OpLessEqual, numbers.of(m)) })
+	qualities.say(g, `kept <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `(go|turn|become|stay|remain) <adjective>`, adjectives.of)
 	addSigns(g)
 }
@@ -67,14 +71,11 @@ func addBounds(g *grammar) {
 		}
 		return bound{{comparators.of(m), operands.of(m)}}
 	})
-	bounds.say(g, `([strictly] [somewhere|anywhere] [in] between <operand> (and|to) <operand> | [[anything|anywhere] from | (in|within) [the] range [of|from] | within] <factor> (to|through|-) <factor> |
+	bounds.say(g, `([strictly] [somewhere|anywhere] [in] between <operand> (and|to) <operand> | [[anything|anywhere] from | (in|within) [the|a] range [of|from] | on a scale (of|from) | within] <factor> (to|through|-) <factor> |
 		within <operand> and <operand>) [$ends]`, func(m match) bound {
 		return span(append(operands.all(m), factors.all(m)...), m.has("strictly", "exclusive"))
 	})
-	bounds.say(g, `<factor> ((or|and) ($more|above|over|after|up|older|longer) | + | at least | minimum | min) | from <factor> (on|onward)`, func(m match) bound {
-		if m.has("older") && factors.of(m).amount == nil {
-			return bound{{limit: operand{fault: errNoMeaning}}}
-		}
+	bounds.say(g, `<factor> ((or|and) ($more|above|over|after|up|longer) | + | at [the] least | [at] minimum | min) | from <factor> (on|onward) | the same [day|date] as <factor> or $more`, func(m match) bound {
 		return bound{{sqlexpr.OpGreaterEqual, factors.of(m)}}
 	})
 	bounds.say(g, `<factor> ((or|and) ($less|below|under|before|shorter) | at most | maximum | max)`, func(m match) bound { return bound{{sqlexpr.OpLessEqual, factors.of(m)}} })

@@ -79,5 +79,7 @@ func addDates(g *grammar) {
 	factors.say(g, `the year <number>`, func(m match) operand { return asYear(numbers.of(m)) })
 	factors.means(g, `today [date] | [the] current (date|day) | current_date`, today)
 	factors.means(g, `[right] now | [the] current (time|timestamp)`, now)
+	factors.means(g, `tomorrow`, shifted(today, whole(1), "day"))
+	factors.means(g, `yesterday`, shifted(today, whole(-1), "day"))
 	factors.means(g, `this year | the current year`, operand{sql: sqlexpr.Build("year(current_date())"), family: rules.FamilyNumber})
 }

@@ -44,6 +44,7 @@ var formats = []struct {
 	{`uuid | guid`, "uuid guid", builtIn("is_valid_uuid")},
 	{`(ipv4 | ip v4) [address]`, "ipv4", builtIn("is_valid_ipv4_address")},
 	{`(ipv6 | ip v6) [address]`, "ipv6", builtIn("is_valid_ipv6_address")},
+	{`ip [address]`, "ip ipaddress", matching(`^(((25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(25[0-5]|2[0-4]\d|1?\d?\d)|([0-9A-Fa-f]{0,4}:){2,7}[0-9A-Fa-f]{0,4})$`)},
 	{`url | web address | link`, "url website", matching(`^https?://[^\s/]+\.[^\s/]+\S*$`)},
 	{`(phone|telephone) number`, "phone phonenumber", matching(`^\+?[ (]*(\d[ ().-]*){7,15}$`)},
 	{`json [string|document|text]`, "json", builtIn("is_valid_json")},
@@ -93,6 +94,24 @@ func addFormats(g *grammar) {
 	adjectives.means(g, `valid | well formed | (properly|correctly) formatted`, validByName)
 	qualities.means(g, `in a valid format | a valid address`, validByName)
 	actions.means(g, `look valid | have a valid format`, validByName)
+	qualities.say(g, `[a] [$valid] ([(2|two|3|three) letter] $iso | $iso (2|two|3|three) letter) code`, func(m match) test {
+		return test{apply: func(s *scene, subject operand) (claim, error) {
+			words, three := singularWords(subject.column), m.has("3", "three")
+			switch {
+			case slices.Contains(words, "country") && three:
+				return threeLetterCountry.apply(s, subject)
+			case slices.Contains(words, "country") && m.has("2", "two"):
+				return builtIn("is_valid_country_code").apply(s, subject)
+			case slices.Contains(words, "country"):
+				return countryCode.apply(s, subject)
+			case slices.Contains(words, "currency") && !m.has("2", "two", "4217"):
+				return builtIn("is_valid_currency_code").apply(s, subject)
+			case slices.Contains(words, "language") && !three:
+				return builtIn("is_valid_language_code").apply(s, subject)
+			}
+			return claim{}, errNoMeaning
+		}}
+	})
 	adjectives.means(g, `invalid | malformed`, validByName.not())
 	dateFormats.scan(g, func(p *parser, at int) []reading {
 		if text := p.tokens[at].text; dateFormat.MatchString(text) {

@@ -84,8 +84,8 @@ func addKeys(g *grammar) {
 	adjectives.say(g, `duplicate | duplicated | repeated`, repeated)
 	qualities.say(g, `(unique|distinct|different) ($overall|$group) | a unique (key|identifier|value)`, unique)
 	qualities.say(g, `$repeated [$overall|$group]`, repeated)
-	actions.say(g, `(repeat | (appear|occur|show up) (twice|more than once) | (have|contain|allow) [any] (duplicate [value]|repeat|dupe|repeated value)) [$overall|$group]`, repeated)
-	actions.say(g, `((appear|occur) (only once|once|at most once|exactly once) | only (appear|occur) once | (have|contain) no (duplicate [value]|repeat|dupe)) [$overall|$group]`, unique)
+	actions.say(g, `(repeat | (appear|occur|show up) (twice|more than once)| (have|contain|allow) [any] repeat) [$overall|$group]`, repeated)
+	actions.say(g, `((appear|occur) (only once|once|at most once|exactly once) | only (appear|occur) once | (have|contain) no repeat | be used only once | only be used once) [$overall|$group]`, unique)
 	actions.say(g, `uniquely identify [a|each|every|the] <noun>`, unique)
 
 	together := func(parts func(match) []operand) func(match) clause {
@@ -93,14 +93,19 @@ func addKeys(g *grammar) {
 			return func(s *scene) ([]claim, error) { return one(uniqueTogether(s, parts(m)...)) }
 		}
 	}
-	g.phrases["isunique"] = `[$must] [always] be (unique|distinct) | $mustnot (repeat | be $repeated | appear (twice|more than once)) | be $not $repeated`
+	g.phrases["isunique"] = `[[$must] [always] be] (unique|distinct) | $mustnot (repeat | be $repeated | (appear|occur) (twice|more than once)) | be $not $repeated |
+		[$must|$may] ((appear|occur) (only|at most|exactly) once | only (appear|occur) once)`
 	g.phrases["pair"] = `combination | pair | combo | composite key`
 	clauses.say(g, `[the|each|every] $pair [of] (<columns> | OPEN <columns> CLOSE) $isunique | [the|each|every] (<columns> | OPEN <columns> CLOSE) $pair $isunique |
-		OPEN <columns> CLOSE $isunique | <columns> [,] (together|combined|in combination|taken together) [,] $isunique | together [,] <columns> $isunique |
+		OPEN <column> , <columns> CLOSE $isunique | <columns> [,] (together|combined|in combination|taken together) [,] $isunique | together [,] <columns> $isunique |
 		<columns> $isunique (together | in combination | as a (pair|combination)) | <columns> [together] [$must] (uniquely identify|identify) [a|each|every|the] <noun> |
 		<columns> [together] [$must] (form|make) a unique (key|$pair) | [there [$must] be] [only|at most|exactly] one <noun> (per|for each) <columns> |
 		no (two|2) <noun> [$must|$may] [ever] (have|share) [the same|a] <columns> | (two|2) <noun> $mustnot (have|share) [the same|a] <columns> |
-		[there [$must] be] no (duplicate|repeated) ($pair of | <noun> (for|per|by|on|with) [the same]) <columns>`, together(columnLists.of))
+		(we|there) $mustnot (have|see|be) (the same <columns> (twice|more than once) | (two|2) <noun> with the same <columns>) |
+		the same <columns> $mustnot (appear|occur|be used) (twice|more than once) | <noun> $mustnot share [a|the same] <columns> |
+		[there [$must] be] no (two|2) <noun> with the same <columns> | no (two|2) <columns> [$must|$may] be $same |
+		[there [$must] be] no (duplicate|repeated) ($pair of | <noun> (for|per|by|on|with) [the same]) <columns>`,
+		together(func(m match) []operand { return append(columns.all(m), columnLists.of(m)...) }))
 	clauses.say(g, `<column> (+|plus) <column> $isunique`, together(columns.all))
 	clauses.say(g, `<columns> [together] ([$must] be|form|make up) [the|a] [composite] primary key | [the] primary key (be|:) (<columns> | OPEN <columns> CLOSE)`, func(m match) clause {
 		return func(s *scene) ([]claim, error) {

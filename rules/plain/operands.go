@@ -45,7 +45,7 @@ var (
 		"character": "character", "digit": "digit", "percent": "%", "%": "%", "dollar": "money", "euro": "money", "usd": "money", "eur": "money", "gbp": "money", "cent": "cent",
 		"second": "second", "sec": "second", "ms": "ms", "minute": "minute", "min": "minute", "hour": "hour", "day": "day", "week": "week", "month": "month", "year": "year",
 		"kg": "kg", "kilogram": "kg", "kilo": "kg", "g": "g", "gram": "g", "lb": "lb", "mm": "mm", "cm": "cm", "m": "m", "meter": "m", "metre": "m", "km": "km", "mile": "mile",
-		"degree": "degree", "unit": "count", "item": "count", "point": "count", "star": "count",
+		"degree": "degree", "°": "degree", "°c": "degree", "°f": "degree", "celsiu": "degree", "unit": "count", "item": "count", "point": "count", "star": "count",
 	}
 )
 
@@ -146,6 +146,9 @@ func addOperands(g *grammar) {
 		sum := terms[0]
 		for i, term := range terms[1:] {
 			if sign := m.words[i]; sign == "-" || sign == wordOf("minus") {
+				if sum.amount != nil && term.amount != nil {
+					return operand{fault: errNoMeaning} // 1-5 is a range
+				}
 				sum = arithmetic("$1 - $2", sum, term)
 			} else {
 				sum = arithmetic("$1 + $2", sum, term)

@@ -31,6 +31,9 @@ func linkOf(m match) link {
 	may := m.has("can", "may", "allowed", "permitted")
 	l.hasModal = may || m.has("must", "should", "shall", "will", "to", "do")
 	l.reaches = l.negated && l.hasVerb && (l.hasModal || !m.has("be"))
+	if m.has("only") && l.is(presence|absence) {
+		l.test = refused(errNoMeaning) // "can only be set when …" is about when, and demands no value
+	}
 	l.permits = may && !l.negated && !m.has("only")
 	l.distributes = m.has("each", "both", "all")
 	return l

@@ -55,10 +55,18 @@ func addPresence(g *grammar) {
 	qualities.means(g, `[a] empty string | [just|only] whitespace`, ofText(func(o operand) claim {
 		return claim{holds: sqlexpr.Build("trim($1) = ''", o.sql), opposite: checkOn(o, "is_not_empty", argument("trim_strings", rules.Bool(true)))}
 	}))
-	actions.means(g, `(have|contain|hold) (a value | something) | exist`, given)
-	actions.means(g, `(have|contain|allow|accept) [any] null [value]`, null)
-	actions.means(g, `(have|contain|allow|accept) [any] (blank|(missing|empty|blank) (value|cell|entry)|gap)`, missing)
-	actions.means(g, `(have|contain) no null [value]`, null.not())
-	actions.means(g, `(have|contain) no (blank|(missing|empty|blank) (value|cell|entry))`, missing.not())
+	actions.means(g, `(have|contain|hold) (a value | something | data) | exist`, given)
+	g.phrases["entries"] = `value | number | entry | cell | amount`
+	g.phrases["holds"] = `have | contain | hold | include | allow | accept`
+	actions.say(g, `$holds [any|a] <adjective> [$entries]`, func(m match) test {
+		return test{sort: adjectives.of(m).sort, apply: func(s *scene, subject operand) (claim, error) {
+			if !s.excluding && (m.has("allow", "accept", "include", "any") || adjectives.of(m).is(absence)) {
+				return claim{}, errOnlyAllows
+			}
+			return adjectives.of(m).apply(s, subject)
+		}}
+	})
+	actions.say(g, `$holds only <adjective> $entries`, adjectives.of)
+	actions.say(g, `$holds no <adjective> [$entries]`, func(m match) test { return adjectives.of(m).not() })
 	qualities.say(g, `<adjective>`, adjectives.of)
 }

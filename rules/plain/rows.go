@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"regexp"
 	"slices"
 
 	"dqstudio/rules"
@@ -54,6 +55,23 @@ func owning(things []possession, negated bool) clause {
 	}
 }
 
+// ofAge reads "is at least 18 years old" of a row, by its age or else its date of birth.
+func ofAge(chain []link) clause {
+	return func(s *scene) ([]claim, error) {
+		if slices.ContainsFunc(chain, func(l link) bool { return !l.is(ageing) }) {
+			return nil, errNoMeaning
+		}
+		found := slices.Concat(s.names[exactName]["age"], s.names[respelledName][looseKey([]string{"birth", "date"})])
+		if len(found) == 0 {
+			return nil, refusal("Say which column holds the age.")
+		}
+		s.note("It goes by " + found[0].Name + ".")
+		return about(chain, s.columnOperand(found[0]))(s)
+	}
+}
+
+var negativePrefix = regexp.MustCompile(`(?i)^(non[- ]?|un|in\B)`)
+
 // scanKnownValue reads "shipped" in "shipped orders": a value that just one column has, or a column
 // of true and false.
 func scanKnownValue(p *parser, at int) (readings []reading) {
@@ -61,6 +79,12 @@ func scanKnownValue(p *parser, at int) (readings []reading) {
 		var found []sqlexpr.Expr
 		if flag, named := p.named(at, end); named && flag.family == rules.FamilyBoolean {
 			found = append(found, sqlexpr.Build("$1 = true", flag.sql))
+		}
+		if opposite := negativePrefix.FindString(p.written(at, end)); opposite != "" {
+			key := looseKey(singularWords(p.written(at, end)[len(opposite):]))
+			if flags := p.names[respelledName][key]; len(flags) == 1 && flags[0].Type.Kind == rules.TypeBoolean {
+				found = append(found, sqlexpr.Build("$1 = false", sqlexpr.Column(flags[0].Name)))
+			}
 		}
 		for _, c := range p.Profile.Columns {
 			value, known := p.spelling(c.Name, p.written(at, end))
@@ -84,7 +108,7 @@ func scanKnownValue(p *parser, at int) (readings []reading) {
 // addRows adds what is said of rows, as in "every shipped order needs a ship date".
 func addRows(g *grammar) {
 	knownValues.scan(g, scanKnownValue)
-	features.say(g, `[a|the|their|any|some|no] [<adjective>] <name> [value|set|filled in]`, func(m match) possession {
+	features.say(g, `[a|the|their|any|some|no] [<adjective>] <name> [value|set|filled in|recorded|too|as well]`, func(m match) possession {
 		return possession{column: columnNames.of(m), test: adjectives.of(m), lacking: m.has("no")}
 	})
 	features.say(g, `[a|the|their] <name> [of|that be|which be] <quality>`, func(m match) possession {
@@ -103,9 +127,10 @@ func addRows(g *grammar) {
 		return append([]possession{first}, possessions.of(m)...)
 	})
 
+	g.phrases["norow"] = `no <rows> | nobody | no one | none of the <rows>`
 	g.phrases["has"] = `have | carry | include | contain | come with`
 	rowsMeant.means(g, `<noun>`, nil)
-	rowsMeant.say(g, `<known> <noun> | <noun> (that|which|who) be <known> | <noun> (in|from) [the] <known>`, knownValues.of)
+	rowsMeant.say(g, `<known> <noun> | <noun> [(that|which|who) be] marked [as] <known> | <noun> (that|which|who) (be|have been) <known> | <noun> (in|from) [the] <known>`, knownValues.of)
 	rowsMeant.say(g, `<noun> (where|whose|in which|for which) <condition>`, conditions.of)
 	rowsMeant.say(g, `<noun> (with | without | (that|which|who) have) <possessions>`, func(m match) condition {
 		return supposed(owning(possessions.of(m), m.has("without")))
@@ -124,14 +149,21 @@ func addRows(g *grammar) {
 		}
 	})
 	statements.say(g, `[$the] <rows> $needs <possessions>`, func(m match) statement { return provided(rowsMeant.of(m), needing(m)) })
-	statements.say(g, `no <rows> [$must|$may] [ever] ($has | be missing | be without | lack) <possessions> | [there [$must] be] no <rows> (with|without) <possessions>`, func(m match) statement {
+	statements.say(g, `$norow [$must|$may] [ever] ($has | be missing | be without | lack) <possessions> | [there [$must] be] no <rows> (with|without) <possessions>`, func(m match) statement {
 		things, lacks := possessions.of(m), m.has("missing", "without", "lack")
 		if lacks && len(things) > 1 {
 			return provided(nil, failing(errAmbiguous))
 		}
 		return provided(rowsMeant.of(m), owning(things, !lacks))
 	})
-	conditions.say(g, `[[$the] <noun> be | it be] [not] [a] <known> [<noun>]`, func(m match) condition {
+	statements.say(g, `([$the] <rows> | $norow) <predicate>`, func(m match) statement {
+		if m.has("no", "nobody", "none") {
+			return provided(rowsMeant.of(m), ofAge(denied(predicates.of(m))))
+		}
+		return provided(rowsMeant.of(m), ofAge(predicates.of(m)))
+	})
+	conditions.say(g, `[$the] <noun> <predicate>`, func(m match) condition { return supposed(ofAge(predicates.of(m))) })
+	known := func(m match) condition {
 		if !m.has("not") {
 			return knownValues.of(m)
 		}
@@ -139,5 +171,10 @@ func addRows(g *grammar) {
 			c, err := knownValues.of(m)(s)
 			return c.not(), err
 		}
+	}
+	conditions.say(g, `([$the] <noun> | it | they | this) be [marked [as]] [not] [a] <known> [<noun>]`, known)
+	suppositions.say(g, `[not] <known> [and <supposition>]`, func(m match) supposition {
+		rest := suppositions.of(m)
+		return supposition{append([]condition{known(m)}, rest.parts...), append(slices.Clip(rest.joiners), "and")}
 	})
 }

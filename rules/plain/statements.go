@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"slices"
 
 	"dqstudio/rules"
@@ -170,6 +171,9 @@ func addStatements(g *grammar) {
 		return provided(where(m), about(saying(given, false), columnLists.of(m)...))
 	})
 	addConverses(g, where)
+	statements.say(g, `only <rows> ($may|$must) (have|carry) [a] <name>`, func(m match) statement {
+		return onlyWhere(about(saying(given, false), columnNames.of(m)), rowsMeant.of(m))
+	})
 	statements.say(g, `(warn [me|us] | flag [it] | reject [it] | fail | alert [me|us] | (raise|give) a (warning|error) | it be a error) ($if <supposition> | [about|on] [$the] <rows>)`, func(m match) statement {
 		forbidden := provided(nil, func(s *scene) ([]claim, error) {
 			if where(m) == nil {
@@ -202,10 +206,15 @@ func warnedIf(m match, st statement) statement {
 // afterDemands notes the demands that come before a statement, since a condition at its end could
 // belong to those too.
 func afterDemands(first []clause, rest []statement) statement {
-	return inTurn(provided(nil, first...), func(s *scene) ([]rules.Rule, error) {
+	return func(s *scene) ([]rules.Rule, error) {
+		made, err := provided(nil, first...)(s)
+		if err != nil || len(made) == 0 {
+			return nil, cmp.Or(err, errNoMeaning)
+		}
 		s.earlier = true
-		return inTurn(rest...)(s)
-	})
+		more, err := inTurn(rest...)(s)
+		return append(made, more...), err
+	}
 }
 
 func addConditions(g *grammar) {
@@ -225,16 +234,23 @@ func addConverses(g *grammar, where func(match) condition) {
 			state = qualities.of(m)
 		}
 		return func(s *scene) ([]rules.Rule, error) {
-			if where(m) == nil || state.is(requirement|limiting) || !m.has("can", "may", "allowed", "permitted") && !state.is(presence|absence) {
+			if state.is(requirement|limiting) || !m.has("can", "may", "allowed", "permitted") && !state.is(presence|absence) {
 				return nil, errNoMeaning
 			}
-			return provided(supposed(about(saying(state, false), columns.of(m))), func(s *scene) ([]claim, error) {
-				c, err := where(m)(s)
-				if err != nil || c.holds == nil {
-					return nil, errNoMeaning
-				}
-				return one(claim{holds: sqlexpr.Build("$1 IS TRUE", c.holds)}, nil)
-			})(s)
+			return onlyWhere(about(saying(state, false), columns.of(m)), where(m))(s)
 		}
+	})
+}
+
+func onlyWhere(state clause, where condition) statement {
+	return provided(supposed(state), func(s *scene) ([]claim, error) {
+		if where == nil {
+			return nil, errNoMeaning
+		}
+		c, err := where(s)
+		if err != nil || c.holds == nil {
+			return nil, errNoMeaning
+		}
+		return one(claim{holds: sqlexpr.Build("$1 IS TRUE", c.holds)}, nil)
 	})
 }

@@ -11,12 +11,13 @@ import (
 
 var (
 	// A word in small letters is not taken for text to look for, since "starts with a letter" has one too.
-	literalText = regexp.MustCompile(`^[^a-z]+$|[^\pL\s]`)
-	regexSigns  = regexp.MustCompile(`[\\^$\[{]|\.[*+]`)
+	literalText   = regexp.MustCompile(`^[^a-z]+$|[^\pL\s]`)
+	announcesText = wordSet("word prefix suffix text string")
+	regexSigns    = regexp.MustCompile(`[\\^$\[{]|\.[*+]`)
 )
 
 func scanLiteral(p *parser, at int) []reading {
-	if t := p.tokens[at]; t.quoted && t.text != "" || !t.quoted && literalText.MatchString(t.text) && !strings.ContainsAny(t.text, ",:()^") && t.word != "null" && t.word != "not" {
+	if t := p.tokens[at]; t.quoted && t.text != "" || !t.quoted && (literalText.MatchString(t.text) || at > 0 && announcesText[p.wordAt(at-1)] && !structural[t.word]) && !strings.ContainsAny(t.text, ",()^") && t.text != ":" && t.word != "null" && t.word != "not" {
 		return []reading{{at + 1, t.text}}
 	}
 	return nil
@@ -92,6 +93,19 @@ func addLengths(g *grammar) {
 		return boundOrNumber(m).test()
 	})
 	qualities.say(g, `of length $count`, length)
+	for _, part := range []symbol[test]{qualities, actions} {
+		part.say(g, `[have|contain] [either|exactly] <number> or <number> [long|in length]`, func(m match) test {
+			return test{apply: func(s *scene, subject operand) (claim, error) {
+				counts := numbers.all(m)
+				if unit := counts[1].unit; unit != "character" && unit != "digit" {
+					return claim{}, errNoMeaning
+				}
+				counts[0].unit = counts[1].unit
+				either := lists.Map(counts, func(n operand) link { return link{test: compared(sqlexpr.OpEqual, n)} })
+				return s.eitherOf(subject, either)
+			}}
+		})
+	}
 	actions.say(g, `have [a] length [of] $count`, length)
 	actions.say(g, `have a (minimum|maximum|min|max) length of <number>`, func(m match) test { return bound{{extremeOf(m), numbers.of(m)}}.inUnit("character").test() })
 	qualities.say(g, `[no] (longer|shorter) than <number> [long]`, func(m match) test {

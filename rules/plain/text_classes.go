@@ -68,12 +68,12 @@ func addLayouts(g *grammar) {
 		}
 		return matching(`^` + strings.NewReplacer(`[0-9]`, `\d`, `[\-]`, `-`).Replace(regex) + `$`)
 	}
-	qualities.say(g, `(<piece>|<literal>) $then <layout> | <piece> , <piece> $then <layout>`, laidOut)
+	qualities.say(g, `(<piece>|[the (letter|prefix)] <literal>) $then <layout> | <piece> , <piece> $then <layout>`, laidOut)
 	qualities.say(g, `[a] <piece> [long|code|number|string]`, func(m match) test {
 		if !strings.HasSuffix(pieces.of(m), "}") {
 			return refused(errNoMeaning) // "a number" is not one digit
 		}
 		return laidOut(m)
 	})
-	actions.say(g, `(start|begin) with <literal> $then <layout> | consist of [exactly] <piece> [$then <layout>]`, laidOut)
+	actions.say(g, `(start|begin) with [the (letter|prefix)] <literal> $then <layout> | consist of [exactly] <piece> [$then <layout>]`, laidOut)
 }

@@ -83,7 +83,7 @@ var mirrored = map[sqlexpr.Operator]sqlexpr.Operator{
 func offset(distance bound, anchor operand, before bool) test {
 	return test{sort: distance.test().sort, apply: func(s *scene, subject operand) (claim, error) {
 		start, err := s.use(anchor)
-		if err != nil {
+		if start, subject = s.comparable(start), s.comparable(subject); err != nil {
 			return claim{}, err
 		} else if anchor.isNow {
 			start = clockFor(subject)
@@ -107,8 +107,8 @@ func offset(distance bound, anchor operand, before bool) test {
 
 // aged reads "30 days old" of a date, and "18 years old" of a number.
 func aged(age bound) test {
-	return test{apply: func(s *scene, subject operand) (claim, error) {
-		if subject.family == rules.FamilyTime {
+	return test{sort: ageing, apply: func(s *scene, subject operand) (claim, error) {
+		if s.comparable(subject).family == rules.FamilyTime {
 			return offset(age, now, true).apply(s, subject)
 		}
 		return age.apply(s, subject)
@@ -137,7 +137,7 @@ func addTimes(g *grammar) {
 	})
 	qualities.say(g, `<bound> (ago | in the past)`, func(m match) test { return offset(bounds.of(m), now, true) })
 	qualities.say(g, `<bound> ((in|into) the future | ahead | from (now|today))`, func(m match) test { return offset(bounds.of(m), now, false) })
-	qualities.say(g, `<bound> (old | of age)`, func(m match) test { return aged(bounds.of(m)) })
+	qualities.say(g, `<bound> (old | of age) | aged <bound>`, func(m match) test { return aged(bounds.of(m)) })
 	qualities.say(g, `[no] (older|younger|newer) than <number> [old]`, func(m match) test {
 		op := sqlexpr.OpLess
 		if m.has("older") {
@@ -147,6 +147,20 @@ func addTimes(g *grammar) {
 			op = inverses[op]
 		}
 		return aged(bound{{op, numbers.of(m)}})
+	})
+	qualities.say(g, `<number> (or|and) (older|younger)`, func(m match) test {
+		if m.has("older") {
+			return aged(bound{{sqlexpr.OpGreaterEqual, numbers.of(m)}})
+		}
+		return aged(bound{{sqlexpr.OpLessEqual, numbers.of(m)}})
+	})
+	qualities.say(g, `(older|newer|more recent) than <factor>`, func(m match) test {
+		if when := asYear(factors.of(m)); when.family != rules.FamilyTime {
+			return refused(errNoMeaning)
+		} else if m.has("older") {
+			return compared(sqlexpr.OpLess, when)
+		}
+		return compared(sqlexpr.OpGreater, factors.of(m))
 	})
 	qualities.say(g, `[from] (within|in|from) the (last|past|previous|next|coming) (<number>|hour|day|week|month|year)`, func(m match) test {
 		distance := upTo(m)

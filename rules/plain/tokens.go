@@ -27,22 +27,24 @@ const (
 )
 
 var (
-	tokenText = regexp.MustCompile(strings.Join([]string{quotedText, regexText, clockText, amountText, signText, `[^\s\x{a0}<>=≤≥≠,:()\[\]{}*×!]+`, `!`}, "|"))
+	tokenText = regexp.MustCompile(strings.Join([]string{quotedText, regexText, `(?i:https?://[^\s,]*)`, clockText, amountText, signText, `[^\s\x{a0}<>=≤≥≠,:()\[\]{}*×!]+`, `!`}, "|"))
 	isQuoted  = regexp.MustCompile(`^(?:` + quotedText + `)$`)
 	// compounds are written as one word and read as several.
 	compounds = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)^(non|not|upper|lower|title|well|all|alpha|iso|\d+|one|two|three|four|five|six|seven|eight|nine|ten)-(null|empty|blank|negative|positive|zero|missing|caps|case|formed|numeric|digits?|letters?|characters?|char|3166|4217|639|8601)$`),
 		regexp.MustCompile(`^([$€£]?\d+(?:\.\d+)?)(-|–|\.\.)([$€£]?\d+(?:\.\d+)?%?)$`),
-		regexp.MustCompile(`^(\d+)(\+|kg|cm|km|mm|lbs)$`),
+		regexp.MustCompile(`^(-?[\d.]+)(\+|kg|cm|km|mm|lbs|°[CF]?)$`),
 		regexp.MustCompile(`(?i)^(can)(not)$`),
 		regexp.MustCompile(`(?i)^(\pL+)(n['’]t)$`),
+		regexp.MustCompile(`(?i)^(ca|do|does|is|are|must|should)(nt)$`),
 		regexp.MustCompile(`(?i)^(it|there)(['’]s)$`),
 		regexp.MustCompile(`(?i)^(\pL+?)(?:['’]s|s['’])$`),
 	}
 	// sameWords gives each word of the grammar one spelling.
 	sameWords = map[string]string{
-		"is": "be", "are": "be", "'s": "be", "’s": "be", "has": "have", "does": "do", "an": "a", "n't": "not", "n’t": "not", "ca": "can", "wo": "will",
-		"≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "==": "=", "×": "*", "–": "-", "..": "-", "&": "and", "e-mail": "email", "isnt": "not",
+		"is": "be", "are": "be", "'s": "be", "’s": "be", "has": "have", "does": "do", "an": "a", "n't": "not", "nt": "not", "n’t": "not", "ca": "can", "wo": "will",
+		"≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "==": "=", "×": "*", "–": "-", "..": "-", "&": "and", "e-mail": "email", "dupes": "duplicate", "dups": "duplicate",
+		"everybody": "everyone", "anyone": "everyone", "anybody": "everyone", "people": "person", "was": "be", "were": "be",
 		"[": "(", "{": "(", "]": ")", "}": ")", "char": "character", "chars": "character", "its": "their",
 	}
 )

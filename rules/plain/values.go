@@ -21,6 +21,8 @@ type listItem struct {
 	text   string
 	quoted bool
 	words  []token
+	// isColumn says that the words could name a column.
+	isColumn bool
 }
 
 var (
@@ -44,10 +46,14 @@ var (
 func scanValues(p *parser, at int) (readings []reading) {
 	var list valueList
 	for at < len(p.tokens) {
+		if parts := strings.Split(p.tokens[at].text, "/"); len(list.items) == 0 && len(parts) > 1 && !p.tokens[at].quoted && !p.isValue(p.tokens[at].text) && !slices.ContainsFunc(parts, func(part string) bool { return len(part) < 2 }) {
+			items := lists.Map(parts, func(part string) listItem { return listItem{text: part, words: tokensOf(part)} })
+			return []reading{{at + 1, valueList{items, "or"}}}
+		}
 		end := p.itemEnd(at)
 		for i := at + 1; i <= end; i++ {
 			item := listItem{text: p.written(at, i), words: p.tokens[at:i]}
-			if p.tokens[at].quoted {
+			if _, item.isColumn = p.named(at, i); p.tokens[at].quoted {
 				item = listItem{text: p.tokens[at].text, quoted: true}
 			}
 			if i == end || structural[p.wordAt(i)] || len(p.read(string(columnNames), i)) > 0 {
@@ -61,7 +67,7 @@ func scanValues(p *parser, at int) (readings []reading) {
 		if p.wordAt(next) == "," || p.wordAt(next) == "/" || p.wordAt(next) == "|" {
 			next++
 		}
-		if word := strings.TrimPrefix(p.wordAt(next), "n"); (word == "or" || word == "and") && (next == end || p.wordAt(next+1) != ",") && list.joiner != "and" {
+		if word := strings.TrimPrefix(p.wordAt(next), "n"); (word == "or" || word == "and") && !p.isCodeAt(next) && list.joiner != "and" {
 			list.joiner, next = word, next+1
 		} else if list.joiner != "" {
 			break // "a or b, c" is no list
@@ -72,6 +78,11 @@ func scanValues(p *parser, at int) (readings []reading) {
 		at = next
 	}
 	return readings
+}
+
+// isCodeAt tells Oregon from "or" in "CA, OR or WA".
+func (p *parser) isCodeAt(at int) bool {
+	return p.tokens[at].text == "OR" && p.wordAt(at-1) == "," && slices.Contains([]string{",", "or", "and", ")", ""}, p.wordAt(at+1)) && (at+1 == len(p.tokens) || !p.tokens[at+1].quoted)
 }
 
 // itemEnd is where a value that starts at a token ends at the latest.
@@ -101,6 +112,13 @@ func (v *vocabulary) spelling(column, text string) (string, bool) {
 		return text, false
 	}
 	return top[i].Value, true
+}
+
+func (v *vocabulary) isValue(text string) bool {
+	return slices.ContainsFunc(v.Profile.Columns, func(c rules.ColumnProfile) bool {
+		_, known := v.spelling(c.Name, text)
+		return known
+	})
 }
 
 var gaps = strings.NewReplacer("_", " ", "-", " ")
@@ -203,7 +221,7 @@ func (item listItem) couldBeValue(s *scene, column string, last, inList bool) bo
 	if len(item.words) == 1 && shortCode.MatchString(item.text) {
 		return true
 	}
-	if _, isColumn := s.Table.Column(item.text); isColumn && !inList {
+	if item.isColumn && !inList {
 		return false
 	}
 	for _, t := range item.words {

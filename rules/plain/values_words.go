@@ -20,7 +20,7 @@ func addValues(g *grammar) {
 	valueLists.scan(g, scanValues)
 	g.phrases["list"] = `[:] (<values> | OPEN <values> CLOSE)`
 	g.phrases["anycase"] = `[,] [OPEN] (case-insensitive | case insensitive | ignoring case | in any case | regardless of case) [CLOSE]`
-	g.phrases["oneof"] = `(one|any) of [the following|these] [value|option] | among | (limited|restricted) to | in [the (list|set) [of]]`
+	g.phrases["oneof"] = `(one|any) of [the following|these] [value|option] | among | (limited|restricted) to | (one|any) of the (allowed|following) value | (chosen|picked|taken) from | in [the (list|set) [of]]`
 	listed := func(announced bool) func(match) test {
 		return func(m match) test {
 			list := valueLists.of(m)
@@ -35,11 +35,11 @@ func addValues(g *grammar) {
 		}
 	}
 	qualities.say(g, `[either] <values> [only] [$anycase]`, listed(false))
-	qualities.say(g, `(= | equal to | set to | exactly | marked [as]) [either] <values>`, func(m match) test { return among(valueLists.of(m), false).introduced() })
-	actions.say(g, `(equal|say|read) [either] <values>`, func(m match) test { return among(valueLists.of(m), false).introduced() })
+	qualities.say(g, `(= | equal to | set to | exactly | marked [as] | [only] ever) [either] <values>`, func(m match) test { return among(valueLists.of(m), false).introduced() })
+	actions.say(g, `(equal [to]|say|read) [either] <values>`, func(m match) test { return among(valueLists.of(m), false).introduced() })
 	qualities.say(g, `(!= | different from) <values>`, func(m match) test { return excluded(among(valueLists.of(m), false).introduced()) })
 	qualities.say(g, `$oneof $list [only] [$anycase]`, listed(true))
-	qualities.say(g, `(none of [the following|these] | neither | anything (but|except) | [anything] other than) $list`, func(m match) test {
+	qualities.say(g, `(none of [the following|these] | anything (but|except) | [anything] other than) $list`, func(m match) test {
 		return excluded(among(valueLists.of(m), m.has("none")))
 	})
 	actions.say(g, `(take|have|hold|contain|use|accept|allow) [only] ([one of] (the [following]|these) value|one of [the following]|value) $list`, listed(true))

@@ -42,7 +42,8 @@ var (
 	// openWords name things of which there will be more.
 	openWords = wordsOf(`name title description desc comment note text message address street city town email phone url user username
 		customer client vendor supplier company employer author owner product item model brand manufacturer campaign tag`)
-	codeWords = wordsOf("code status type kind class category flag level tier grade priority rating indicator")
+	proseWords = wordsOf("title description desc comment note text message remark reason summary")
+	codeWords  = wordsOf("code status type kind class category flag level tier grade priority rating indicator")
 )
 
 // isIdentifier reports whether a column is named as something that identifies, like id or l_orderkey.
@@ -54,6 +55,10 @@ func isIdentifier(c rules.ColumnProfile) bool {
 	last := n[len(n)-1]
 	glued := len(last) > 5 && strings.HasSuffix(last, "key") || len(last) > 5 && strings.HasSuffix(last, "id") && !slices.Contains(wordsEndingInID, last)
 	return n.endsIn(identifierWords) || len(n) > 1 && (n[0] == "id" || n[0] == "pk") || glued
+}
+
+func isAmount(c rules.ColumnProfile) bool {
+	return nameOf(c).has(amountWords) || strings.HasSuffix(nameOf(c).joined(), "price")
 }
 
 var wordsEndingInID = wordsOf("unpaid prepaid repaid invalid liquid hybrid amountpaid totalpaid medicaid")

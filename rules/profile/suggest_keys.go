@@ -50,7 +50,7 @@ func namesTable(column name, table string) bool {
 
 // compositeKeys guesses pairs of columns that identify a row, in a table where no one column does.
 func compositeKeys(p rules.Profile) (guesses []Guess) {
-	const mostParts, mostGuesses = 6, 4
+	const mostParts, mostGuesses = 8, 4
 	var parts []rules.ColumnProfile
 	for _, c := range p.Columns {
 		suits := isIdentifier(c) || c.Family() == rules.FamilyTime || c.Text != nil && c.Text.Having.Spaces == 0 ||
@@ -69,7 +69,7 @@ func compositeKeys(p rules.Profile) (guesses []Guess) {
 			if possible >= rows && rows*rows/possible > 40 {
 				reason := fmt.Sprintf("Neither %s nor %s is unique alone, but no pair of them repeats.", a.Name, b.Name)
 				combinations[reason] = possible
-				guesses = append(guesses, Guess{Rule: unique(a, b), Strict: true, Group: "key", Reason: reason})
+				guesses = append(guesses, Guess{Rule: unique(a, b), Strict: rows/possible < 0.1, Group: "key", Reason: reason})
 			}
 		}
 	}

@@ -106,7 +106,7 @@ func (l layout) regex(prefix string, grows bool) string {
 		switch {
 		case i == 0 && prefix != "":
 			regex.WriteString(prefix)
-		case r.sort == 'a' || r.shortest != r.longest:
+		case r.sort == 'a' || r.shortest != r.longest || r.sort == '9' && grows && i == len(l.runs)-1 && r.longest == 1:
 			regex.WriteString(class + "+")
 		case r.sort == '9' && grows && i == len(l.runs)-1:
 			fmt.Fprintf(&regex, "%s{%d,}", class, r.shortest)

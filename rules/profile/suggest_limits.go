@@ -51,8 +51,11 @@ func numberLimits(c rules.ColumnProfile) []Guess {
 	}
 	low, high := widened(s, s.Low, s.High, signed)
 	if s.Negatives > 0 && !signed && share(s.Negatives, s.Rows) <= doubtful {
-		guesses = append(guesses, Guess{Rule: atLeast(c, 0), Optional: !n.has(amountWords),
-			Reason: fmt.Sprintf("Only %s of %s values are negative.", counted(s.Negatives), counted(s.Rows))})
+		// A few negatives are slips if they lie far from the rest, and otherwise the end of a tail.
+		apart := s.At(0.01).Number > 0 && s.Low < -s.At(0.05).Number
+		_, above := widened(s, 0, s.High, false)
+		guesses = append(guesses, Guess{Rule: between(c, 0, above), Optional: !apart || !isAmount(c), Group: group,
+			Reason: fmt.Sprintf("%s Only %s of %s are negative.", seen, counted(s.Negatives), counted(s.Rows))})
 	}
 	if max(-low, high) < largestSummed {
 		guesses = append(guesses, Guess{Rule: between(c, low, high), Group: group, Strict: true, Reason: seen + " The limits leave room for new ones."})

@@ -136,7 +136,7 @@ func patterns(c rules.ColumnProfile) (guesses []Guess) {
 		add(matching("^["+class+"]"+length+"$"), "The values are codes, without spaces or punctuation.")
 	case settled && has.Smalls == 0 && has.Capitals > 0:
 		add(on(c, "has_valid_string_case", argument("case", rules.Text("upper"))), "No value has a small letter.")
-	case settled && has.Digits == 0 && t.Longest <= 60:
+	case settled && has.Digits == 0 && t.Longest <= 60 && !nameOf(c).has(proseWords):
 		add(matching(`^\D*$`), "No value has a digit.")
 	}
 	return guesses
