@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -28,7 +29,14 @@ func tablesNamed(field string, texts ...string) (names []rules.TableName, err er
 
 func (s *Server) showSuggest(c echo.Context) error {
 	ctx, caller := who(c)
-	return s.render(c, views.Suggest(s.Tables.Names(ctx, caller, rules.MayAuthor), studio.DefaultProfileSample))
+	ticked, err := tablesNamed("tables", values(c, "tables")...)
+	if err != nil {
+		return err
+	}
+	names := slices.DeleteFunc(s.Tables.Names(ctx, caller, rules.MayAuthor), func(name rules.TableName) bool {
+		return !strings.Contains(name.Key(), strings.ToLower(strings.TrimSpace(c.QueryParam("q")))) && !slices.ContainsFunc(ticked, name.Is)
+	})
+	return s.render(c, views.Suggest(names, ticked, studio.DefaultProfileSample))
 }
 
 func (s *Server) suggestFromData(c echo.Context) error {

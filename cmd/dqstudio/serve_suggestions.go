@@ -34,7 +34,7 @@ var endpointName = regexp.MustCompile(`^\w[\w-]*$`)
 // model returns nil if none is named. A serving endpoint is in the app's workspace or, where that is
 // nil, in the one that the environment names.
 func (f modelFlags) model(home *workspace.Workspace) (_ *assist.Model, err error) {
-	if f.Endpoint == "" || f.Endpoint == "-" {
+	if unlessOff(f.Endpoint) == "" {
 		return nil, nil
 	}
 	if !endpointName.MatchString(f.Endpoint) {

@@ -36,14 +36,13 @@ var (
 		renewal renew deadline maturity target promised required commit forecast effective start delivery departure arrival checkin checkout appointment`)
 	// signedWords name quantities that may rightly be negative.
 	signedWords = wordsOf(`delta diff difference change growth profit loss margin balance net temp temperature dew dewp delay offset
-		adjustment variance return gain residual error anomaly elevation altitude alt lat latitude lon lng long longitude x y z log`)
+		adjustment variance return gain residual error anomaly elevation altitude alt lat latitude lon lng long longitude log`)
 	// amountWords name quantities for which a rare negative is a fault.
 	amountWords = wordsOf("price cost fee quantity qty count age weight height length width distance duration salary wage amount total size volume")
 	// openWords name things of which there will be more.
 	openWords = wordsOf(`name title description desc comment note text message address street city town email phone url user username
 		customer client vendor supplier company employer author owner product item model brand manufacturer campaign tag`)
-	proseWords = wordsOf("title description desc comment note text message remark reason summary")
-	codeWords  = wordsOf("code status type kind class category flag level tier grade priority rating indicator")
+	codeWords = wordsOf("code status type kind class category flag level tier grade priority rating indicator")
 )
 
 // isIdentifier reports whether a column is named as something that identifies, like id or l_orderkey.

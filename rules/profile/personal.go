@@ -19,9 +19,11 @@ var personalSorts = []struct {
 	{"card or bank number", regexp.MustCompile(`\b(iban|(card|cc) (no|num|number)|credit card$|bank account)`), regexp.MustCompile(`^(9999[ -]){3}9999$|^AA99[A9]{11,30}$`)},
 	{"IP address", regexp.MustCompile(`\bip( v \d)?( addr\w*)?$`), ipv4Pattern},
 	{"date of birth", regexp.MustCompile(`\b(dob|birthday|birthdate|birth (date|day|dt)|date of birth|born)\b`), nil},
-	{"person's name", regexp.MustCompile(`\b((first|last|given|family|middle|maiden|full|sur|fore|nick|user|` + people + `) ?name)$`), nil},
+	{personName, regexp.MustCompile(`\b((first|last|given|family|middle|maiden|full|sur|fore|nick|user|` + people + `) ?name)$`), nil},
 	{"postal address", regexp.MustCompile(`\b(address( line)?( \d)?|street|zip( ?code)?|post(al)? ?code)$`), nil},
 }
+
+const personName = "person's name"
 
 const people = `customer|client|employee|person|people|patient|contact|member|student|passenger|user|staff`
 

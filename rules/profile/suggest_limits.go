@@ -86,9 +86,7 @@ func floorOfGrowing(c rules.ColumnProfile, seen, group string) []Guess {
 // rows are few, or the values rise or fall with time.
 func widened(s *rules.Spread, low, high float64, signed bool) (float64, float64) {
 	room := 0.5 + 10/math.Sqrt(float64(s.Rows))
-	if math.Abs(s.Trend) > 0.6 {
-		room *= 4
-	}
+	room *= 1 + 5*s.Trend*s.Trend + 2*math.Abs(s.Trend)
 	median, span := s.At(0.5).Number, high-low
 	above := high + room*max(high-median, span/2, math.Abs(high)/5)
 	below := low - room*max(median-low, span/2, math.Abs(low)/5)

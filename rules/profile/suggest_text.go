@@ -73,7 +73,7 @@ func valueList(c rules.ColumnProfile) []Guess {
 	coded := n.endsIn(codeWords)
 	closed := c.Present >= 8*size && share(rare, c.Present) < strays/2 && rare*5 <= size && size > 1
 	open := !coded && (n.endsIn(openWords) || isIdentifier(c))
-	if open && size > 10 || c.Spread != nil && (!c.Spread.Whole || size >= 10) || c.Present < 5*size || !closed && size >= 10 {
+	if open && size > 10 && !closed || c.Spread != nil && (!c.Spread.Whole || size >= 10) || c.Present < 5*size || !closed && size >= 10 {
 		return nil
 	}
 	allowed := lists.Map(members, func(f rules.Frequency) rules.Value {
@@ -136,7 +136,7 @@ func patterns(c rules.ColumnProfile) (guesses []Guess) {
 		add(matching("^["+class+"]"+length+"$"), "The values are codes, without spaces or punctuation.")
 	case settled && has.Smalls == 0 && has.Capitals > 0:
 		add(on(c, "has_valid_string_case", argument("case", rules.Text("upper"))), "No value has a small letter.")
-	case settled && has.Digits == 0 && t.Longest <= 60 && !nameOf(c).has(proseWords):
+	case settled && has.Digits == 0 && c.Personal == personName:
 		add(matching(`^\D*$`), "No value has a digit.")
 	}
 	return guesses
