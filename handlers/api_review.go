@@ -37,7 +37,12 @@ func (a api) addReview() {
 		name := string(move.action)
 		serve(a, endpoint{"POST /rules/{id}/" + name, move.need, name + "-rule", move.summary, 0},
 			func(ctx context.Context, caller rules.Caller, in *stepRequest) (*ruleAnswer, error) {
-				return a.rule(studio.Only(a.Reviews.Act(ctx, caller, move.action, []studio.Target{in.target()}, in.Body.Comment)))
+				d, err := studio.Only(a.Reviews.Act(ctx, caller, move.action, []studio.Target{in.target()}, in.Body.Comment))
+				moved, err := a.rule(d, err)
+				if err == nil && move.action == rules.ActionApprove {
+					moved.Body.Warnings = a.warnings(ctx, caller, d)
+				}
+				return moved, err
 			})
 	}
 	serve(a, endpoint{"POST /rules/{id}/retire", rules.MayAuthor, "retire-rule", "Submit a live rule's retirement for review", 0}, a.retire)

@@ -38,6 +38,7 @@ type RuleResource struct {
 	Source      rules.Source `json:"source"`
 	UpdatedBy   string       `json:"updated_by"`
 	UpdatedAt   time.Time    `json:"updated_at"`
+	Warnings    []string     `json:"warnings,omitempty" doc:"After an approval: a grant that schedules lack, or an export that failed."`
 }
 
 func (s *Server) ruleResource(d rules.Document) RuleResource {

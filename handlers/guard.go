@@ -47,7 +47,7 @@ func (s *Server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 			return rules.Errorf(rules.ErrForbidden, "This request came from another site, so it was refused.")
 		}
 		limit := int64(maxRequestBytes)
-		if c.Path() == uploadPath {
+		if c.Path() == uploadPath || takesManifest(c.Path()) {
 			limit += studio.MaxUploadBytes
 		}
 		if request.ContentLength > limit {

@@ -95,6 +95,7 @@ func (s *Server) addPages() {
 	post("/import/preview", rules.MayAuthor, s.previewImport)
 	post("/import/run", rules.MayAuthor, s.runImport)
 
+	s.addExportPages(get, post)
 	s.addMonitoringPages(get, post)
 	s.addSuggestionPages(get, post)
 	s.addContractPages(get, post)

@@ -39,6 +39,10 @@ var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, []permi
 		POST /api/v1/rules, PUT /api/v1/rules/:id, POST /api/v1/rules/import, POST /api/v1/dry-runs,
 		POST /api/v1/rules/:id/submit, POST /api/v1/rules/:id/revoke, POST /api/v1/rules/:id/discard,
 		POST /api/v1/rules/:id/retire, POST /api/v1/rules/:id/rollback`},
+	{viewers, `GET /exports, GET /tables/:table/exports, GET /rules/:id/service, GET /api/v1/exports, GET /api/v1/export-targets`},
+	{approvers, `GET /exports/review, GET /exports/diff, POST /exports, GET /exports/targets/new, GET /exports/targets/:id,
+		POST /exports/targets, POST /exports/targets/:id/delete, GET /api/v1/exports/diff, POST /api/v1/exports,
+		POST /api/v1/export-targets, PUT /api/v1/export-targets/:id, DELETE /api/v1/export-targets/:id`},
 	// The table has a live rule.
 	{approvers, `POST /tables/:table/file`},
 	{approvers, `POST /api/v1/rules/:id/approve, POST /api/v1/rules/:id/reject`},

@@ -22,7 +22,7 @@ func (s *Server) saveSettings(c echo.Context) error {
 		Head:         rules.Head{Revision: int64(numberValue(c, "revision"))},
 		SelfApproval: c.FormValue("self_approval") == "true",
 		SampleRows:   int64(numberValue(c, "sample_rows")),
-		Variables:    map[string]string{},
+		Variables:    parseVariables(c.FormValue("variables")),
 		TimeZone:     strings.TrimSpace(c.FormValue("timezone")),
 	}
 	for line := range strings.Lines(c.FormValue("labels")) {
@@ -30,14 +30,20 @@ func (s *Server) saveSettings(c echo.Context) error {
 			settings.Labels = append(settings.Labels, rules.LabelDefinition{Key: strings.TrimSpace(key), Values: commaList(usual)})
 		}
 	}
-	for line := range strings.Lines(c.FormValue("variables")) {
-		if name, value, _ := strings.Cut(line, ":"); strings.TrimSpace(line) != "" {
-			settings.Variables[strings.TrimSpace(name)] = strings.TrimSpace(value)
-		}
-	}
 	ctx, caller := who(c)
 	if err := s.Settings.Update(ctx, caller, settings); err != nil {
 		return err
 	}
 	return s.done(c, "", "The settings are saved.")
+}
+
+// parseVariables reads lines of "name: value".
+func parseVariables(text string) map[string]string {
+	variables := map[string]string{}
+	for line := range strings.Lines(text) {
+		if name, value, _ := strings.Cut(line, ":"); strings.TrimSpace(line) != "" {
+			variables[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		}
+	}
+	return variables
 }

@@ -14,6 +14,9 @@ import (
 	_ "modernc.org/sqlite" // registers the driver
 )
 
+// SQLiteFile is the database in a state's folder.
+const SQLiteFile = "dqstudio.db"
+
 var sqliteDialect = dialect{
 	placeholders: func(statement string) string { return statement },
 	insertNew:    insertOnConflict,
@@ -35,7 +38,7 @@ func openSQLite(ctx context.Context, folder string) (database, error) {
 	}
 	defer setup.Close()
 
-	file := url.URL{Path: filepath.ToSlash(filepath.Join(folder, "dqstudio.db"))}
+	file := url.URL{Path: filepath.ToSlash(filepath.Join(folder, SQLiteFile))}
 	pool, err := sql.Open("sqlite", "file:"+file.EscapedPath()+"?"+sqliteOptions)
 	if err != nil {
 		return database{}, err

@@ -30,6 +30,7 @@ type console struct{ out, err io.Writer }
 type commands struct {
 	Serve serveCommand `cmd:"" help:"Start the web app and its API."`
 	Token tokenCommand `cmd:"" help:"Manage API tokens."`
+	State stateCommand `cmd:"" help:"Move the studio's own data."`
 	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
 	suggestionCommands
 	contractCommands

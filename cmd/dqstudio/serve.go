@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,12 +9,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"dqstudio/handlers"
 	"dqstudio/internal/auth"
 	"dqstudio/internal/demo"
+	"dqstudio/internal/export"
 	"dqstudio/internal/studio"
 	"dqstudio/store"
 )
@@ -25,6 +28,7 @@ type serveCommand struct {
 	monitoringFlags
 	suggestionFlags
 	contractFlags
+	ExportDir  string   `env:"DQX_EXPORT_DIR" placeholder:"DIR" help:"The folder within which export targets write files (default: exports, beside the uploads)."`
 	Demo       bool     `env:"DQX_DEMO" help:"Serve sample tables, rules and roles, which are forgotten at exit."`
 	PublicURL  *url.URL `name:"public-url" env:"DQX_PUBLIC_URL" placeholder:"URL" help:"The address that people use, if the studio is behind a proxy or has a host name."`
 	AdminGroup string   `env:"DQX_ADMIN_GROUP" default:"admins" help:"The group whose members are always admins."`
@@ -70,7 +74,8 @@ func (s serveCommand) Run(ctx context.Context, terminal console) error {
 		return err
 	}
 	defer engines.close()
-	app, closeApp, err := s.startStudio(ctx, studio.Config{Engines: engines.byCatalog, UploadDir: engines.uploadDir}, stored, site)
+	places := export.Places{Workspace: engines.workspace, Folder: cmp.Or(s.ExportDir, filepath.Join(localFolder(s.State), "exports")), Getenv: os.Getenv}
+	app, closeApp, err := s.startStudio(ctx, studio.Config{Engines: engines.byCatalog, UploadDir: engines.uploadDir, Exports: places}, stored, site)
 	if err != nil {
 		return err
 	}
@@ -112,7 +117,7 @@ func (s *serveCommand) useDemoFolder(terminal console) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s.State, s.Tables, s.Source, s.Uploads = folder+"/state", folder+"/tables", nil, ""
+	s.State, s.Tables, s.Source, s.Uploads, s.ExportDir = folder+"/state", folder+"/tables", nil, "", ""
 	return folder, demo.WriteTables(s.Tables, time.Now())
 }
 

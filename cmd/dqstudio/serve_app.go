@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"dqstudio/handlers"
+	"dqstudio/internal/export"
 	"dqstudio/internal/studio"
 	"dqstudio/internal/warehouse"
 	"dqstudio/internal/warehouse/databricks"
@@ -68,6 +69,7 @@ func (s serveCommand) runAsApp(ctx context.Context, terminal console) error {
 	defer stored.Close()
 	engine := databricks.New(platform.Workspace, databricks.Config{Own: platform.Installation.Schema, QueryTimeout: s.QueryTimeout, ColumnsLife: columnsLife})
 	config := studio.Config{Platform: platform, Workspace: platform.Workspace, Engines: map[string]warehouse.Engine{studio.AnyCatalog: databricks.Governed{Engine: engine}}}
+	config.Exports = export.Places{Workspace: platform.Workspace, Volume: s.App.ExportVolume, Getenv: os.Getenv}
 	site := strings.TrimSuffix(os.Getenv("DATABRICKS_APP_URL"), "/")
 	app, closeApp, err := s.startStudio(ctx, config, stored, site)
 	if err != nil {

@@ -31,7 +31,9 @@ type engines struct {
 	byCatalog  map[string]warehouse.Engine
 	opened     []warehouse.Engine
 	warehouses map[workspace.Config]*databricks.Engine
-	uploadDir  string
+	// workspace is the first Databricks source's, through which rules are exported.
+	workspace *workspace.Workspace
+	uploadDir string
 }
 
 func (e *engines) add(engine warehouse.Engine, catalogs ...string) {
@@ -90,7 +92,7 @@ func (f engineFlags) addSource(ctx context.Context, all *engines, name, url stri
 		if engine, err = openDatabricks(ctx, address, own, f.QueryTimeout); err != nil {
 			return err
 		}
-		all.warehouses[address.Config] = engine
+		all.warehouses[address.Config], all.workspace = engine, cmp.Or(all.workspace, engine.Workspace())
 		all.add(engine)
 	}
 	engine.Serve(name, cmp.Or(address.Options.Get("catalog"), name))
@@ -103,10 +105,7 @@ func (f engineFlags) addFiles(all *engines, state string) error {
 	if !readsFiles && f.Tables == "" {
 		return nil
 	}
-	if strings.Contains(state, "://") {
-		state = defaultState
-	}
-	all.uploadDir = cmp.Or(f.Uploads, filepath.Join(state, "uploads"))
+	all.uploadDir = cmp.Or(f.Uploads, filepath.Join(localFolder(state), "uploads"))
 	if err := os.MkdirAll(all.uploadDir, 0o700); err != nil {
 		return fmt.Errorf("make the folder for uploads (choose another with --uploads): %w", err)
 	}

@@ -83,13 +83,25 @@ func (d databricksState) open(ctx context.Context, connection *workspace.Workspa
 	if err != nil {
 		return nil, err
 	}
-	endpoint := unlessOff(d.LakebaseEndpoint)
-	if endpoint == "" {
+	if unlessOff(d.LakebaseEndpoint) == "" {
 		return store.OpenDelta(ctx, delta)
 	}
-	lakebase := store.Lakebase{Schema: d.LakebaseSchema}
-	if lakebase.Config, lakebase.LogIn, err = connection.App().Lakebase(ctx, endpoint, d.database()); err != nil {
+	lakebase, err := d.lakebase(ctx, connection)
+	if err != nil {
 		return nil, errors.Join(err, delta.Close())
 	}
 	return store.OpenLakebase(ctx, lakebase, delta)
+}
+
+func (d databricksState) lakebase(ctx context.Context, connection *workspace.Workspace) (store.Lakebase, error) {
+	config, logIn, err := connection.App().Lakebase(ctx, unlessOff(d.LakebaseEndpoint), d.database())
+	return store.Lakebase{Config: config, LogIn: logIn, Schema: d.LakebaseSchema}, err
+}
+
+// localFolder is where files are kept: with a SQLite state, or else where that would be.
+func localFolder(location string) string {
+	if strings.Contains(location, "://") {
+		return defaultState
+	}
+	return location
 }

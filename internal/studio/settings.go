@@ -62,14 +62,19 @@ func validateSettings(settings rules.Settings) (problems rules.Problems) {
 	if _, err := time.LoadLocation(settings.TimeZone); err != nil || settings.TimeZone == "" || settings.TimeZone == "Local" {
 		problems = append(problems, rules.Problem{Field: "timezone", Message: "Give a zone's name, such as UTC or Europe/Paris."})
 	}
-	for name := range settings.Variables {
-		if !variableName.MatchString(name) || name == "input_view" {
-			problems = append(problems, rules.Problem{Field: "variables", Message: fmt.Sprintf("%q cannot be a variable's name. Write each line as name: value.", name)})
-		}
-	}
+	problems = append(problems, validateVariables(settings.Variables)...)
 	for _, label := range settings.Labels {
 		if label.Key == "" || rules.IsReservedMetadata(label.Key) {
 			problems = append(problems, rules.Problem{Field: "labels", Message: fmt.Sprintf("%q cannot be a label's key.", label.Key)})
+		}
+	}
+	return problems
+}
+
+func validateVariables(variables map[string]string) (problems rules.Problems) {
+	for name := range variables {
+		if !variableName.MatchString(name) || name == "input_view" {
+			problems = append(problems, rules.Problem{Field: "variables", Message: fmt.Sprintf("%q cannot be a variable's name. Write each line as name: value.", name)})
 		}
 	}
 	return problems

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"dqstudio/internal/export"
 	"dqstudio/internal/runner"
 	"dqstudio/internal/warehouse"
 	"dqstudio/internal/workspace"
@@ -28,6 +29,7 @@ type Config struct {
 	Platform  *Platform
 	Workspace *workspace.Workspace
 
+	Exports     export.Places
 	Monitoring  MonitoringConfig
 	Suggestions SuggestionConfig
 	Contracts   ContractConfig
@@ -46,6 +48,7 @@ type Studio struct {
 	Reviews  *Reviews
 	Rules    *Rules
 	Runs     *Runs
+	Exports  *Exports
 	monitoringServices
 	suggestionServices
 	contractServices
@@ -67,6 +70,8 @@ func New(config Config) *Studio {
 		Rules:    &Rules{ruleKind: ruleKind, reviews: reviews, runs: runs},
 		Runs:     runs,
 	}
+	s.Exports = newExports(config.State, s.Rules, config.Exports)
+	reviews.onChange = append(reviews.onChange, s.Exports.afterApproval)
 	s.wireMonitoring(config)
 	s.wireSuggestions(config)
 	s.wireContracts(config)
@@ -74,7 +79,10 @@ func New(config Config) *Studio {
 }
 
 // Close stops the runs that are under way and waits until they are marked so.
-func (s *Studio) Close() { s.Runs.close() }
+func (s *Studio) Close() {
+	s.Exports.close()
+	s.Runs.close()
+}
 
 var lastTick atomic.Int64
 

@@ -87,14 +87,14 @@ func (t *Tables) GrantsForLiveRules(ctx context.Context, caller rules.Caller) (r
 	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
 		return rules.GrantReport{}, err
 	}
-	live, err := t.state.LiveVersions(store.Recent(ctx), []rules.Scope{everywhere}, rules.TableName{})
+	live, err := t.state.LiveRules(store.Recent(ctx), []rules.Scope{everywhere}, rules.TableName{})
 	if err != nil {
 		return rules.GrantReport{}, err
 	}
 	var read rules.NamedTables
 	seen := map[string]bool{}
-	for _, version := range live {
-		for _, name := range version.Tables {
+	for _, rule := range live {
+		for _, name := range rule.Tables {
 			if !seen[name.Key()] {
 				seen[name.Key()], read = true, append(read, name)
 			}

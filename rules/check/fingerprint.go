@@ -33,6 +33,25 @@ func Fingerprints(r rules.Rule) (fingerprints []string) {
 	return fingerprints
 }
 
+// StoredFingerprint is the rule_fingerprint of a checks table's row that holds a rule as it is written.
+func StoredFingerprint(r rules.Rule) string {
+	textOrNull := func(text string) rules.Value {
+		if text == "" {
+			return rules.Null()
+		}
+		return rules.Text(text)
+	}
+	each := rules.Null()
+	if items := r.ForEachColumn().Items; len(items) > 0 {
+		each = rules.List(slices.SortedFunc(slices.Values(items), func(a, b rules.Value) int { return slices.Compare(itemTexts(a), itemTexts(b)) })...)
+	}
+	return hash(rules.Map().With("arguments", rules.Map(r.Arguments().Fields...)).With("criticality", rules.Text(string(r.Criticality()))).
+		With("filter", textOrNull(r.Filter())).With("for_each_column", each).
+		With("function", rules.Text(r.Function())).With("name", textOrNull(r.Name())))
+}
+
+func itemTexts(item rules.Value) []string { return append(item.Strings(), item.Text) }
+
 // SetFingerprint is DQX's rule_set_fingerprint.
 func SetFingerprint(list []rules.Rule) string {
 	var all []string

@@ -41,6 +41,9 @@ func (e *Engine) Serve(name, catalog string) {
 	e.catalogs[name] = catalog
 }
 
+// Workspace is the connection that the engine reads through.
+func (e *Engine) Workspace() *workspace.Workspace { return e.workspace }
+
 // Dialect implements warehouse.Engine.
 func (e *Engine) Dialect() rules.Dialect { return rules.Spark }
 

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"dqstudio/internal/studio"
+	"dqstudio/internal/workspace"
+	"dqstudio/store"
+)
+
+type stateCommand struct {
+	Copy   stateCopyCommand   `cmd:"" help:"Copy all of a studio's state and results to another store."`
+	Import stateImportCommand `cmd:"" help:"Import the rules and role mappings of a DQX Studio."`
+}
+
+type stateCopyCommand struct {
+	From string `required:"" placeholder:"DIR|URL" help:"A state's folder, or its postgres:// or databricks:// URL. Stop its studio first."`
+	To   string `required:"" placeholder:"DIR|URL" help:"Where to copy it: a store with no rules of its own."`
+}
+
+func (c stateCopyCommand) Run(ctx context.Context, terminal console) error {
+	if _, err := os.Stat(filepath.Join(c.From, store.SQLiteFile)); err != nil && !strings.Contains(c.From, "://") {
+		return fmt.Errorf("--from: there is no state in %s", c.From)
+	}
+	from, err := openState(ctx, c.From)
+	if err != nil {
+		return fmt.Errorf("--from: %w", err)
+	}
+	defer from.Close()
+	to, err := openState(ctx, c.To)
+	if err != nil {
+		return fmt.Errorf("--to: %w", err)
+	}
+	defer to.Close()
+	total := 0
+	err = from.CopyTo(ctx, to, func(copied store.Copied) {
+		if total += copied.Added; copied.Kept > 0 {
+			fmt.Fprintf(terminal.out, "%s: %d copied; %d were there already, and are as they were\n", copied.Table, copied.Added, copied.Kept)
+		} else if copied.Added > 0 {
+			fmt.Fprintf(terminal.out, "%s: %d copied\n", copied.Table, copied.Added)
+		}
+	})
+	if err == nil {
+		fmt.Fprintf(terminal.out, "Copied %d rows. Uploaded files are not part of the state.\n", total)
+	}
+	return err
+}
+
+type stateImportCommand struct {
+	From string `required:"" placeholder:"URL" help:"DQX Studio's tables: a postgres:// or databricks:// URL, whose schema is dqx_studio by default. They are only read."`
+	To   string `required:"" placeholder:"DIR|URL" help:"This studio's state."`
+}
+
+func (c stateImportCommand) Run(ctx context.Context, terminal console) error {
+	original, err := readOriginal(ctx, c.From)
+	if err != nil {
+		return fmt.Errorf("--from: %w", err)
+	}
+	to, err := openState(ctx, c.To)
+	if err != nil {
+		return fmt.Errorf("--to: %w", err)
+	}
+	defer to.Close()
+	adoption, err := studio.Adopt(ctx, to.State, original)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(terminal.out, "Imported %d live rules, %d other rules and %d role mappings. %d rules were there already.\n", adoption.Live, adoption.Open, adoption.Mappings, adoption.Known)
+	if len(adoption.Troubles) > 0 {
+		fmt.Fprintln(terminal.err, strings.Join(adoption.Troubles, "\n"))
+		return errAnswerIsNo
+	}
+	return nil
+}
+
+func readOriginal(ctx context.Context, location string) (store.Original, error) {
+	if !workspace.IsAddress(location) {
+		config, err := pgx.ParseConfig(location)
+		if err != nil || !store.IsPostgres(location) {
+			return store.Original{}, errors.New("write a postgres:// or databricks:// URL") // the parser's message may quote the password
+		}
+		return store.ReadOriginalPostgres(ctx, store.Lakebase{Config: config, Schema: cmp.Or(config.RuntimeParams["search_path"], store.OriginalSchema)})
+	}
+	config, state, err := parseDatabricksState(location)
+	if err != nil {
+		return store.Original{}, err
+	}
+	connection, err := workspace.New(config)
+	if err != nil {
+		return store.Original{}, err
+	}
+	defer connection.Close()
+	state.Schema, state.LakebaseSchema = cmp.Or(state.Schema, store.OriginalSchema), cmp.Or(state.LakebaseSchema, store.OriginalSchema)
+	if unlessOff(state.LakebaseEndpoint) == "" {
+		pool := connection.App().OpenSQL(state.schema())
+		defer pool.Close()
+		return store.ReadOriginalDelta(ctx, pool)
+	}
+	lakebase, err := state.lakebase(ctx, connection)
+	if err != nil {
+		return store.Original{}, err
+	}
+	return store.ReadOriginalPostgres(ctx, lakebase)
+}

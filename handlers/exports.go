@@ -1,0 +1,134 @@
+package handlers
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/views"
+)
+
+// mostDiffs bounds a page on which each table's difference is read from its target.
+const mostDiffs = 25
+
+func (s *Server) addExportPages(get, post pageRoute) {
+	get("/exports", rules.MayView, s.listExports)
+	get("/tables/:table/exports", rules.MayView, s.showTableExports)
+	get("/rules/:id/service", rules.MayView, s.showService)
+	get("/exports/review", rules.MayApprove, s.reviewExports)
+	get("/exports/diff", rules.MayApprove, s.showExportDiff)
+	post("/exports", rules.MayApprove, s.startExports)
+	get("/exports/targets/new", rules.MayApprove, s.newTarget)
+	get("/exports/targets/:id", rules.MayApprove, s.editTarget)
+	post("/exports/targets", rules.MayApprove, s.saveTarget)
+	post("/exports/targets/:id/delete", rules.MayApprove, s.deleteTarget)
+}
+
+func (s *Server) exportsPage(c echo.Context, table rules.TableName) (page views.ExportsPage, err error) {
+	ctx, caller := who(c)
+	page.Path, page.Query, page.Table = c.Request().URL.Path, c.QueryParams(), table
+	if page.Targets, err = s.Exports.Targets(ctx, caller); err != nil {
+		return page, err
+	}
+	page.Page, err = s.Exports.Statuses(ctx, caller, rules.ExportFilter{
+		Table: table, Target: c.QueryParam("target"), Text: c.QueryParam("q"), State: rules.ExportState(c.QueryParam("state")), Paging: paging(c),
+	})
+	return page, err
+}
+
+func (s *Server) listExports(c echo.Context) error {
+	page, err := s.exportsPage(c, rules.TableName{})
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.Exports(page))
+}
+
+func (s *Server) showTableExports(c echo.Context) error {
+	head, err := s.tableHead(c)
+	if err != nil {
+		return err
+	}
+	page, err := s.exportsPage(c, head.Summary.Name)
+	if err != nil {
+		return err
+	}
+	page.Targets = rules.TargetsOf(page.Table, page.Table.Scope(), page.Targets)
+	return s.render(c, views.TableExports(head, page))
+}
+
+// service finds what keeps a document from its schedules and its pipelines.
+func (s *Server) service(ctx context.Context, caller rules.Caller, d rules.Document) (service views.Service, err error) {
+	if d.Kind == rules.KindRule && d.Approved.Number > 0 {
+		exports, err := s.Exports.Statuses(ctx, caller, rules.ExportFilter{Table: d.Approved.Table, Outstanding: true})
+		if service.Exports = exports.Items; err != nil {
+			return service, err
+		}
+	}
+	if version := d.Current; caller.Can(rules.MayAuthor, version.Tables.Home()) && !version.Retires && (d.IsLive() || d.Status == rules.StatusPending) {
+		service.Missing, err = s.Tables.MissingGrants(ctx, version.Tables)
+	}
+	return service, err
+}
+
+func (s *Server) showService(c echo.Context) error {
+	ctx, caller := who(c)
+	d, err := s.Reviews.Get(ctx, caller, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	service, err := s.service(ctx, caller, d)
+	return s.renderPart(c, views.ServiceNotices(d.ID, service), err)
+}
+
+func (s *Server) reviewExports(c echo.Context) error {
+	table, err := optionalTable("table", c.QueryParam("table"))
+	if err != nil {
+		return err
+	}
+	ctx, caller := who(c)
+	found, err := s.Exports.Statuses(ctx, caller, rules.ExportFilter{Table: table, Target: c.QueryParam("target"), Outstanding: table.IsZero()})
+	if err != nil {
+		return err
+	}
+	own := slices.DeleteFunc(found.Items, func(status rules.ExportStatus) bool { return !caller.Can(rules.MayApprove, status.Home) })
+	return s.render(c, views.ExportReview(own[:min(len(own), mostDiffs)], len(own)))
+}
+
+func (s *Server) showExportDiff(c echo.Context) error {
+	table, err := requiredTable("table", c.QueryParam("table"))
+	if err != nil {
+		return err
+	}
+	ctx, caller := who(c)
+	diff, err := s.Exports.Diff(ctx, caller, c.QueryParam("target"), table)
+	if err != nil {
+		// A refusal by the destination belongs beside its table too.
+		return s.render(c, views.Trouble(s.problemOf(ctx, err).Detail))
+	}
+	return s.render(c, views.ExportDiff(diff))
+}
+
+func (s *Server) startExports(c echo.Context) (err error) {
+	var orders []studio.ExportOrder
+	for _, text := range values(c, "export") {
+		parts := append(strings.SplitN(text, " ", 3), "", "")
+		order := studio.ExportOrder{Target: parts[0], Seen: parts[1]}
+		if order.Table, err = requiredTable("export", parts[2]); err != nil {
+			return err
+		}
+		orders = append(orders, order)
+	}
+	if len(orders) == 0 {
+		return rules.InvalidField("export", "There is nothing to export until a difference has been shown.")
+	}
+	ctx, caller := who(c)
+	if err := s.Exports.Start(ctx, caller, orders); err != nil {
+		return err
+	}
+	return s.done(c, c.FormValue("next"), "")
+}

@@ -1,0 +1,152 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"dqstudio/internal/auth"
+	"dqstudio/internal/export"
+	"dqstudio/rules"
+	"dqstudio/store"
+)
+
+// Exports keeps pipelines' checks storage in step with the live rules.
+type Exports struct {
+	state  *store.State
+	rules  *Rules
+	places export.Places
+
+	// ending stops the exports that are under way, which working counts.
+	ending  context.Context
+	end     context.CancelFunc
+	working sync.WaitGroup
+	// turn admits one export at a time, since writers of one table would only conflict.
+	turn chan struct{}
+
+	mu sync.Mutex
+	// waiting counts the exports that have been started and have not ended, by their record's id.
+	waiting map[string]int
+}
+
+func newExports(state *store.State, live *Rules, places export.Places) *Exports {
+	e := &Exports{state: state, rules: live, places: places, turn: make(chan struct{}, 1), waiting: map[string]int{}}
+	e.ending, e.end = context.WithCancel(context.Background())
+	return e
+}
+
+func (e *Exports) close() {
+	e.mu.Lock()
+	e.end()
+	e.mu.Unlock()
+	e.working.Wait()
+}
+
+// Statuses says how each table that has, or had, live rules stands at each of its targets. It goes
+// by the studio's own records, and reaches no target.
+func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rules.ExportFilter) (page rules.Page[rules.ExportStatus], err error) {
+	targets, err := e.state.ExportTargets(store.Recent(ctx))
+	if err != nil {
+		return page, err
+	}
+	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), filter.Table)
+	words := strings.Fields(strings.ToLower(filter.Text))
+	for _, status := range all {
+		switch {
+		case filter.Target != "" && status.Target.Name != filter.Target, filter.State != "" && status.State != filter.State:
+		case filter.Outstanding && status.State == rules.ExportCurrent, !hasWords(status.Table.Key(), words), placeOf(status) <= filter.Cursor:
+		case filter.Limit > 0 && len(page.Items) == filter.Limit:
+			page.Next = placeOf(page.Items[filter.Limit-1])
+		default:
+			page.Items = append(page.Items, status)
+		}
+	}
+	return page, err
+}
+
+func placeOf(status rules.ExportStatus) string { return status.Table.Key() + " " + status.Target.Name }
+
+func exportID(target string, table rules.TableName) string {
+	return auth.Hash(target + "\n" + table.Key())[:16]
+}
+
+// liveSet is a table's live rules.
+type liveSet struct {
+	table             rules.TableName
+	home              rules.Scope
+	rules, versionIDs []string
+}
+
+func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, table rules.TableName) (all []rules.ExportStatus, err error) {
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	// Looked at first, so that an export which ends meanwhile is not taken for one that never ran.
+	e.mu.Lock()
+	waiting := maps.Clone(e.waiting)
+	e.mu.Unlock()
+	records, err := e.state.ExportRecords(ctx, scopes, table)
+	if err != nil {
+		return nil, err
+	}
+	live, err := e.state.LiveRules(ctx, scopes, table)
+	sets, last := map[string]liveSet{}, map[string]rules.ExportRecord{}
+	for _, record := range records {
+		sets[record.Table.Key()], last[record.ID] = liveSet{table: record.Table, home: record.Home}, record
+	}
+	for _, rule := range live {
+		set := sets[rule.Table.Key()]
+		sets[rule.Table.Key()] = liveSet{rule.Table, rule.Tables.Home(), append(set.rules, rule.ID), append(set.versionIDs, rule.VersionID)}
+	}
+	for _, set := range sets {
+		for _, target := range rules.TargetsOf(set.table, set.home, targets) {
+			id := exportID(target.Name, set.table)
+			if status := set.at(target, last[id], waiting[id] > 0); len(status.Live)+len(status.Last.Documents) > 0 || status.Last.ID != "" && !table.IsZero() {
+				all = append(all, status)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b rules.ExportStatus) int { return cmp.Compare(placeOf(a), placeOf(b)) })
+	return all, err
+}
+
+func (set liveSet) at(target rules.ExportTarget, last rules.ExportRecord, underWay bool) rules.ExportStatus {
+	status := rules.ExportStatus{Target: target, Table: set.table, Home: set.home, Live: set.rules, Last: last}
+	settings, _ := json.Marshal([]any{status.Destination(), target.Mode, target.Renames, target.Variables}) // texts cannot fail
+	status.Digest = auth.Hash(fmt.Sprint(set.versionIDs, string(settings)))[:16]
+	switch {
+	case underWay:
+		status.State = rules.ExportRunning
+	case last.Error != "":
+		status.State = rules.ExportFailed
+	case last.Digest == "":
+		status.State = rules.ExportNever
+	case last.Digest != status.Digest:
+		status.State = rules.ExportBehind
+	default:
+		status.State = rules.ExportCurrent
+	}
+	return status
+}
+
+// Status returns how one table stands at one target, for someone who may export it.
+func (e *Exports) Status(ctx context.Context, caller rules.Caller, target string, table rules.TableName) (rules.ExportStatus, error) {
+	targets, err := e.state.ExportTargets(ctx)
+	if err != nil {
+		return rules.ExportStatus{}, err
+	}
+	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), table)
+	if at := slices.IndexFunc(all, func(s rules.ExportStatus) bool { return s.Target.Name == target }); at >= 0 && err == nil {
+		return all[at], caller.Require(rules.MayApprove, all[at].Home)
+	}
+	return rules.ExportStatus{}, cmp.Or(err, errNothingToExport(target, table))
+}
+
+func errNothingToExport(target string, table rules.TableName) error {
+	return rules.Errorf(rules.ErrNotFound, "%s has no live rules, or no export target called %q.", table, target)
+}

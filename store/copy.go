@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"dqstudio/migrations"
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+)
+
+// Copied is what came of copying one table.
+type Copied struct {
+	Table string
+	// Added counts the rows that were written, and Kept those whose id the destination had already.
+	Added, Kept int
+}
+
+// CopyTo adds every row of the store to another, and reports each table as it is done. It can be
+// repeated after a failure. Nothing should be writing to the store meanwhile.
+func (s *Store) CopyTo(ctx context.Context, to *Store, report func(Copied)) error {
+	if err := s.mayCopyTo(ctx, to); err != nil {
+		return err
+	}
+	var heads func() error
+	for _, m := range migrations.All() {
+		source, destination := s.State.db, to.State.db
+		if m.OfResults {
+			source, destination = s.Results.db, to.Results.db
+		}
+		for _, statement := range m.Statements {
+			layout, isTable := migrations.TableOf(statement)
+			transfer := func() error { return copyTable(ctx, layout, source, destination, report) }
+			if layout.Name == documents.name {
+				heads = transfer // last, so that no rule shows before its versions and its log are there
+			} else if isTable {
+				if err := transfer(); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return heads()
+}
+
+// mayCopyTo refuses a destination that has rules of its own, or that was copied to from an earlier
+// state: rows that are there stay as they are, so the two would be mixed.
+func (s *Store) mayCopyTo(ctx context.Context, to *Store) error {
+	const lastChanges = "SELECT changes FROM dq_quality_rules"
+	theirs, err := query(ctx, to.State.db, itself[string], lastChanges)
+	if err != nil || len(theirs) == 0 {
+		return err
+	}
+	ours, err := query(ctx, s.State.db, itself[string], lastChanges)
+	slices.Sort(ours)
+	if err == nil && slices.ContainsFunc(theirs, func(change string) bool { _, same := slices.BinarySearch(ours, change); return !same }) {
+		err = rules.Errorf(rules.ErrConflict, "the destination has rules that differ from the source's, so nothing was copied: copy to an empty folder or schema")
+	}
+	return err
+}
+
+// rawRow holds a pointer to each cell of any table's row. The first is the id.
+type rawRow []any
+
+func (r rawRow) id() string { return *r[0].(*string) }
+
+func rawTable(layout migrations.Table) table[rawRow] {
+	return table[rawRow]{
+		name:    layout.Name,
+		columns: lists.Map(layout.Columns, func(c migrations.Column) string { return c.Name }),
+		fields: func(row *rawRow) []any {
+			if *row == nil {
+				*row = lists.Map(layout.Columns, newCell)
+			}
+			return *row
+		},
+	}
+}
+
+func newCell(column migrations.Column) any {
+	switch column.Type {
+	case "BIGINT":
+		return new(int64)
+	case "BOOLEAN":
+		return new(bool)
+	case "DOUBLE":
+		return new(float64)
+	}
+	return new(string)
+}
+
+func copyTable(ctx context.Context, layout migrations.Table, from, to database, report func(Copied)) error {
+	t, copied := rawTable(layout), Copied{Table: layout.Name}
+	for last, more := "", true; more; {
+		rows, err := t.read(ctx, from, "WHERE id > ? ORDER BY id LIMIT "+strconv.Itoa(rowsPerStatement), last)
+		if err != nil {
+			return err
+		} else if len(rows) == 0 {
+			break
+		}
+		last, more = rows[len(rows)-1].id(), len(rows) == rowsPerStatement
+		present, err := query(ctx, to, itself[string], "SELECT id FROM "+t.name+" WHERE id IN ("+marks(len(rows))+")", anys(lists.Map(rows, rawRow.id))...)
+		if err != nil {
+			return err
+		}
+		rows = slices.DeleteFunc(rows, func(row rawRow) bool { return slices.Contains(present, row.id()) })
+		if err := t.insert(ctx, to, rows...); err != nil {
+			return err
+		}
+		copied.Added, copied.Kept = copied.Added+len(rows), copied.Kept+len(present)
+	}
+	report(copied)
+	return nil
+}
