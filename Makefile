@@ -2,7 +2,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 TESTFLAGS ?=
 BENCHFLAGS ?=
 
-.PHONY: help build run test lint generate verify bench
+.PHONY: help build run test lint generate verify bench app
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
@@ -12,6 +12,10 @@ build: ## Write bin/dqstudio
 
 run: build ## Start the demo
 	bin/dqstudio serve --demo
+
+app: ## Write the source of the Databricks App to dist/app
+	rm -rf dist/app
+	go run ./deploy dist/app
 
 test: ## Run the tests. Those that need Postgres, Chromium or Spark are skipped without them
 	go test -count=1 -timeout 20m $(TESTFLAGS) ./...

@@ -183,7 +183,7 @@ func Audit(entries rules.Page[rules.AuditEntry], query url.Values) templ.Compone
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						if entry.Subject == rules.Subject(rules.KindRule) {
+						if entry.VersionID != "" {
 							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<a href=\"")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err

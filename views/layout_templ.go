@@ -775,7 +775,7 @@ func topbar(crumbs []crumb) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 54, "<input type=\"search\" name=\"q\" placeholder=\"Search tables and rules\" aria-label=\"Search tables and rules\" aria-keyshortcuts=\"/\" autocomplete=\"off\" hx-get=\"/search\" hx-trigger=\"input delay:100ms\" hx-sync=\"this:replace\" hx-target=\"#search-results\"><div id=\"search-results\" class=\"search-results\"></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 54, "<input type=\"search\" name=\"q\" placeholder=\"Search tables, rules and contracts\" aria-label=\"Search tables, rules and contracts\" aria-keyshortcuts=\"/\" autocomplete=\"off\" hx-get=\"/search\" hx-trigger=\"input delay:100ms\" hx-sync=\"this:replace\" hx-target=\"#search-results\"><div id=\"search-results\" class=\"search-results\"></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -79,6 +79,7 @@ var (
 	}
 	sourceLabels = map[rules.Source]string{
 		rules.SourceEditor: "Editor", rules.SourceSQL: "SQL editor", rules.SourceImport: "Import", rules.SourceAPI: "API",
+		rules.SourceProfiler: "Profiler", rules.SourceWords: "Description", rules.SourceLibrary: "Library", rules.SourceFolder: "Folder of contracts",
 	}
 	familyIcons = map[rules.Family]string{
 		rules.FamilyNumber: "hash", rules.FamilyText: "type", rules.FamilyTime: "calendar",

@@ -93,7 +93,7 @@ func TestFindingAndRunningRules(t *testing.T) {
 	if at := b.location(); !strings.Contains(at, "domain=product") || strings.Contains(at, "rejected") {
 		t.Errorf("Back leads to %s", at)
 	}
-	b.fill("Search tables and rules", "customer")
+	b.fill("Search tables, rules and contracts", "customer")
 	b.sees("local.sales.customers")
 	b.inspect("search-box")
 	b.do(chromedp.KeyEvent("\r"))
