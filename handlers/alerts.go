@@ -5,6 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"dqstudio/internal/studio"
 	"dqstudio/rules"
 	"dqstudio/views"
 )
@@ -24,7 +25,7 @@ func (s *Server) showAlerts(c echo.Context) (err error) {
 
 func (s *Server) showAlertNotice(c echo.Context) error {
 	ctx, caller := who(c)
-	troubled, err := s.Alerts.Deliveries(ctx, caller, true, rules.Paging{Limit: 1})
+	troubled, err := s.Alerts.Deliveries(studio.Recent(ctx), caller, true, rules.Paging{Limit: 1})
 	if err != nil {
 		return err
 	}

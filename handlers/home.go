@@ -21,6 +21,7 @@ func (s *Server) showHome(c echo.Context) (err error) {
 	} else if !caller.CanSomewhere(rules.MayView) {
 		return c.Redirect(http.StatusSeeOther, "/runs")
 	}
+	ctx = studio.Recent(ctx)
 	var page views.HomePage
 	for queue, list := range map[studio.Queue]*rules.Page[rules.RuleSummary]{
 		studio.QueueToReview: &page.ToReview, studio.QueueReturned: &page.Returned,
@@ -48,6 +49,9 @@ func (s *Server) search(c echo.Context) error {
 	}
 	page.Tables = tables.Page
 	if page.Rules, err = s.Rules.List(ctx, caller, rules.DocumentFilter{Text: page.Text, Paging: aFew}); err != nil {
+		return err
+	}
+	if page.Others, err = s.otherHits(c, page.Text); err != nil {
 		return err
 	}
 	if isHtmx(c) {

@@ -103,14 +103,33 @@ func (m Measure) compare(run Run, earlier []Run, zone *time.Location) (Departure
 	for i, other := range baseline {
 		values[i] = m.of(other)
 	}
-	departure.Usual = median(values)
-	for i := range values {
-		values[i] = math.Abs(values[i] - departure.Usual)
+	if m == RowCount && len(values) >= fewestRuns {
+		withoutGrowth(values)
 	}
+	usual := median(values)
+	for i := range values {
+		values[i] = math.Abs(values[i] - usual)
+	}
+	departure.Usual = max(usual, 0)
 	const deviations, madToDeviation = 4, 1.4826
 	allowed := max(deviations*madToDeviation*median(values), m.slack(departure.Usual, run))
 	isNewLevel := slices.ContainsFunc(earlier[:newNormal], func(other Run) bool { return !isNear(other) })
 	return departure, isNewLevel && math.Abs(departure.Value-departure.Usual) > allowed
+}
+
+// withoutGrowth moves each of a series, newest first, to where its steady growth leads one step on.
+// The growth is the median slope between pairs, which a few outliers do not move.
+func withoutGrowth(values []float64) {
+	var slopes []float64
+	for newer := range values {
+		for older := newer + 1; older < len(values); older++ {
+			slopes = append(slopes, (values[newer]-values[older])/float64(older-newer))
+		}
+	}
+	growth := median(slopes)
+	for i := range values {
+		values[i] += growth * float64(i+1)
+	}
 }
 
 // sameTimeOfWeek picks from each earlier week the run on the same weekday that is nearest in time of day.

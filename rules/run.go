@@ -125,6 +125,8 @@ type Outcome struct {
 	Output json.RawMessage `json:"output,omitempty"`
 	// Withheld is set when the caller may not read the tables, and so sees only counts.
 	Withheld bool `json:"-"`
+	// WithheldBecause is the reason, where it is more than the caller's role.
+	WithheldBecause string `json:"-"`
 }
 
 // Verdicts returns the gravest check of each clause, in the clauses' order.
@@ -170,8 +172,6 @@ type RunFilter struct {
 	DocumentID, BatchID, ScheduleID string
 	StartedBy                       string
 	From, To                        time.Time
-	// Failing keeps each table's latest finished run, if it did not pass.
-	Failing bool
 	// Outcomes loads each run's outcome too, without its rows.
 	Outcomes bool
 	Paging

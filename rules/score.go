@@ -1,11 +1,13 @@
 package rules
 
+import "math"
+
 // Score is a weighted mean of checks' credits, kept as two sums so that scores can be combined.
 type Score struct{ Credit, Weight float64 }
 
 // ScoreOf gives a check that passed full credit, and one that was not evaluated none. One that
-// failed gets half the share of its rows that pass, so that a single bad row shows. An error weighs
-// twice what a warning does. A check with nothing to judge here has no weight.
+// failed loses the square root of the share of its rows that fail, so that a few bad rows show. An
+// error weighs twice what a warning does. A check with nothing to judge here has no weight.
 func ScoreOf(check CheckResult) Score {
 	weight := 2.0
 	if check.Criticality == CriticalityWarn {
@@ -17,7 +19,7 @@ func ScoreOf(check CheckResult) Score {
 	case check.Status == Passed:
 		return Score{weight, weight}
 	case check.Status == Failed && check.FailedRows > 0 && check.FailedRows < check.CheckedRows:
-		return Score{weight * float64(check.CheckedRows-check.FailedRows) / float64(check.CheckedRows) / 2, weight}
+		return Score{weight * (1 - math.Sqrt(float64(check.FailedRows)/float64(check.CheckedRows))), weight}
 	}
 	return Score{0, weight}
 }

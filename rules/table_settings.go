@@ -62,6 +62,6 @@ type TableListing struct {
 	Schemas []SchemaSummary
 	// Matches counts the tables on all pages.
 	Matches int
-	// Unreachable names the catalogs that could not be listed.
+	// Unreachable has a sentence for each catalog that could not be listed.
 	Unreachable []string
 }

@@ -84,10 +84,6 @@ func (s *State) Runs(ctx context.Context, scopes []rules.Scope, filter rules.Run
 	if !filter.To.IsZero() {
 		w.and("started_at < ?", micros{&filter.To})
 	}
-	if filter.Failing {
-		w.and(`NOT passed AND started_at = (SELECT max(started_at) FROM dq_validation_runs later
-			WHERE later.table_key = r.table_key AND later.run_type = r.run_type AND later.status IN (?, ?))`, rules.RunSuccess, rules.RunFailed)
-	}
 	if err := w.before("started_at", filter.Cursor); err != nil {
 		return rules.Page[rules.Run]{}, err
 	}

@@ -22,19 +22,20 @@ func quarantineURL(runID, clauseKey string) string {
 	return WithQuery(RunURL(runID)+"/quarantine", "rule", clauseKey)
 }
 
-// documentURL is the page of a suite's rule or contract.
-func documentURL(kind rules.Kind, id string) string { return "/" + string(kind) + "s/" + id }
+func documentURL(kind rules.Kind, id string) string {
+	return DocumentURL(rules.Document{Head: rules.Head{ID: id}, Kind: kind})
+}
 
 // scoreText never rounds a fault away.
 func scoreText(score float64) string {
-	return humanize.FtoaWithDigits(math.Floor(score*10+1e-6)/10, 1)
+	return strings.Replace(strconv.FormatFloat(math.Floor(score*10+1e-9)/10, 'f', 1, 64), "100.0", "100", 1)
 }
 
 func scoreTone(score float64) string {
 	switch {
-	case score >= 90:
+	case score >= 95:
 		return "good"
-	case score >= 70:
+	case score >= 80:
 		return "warn"
 	}
 	return "bad"
@@ -73,10 +74,12 @@ var runStatusLabels = map[rules.RunStatus]string{
 	rules.RunRunning: "Running", rules.RunCanceled: "Cancelled", rules.RunSuccess: "Finished",
 }
 
-// queuedLook is runLook that also tells waiting from running.
-func queuedLook(run rules.Run) look {
-	if run.IsWaiting() && run.IsRecorded() {
+// recordedLook is runLook that also tells waiting from running, and warnings from a clean pass.
+func recordedLook(run rules.Run) look {
+	if run.IsWaiting() {
 		return look{"Waiting", "clock", ""}
+	} else if run.Passed && run.Totals.Troubled > 0 {
+		return look{"Passed, with warnings", "triangle-alert", "warn"}
 	}
 	return runLook(run)
 }

@@ -375,7 +375,7 @@ func recordedRun(p RunPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = badge(runLook(p.Run)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = badge(recordedLook(p.Run)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -544,7 +544,7 @@ func recordedRun(p RunPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.Outcome.Withheld {
-				templ_7745c5c3_Err = rowsWithheld().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = rowsWithheld(*p.Outcome).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"dqstudio/rules"
 	"dqstudio/rules/plan"
@@ -46,6 +47,10 @@ func (p TrendsPage) series(ctx context.Context) []series {
 	model := runs[max(0, slices.IndexFunc(runs, func(run rules.Run) bool { return run.Suite.DocumentID == "" }))]
 	rowsTitle := map[rules.Extent]string{rules.EveryRow: "Rows", rules.SampleRows: "Sampled rows", rules.NewRows: "New rows"}[model.Totals.Extent]
 	all := []series{{"Score", nil, compact}, {rowsTitle, nil, compact}, {"Failing rows", nil, percentage}}
+	layout := "2 Jan"
+	if time.Since(runs[len(runs)-1].StartedAt) < 24*time.Hour {
+		layout = "15:04"
+	}
 	metrics := map[string][]rules.MetricRow{}
 	for _, row := range p.Metrics {
 		metrics[row.RunID] = append(metrics[row.RunID], row)
@@ -55,7 +60,7 @@ func (p TrendsPage) series(ctx context.Context) []series {
 			continue
 		}
 		add := func(at int, value float64, text string, measure rules.Measure) {
-			point := chartPoint{label: shortTime(ctx, run.StartedAt), text: text, value: value, url: RunURL(run.ID)}
+			point := chartPoint{label: run.StartedAt.In(frameOf(ctx).Zone).Format(layout), text: text, value: value, url: RunURL(run.ID)}
 			if slices.ContainsFunc(run.Totals.Departures, func(d rules.Departure) bool { return d.Measure == measure }) {
 				point.tone, point.text = "warn", text+", which is unusual"
 			}
@@ -227,7 +232,7 @@ func Trends(p TrendsPage) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(chart.title)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `trends.templ`, Line: 123, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `trends.templ`, Line: 128, Col: 57}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -240,7 +245,7 @@ func Trends(p TrendsPage) templ.Component {
 				var templ_7745c5c3_Var4 string
 				templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(chart.points[len(chart.points)-1].text)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `trends.templ`, Line: 123, Col: 107}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `trends.templ`, Line: 128, Col: 107}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 				if templ_7745c5c3_Err != nil {

@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/plan"
 )
@@ -18,6 +21,10 @@ type Recording struct {
 	// Keep stores failing rows, and Clear forgets those stored so far.
 	Keep  func([]rules.RowBlock) error
 	Clear func() error
+	// Inside reports whether an engine can store its rows by itself, so that they never leave it. It may
+	// be nil. KeepInside has it store the blocks of plan.Blocks, numbered from first, and counts their rows.
+	Inside     func(warehouse.Engine) bool
+	KeepInside func(first int64, blocks string) (rows int64, err error)
 }
 
 // Record is Run that keeps the failing rows up to a cap, and computes custom metrics.
@@ -42,8 +49,6 @@ func (r *Runner) Record(ctx context.Context, request Request, recording Recordin
 	}
 	if outcome.Quarantine = out.Quarantine; out.Stored > 0 {
 		outcome.Quarantine.Reasons = j.reasons(recording.RunID)
-	} else {
-		outcome.Quarantine.Columns = nil
 	}
 	for _, p := range j.parts {
 		if len(p.steps) > 0 {
@@ -60,10 +65,36 @@ func (r *Runner) Record(ctx context.Context, request Request, recording Recordin
 
 // countAndKeep scans a second time only if more rows fail than may be kept.
 func (j *job) countAndKeep(p *part, out *blockWriter) (plan.Counts, error) {
-	if room := out.MostRows - out.Stored; room > 0 {
+	if room := out.MostRows - out.Stored; room > 0 && out.Inside != nil && out.Inside(p.engine) {
+		return j.countAndKeepInside(p, out, int(room))
+	} else if room > 0 {
 		if counts, err := j.countFetched(p, int(room), out.add); err != nil || counts.FailingRows < room {
 			return counts, err
 		}
 	}
 	return j.count(p)
+}
+
+func (j *job) countAndKeepInside(p *part, out *blockWriter, room int) (plan.Counts, error) {
+	counts, err := j.count(p)
+	if err != nil || counts.FailingRows == 0 {
+		return counts, err
+	}
+	// A fetched failure is numbered by its step's place in the list, which here must be its check's.
+	failing := p.failing(counts)
+	steps := slices.Repeat([]*plan.Step{failing[0].Cleared()}, len(j.checks))
+	for _, step := range failing {
+		steps[p.position[step]] = step
+	}
+	if err := out.flush(); err != nil {
+		return counts, err
+	}
+	rows, err := out.KeepInside(out.Stored, plan.Blocks(p.Fetch(plan.Selection{Failing: steps}, plan.ForFiles, room), p.placesIn(out.Columns), len(out.Columns)))
+	if err != nil {
+		// The store's error blames no rule, but a message that raises one can be mended.
+		_, fault := j.query(p, p.Rehearse(failing))
+		return counts, cmp.Or(fault, err)
+	}
+	out.Stored += rows
+	return counts, nil
 }

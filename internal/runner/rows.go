@@ -10,6 +10,7 @@ import (
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/plan"
 )
 
@@ -81,15 +82,17 @@ func placeOf(columns []rules.Column, name string) int {
 	return slices.IndexFunc(columns, func(c rules.Column) bool { return c.Name == found.Name })
 }
 
+// placesIn returns where each of the part's own columns is among the job's.
+func (p *part) placesIn(columns []rules.Column) []int {
+	return lists.Map(p.Table.Columns, func(column rules.Column) int { return placeOf(columns, column.Name) })
+}
+
 // fetch gives the selected rows, each with the job's columns and its failures, in bounded memory. A
 // limit of 0 gives all of them.
 func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, limit int, each func(rules.Row) error) error {
 	columns := j.columns()
 	blank := slices.Repeat([]rules.Cell{{Null: true}}, len(columns))
-	places := make([]int, len(p.Table.Columns))
-	for i, column := range p.Table.Columns {
-		places[i] = placeOf(columns, column.Name)
-	}
+	places := p.placesIn(columns)
 	failures := make([]rules.Failure, len(selection.Failing))
 	for i, step := range selection.Failing {
 		failures[i] = j.failureOf(p, step)

@@ -61,12 +61,13 @@ func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightF
 func (i *Insights) Metrics(ctx context.Context, caller rules.Caller, runs []rules.Run) ([]rules.MetricRow, error) {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run rules.Run) bool { return run.Status != rules.RunSuccess })
 	rows, err := i.results.Metrics(ctx, idsOf(runs))
-	maySee, readable := i.runs.valueGate(ctx, caller), map[string]bool{}
+	maySee := i.runs.valueGate(ctx, caller)
+	byID := map[string]rules.Run{}
 	for _, run := range runs {
-		readable[run.ID] = maySee(run)
+		byID[run.ID] = run
 	}
 	return slices.DeleteFunc(rows, func(row rules.MetricRow) bool {
-		return !readable[row.RunID] && !slices.Contains(rules.BuiltInMetrics, row.Name)
+		return !slices.Contains(rules.BuiltInMetrics, row.Name) && !maySee(byID[row.RunID])
 	}), err
 }
 

@@ -2,12 +2,13 @@ package studio
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"dqstudio/internal/telemetry"
+	"dqstudio/internal/workspace"
 	"dqstudio/rules"
-	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -20,6 +21,8 @@ type Runs struct {
 	rules     *ruleKind
 	kinds     map[rules.Kind]watchedKind
 	incidents *Incidents
+	// workspace is nil outside a Databricks App.
+	workspace *workspace.Workspace
 	meter     *telemetry.Meter
 }
 
@@ -45,6 +48,9 @@ func (r *Runs) Get(ctx context.Context, caller rules.Caller, id string) (rules.R
 		return rules.Run{}, err
 	} else if err != nil {
 		withhold(&run)
+		if known, ok := errors.AsType[*rules.Error](err); ok && run.Outcome != nil && caller.RequireOnAll(rules.MayRead, run.Tables) == nil {
+			run.Outcome.WithheldBecause = known.Message
+		}
 	}
 	return run, nil
 }
@@ -88,7 +94,7 @@ func (r *Runs) maySeeValues(ctx context.Context, caller rules.Caller, run rules.
 // withhold removes the rows, and all that may quote them.
 func withhold(run *rules.Run) {
 	if run.Error != "" && run.Error != errStopped.Error() {
-		run.Error = "Only those who may read the table can see why."
+		run.Error = "The run's own page says why, to those who may read the table."
 	}
 	if outcome := run.Outcome; outcome != nil {
 		outcome.Examples, outcome.Statements, outcome.Metrics, outcome.Mark, outcome.Withheld = rules.Rows{}, nil, nil, rules.Mark{}, true
@@ -129,78 +135,6 @@ func (r *Runs) Await(ctx context.Context, caller rules.Caller, id string) (rules
 			sleep(ctx, r.pace.renewEvery/4)
 		}
 	}
-}
-
-// List returns recorded runs, newest first.
-func (r *Runs) List(ctx context.Context, caller rules.Caller, filter rules.RunFilter) (rules.Page[rules.Run], error) {
-	page, err := r.state.Runs(ctx, caller.Scopes(rules.MaySeeRuns), filter)
-	anyDied := false
-	for i := range page.Items {
-		anyDied = r.refresh(&page.Items[i]) || anyDied
-	}
-	if anyDied {
-		if err := r.failLapsed(ctx); err != nil {
-			return page, err
-		}
-		page, err = r.state.Runs(ctx, caller.Scopes(rules.MaySeeRuns), filter)
-	}
-	if err != nil {
-		return page, err
-	}
-	return page, r.complete(ctx, caller, page.Items, filter.Outcomes)
-}
-
-// Latest returns the last finished run on each of a document's tables, with its outcome.
-func (r *Runs) Latest(ctx context.Context, caller rules.Caller, documentID string) ([]rules.Run, error) {
-	latest, err := r.state.LatestRuns(ctx, caller.Scopes(rules.MaySeeRuns), documentID)
-	if err != nil {
-		return nil, err
-	}
-	return latest, r.complete(ctx, caller, latest, true)
-}
-
-// Failing returns the last run of a few suites, of those in which it did not pass.
-func (r *Runs) Failing(ctx context.Context, caller rules.Caller, paging rules.Paging) ([]rules.Run, error) {
-	failing, err := r.state.FailingRuns(ctx, caller.Scopes(rules.MaySeeRuns), paging)
-	if err != nil {
-		return nil, err
-	}
-	return failing, r.complete(ctx, caller, failing, false)
-}
-
-// complete may add outcomes to listed runs, and withholds the values that the caller may not see.
-func (r *Runs) complete(ctx context.Context, caller rules.Caller, listed []rules.Run, withOutcomes bool) (err error) {
-	var outcomes map[string]*rules.Outcome
-	if withOutcomes {
-		succeeded := slices.DeleteFunc(slices.Clone(listed), func(run rules.Run) bool { return run.Status != rules.RunSuccess })
-		if outcomes, err = r.results.Outcomes(ctx, idsOf(succeeded)); err != nil {
-			return err
-		}
-	}
-	maySee := r.valueGate(ctx, caller)
-	for i := range listed {
-		run := &listed[i]
-		if run.Outcome = outcomes[run.ID]; (run.Outcome != nil || run.Error != "") && !maySee(*run) {
-			withhold(run)
-		}
-	}
-	return nil
-}
-
-// valueGate is maySeeValues for many runs, asking once about each set of tables.
-func (r *Runs) valueGate(ctx context.Context, caller rules.Caller) func(rules.Run) bool {
-	known := map[string]bool{}
-	return func(run rules.Run) bool {
-		key := run.CapturedBy() + "\n" + rules.JoinName(lists.Map(run.Tables, rules.TableName.Key)...)
-		if _, asked := known[key]; !asked {
-			known[key] = r.maySeeValues(ctx, caller, run) == nil
-		}
-		return known[key]
-	}
-}
-
-func idsOf(runs []rules.Run) []string {
-	return lists.Map(runs, func(run rules.Run) string { return run.ID })
 }
 
 // MayCancel reports whether the caller started the run, is an approver of its table, or may run the

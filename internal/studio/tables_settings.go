@@ -57,7 +57,7 @@ func (t *Tables) SetReading(ctx context.Context, caller rules.Caller, name rules
 		if tallies[name.Key()].Live > 0 && !caller.Can(rules.MayApprove, name.Scope()) && !caller.Uploads().Covers(name.Scope()) {
 			return "", rules.Errorf(rules.ErrForbidden, "This table has live rules, and how it is read decides what they find. Ask an approver to change it.")
 		}
-		engine, ok := t.engines[strings.ToLower(name.Catalog)]
+		engine, ok := t.engine(name)
 		if !ok {
 			return "", rules.Errorf(rules.ErrNotFound, "There is no table %s.", name)
 		}

@@ -30,7 +30,7 @@ func (s *Studio) wireMonitoring(config Config) {
 	s.Quarantine = &Quarantine{results: config.Results, runs: s.Runs}
 	s.Insights = &Insights{state: config.State, results: config.Results, runs: s.Runs, tables: s.Tables}
 	s.Monitoring = &Monitoring{state: config.State, results: config.Results}
-	s.Runs.rules, s.Runs.incidents, s.Runs.meter = s.Rules.ruleKind, s.Incidents, s.Meter
+	s.Runs.rules, s.Runs.incidents, s.Runs.meter, s.Runs.workspace = s.Rules.ruleKind, s.Incidents, s.Meter, config.Workspace
 	s.Reviews.onChange = append(s.Reviews.onChange, s.Inbox.tellOfChanges, s.Incidents.closeRetired)
 	s.Reviews.onComment = append(s.Reviews.onComment, s.Inbox.tellOfComment)
 }

@@ -117,12 +117,21 @@ func (c Clock) offsetAt(at time.Time) time.Duration {
 	return time.Duration(seconds) * time.Second
 }
 
+// offsetEnd returns when the zone's offset may next change, or zero if it never does.
+func (c Clock) offsetEnd(from time.Time) time.Time {
+	_, end := from.In(c.zone).ZoneBounds()
+	if !end.IsZero() && !end.After(from) {
+		return end.Add(day) // where a zone follows a rule, Go ends a leap year a day early
+	}
+	return end
+}
+
 // nextInAnyHour looks in each stretch of time that has one offset from UTC.
 func (c Clock) nextInAnyHour(now time.Time) time.Time {
 	for from := now; ; {
 		offset := c.offsetAt(from)
 		wall := c.spec.Next(now.UTC().Add(offset))
-		_, end := from.In(c.zone).ZoneBounds()
+		end := c.offsetEnd(from)
 		if wall.IsZero() {
 			return wall
 		} else if at := wall.Add(-offset); end.IsZero() || at.Before(end) {
@@ -136,7 +145,7 @@ func (c Clock) nextInAnyHour(now time.Time) time.Time {
 func (c Clock) firstReaching(wall time.Time) time.Time {
 	for from := wall.Add(-day); ; {
 		at := wall.Add(-c.offsetAt(from))
-		_, end := from.In(c.zone).ZoneBounds()
+		end := c.offsetEnd(from)
 		if at.Before(from) {
 			return from.UTC()
 		} else if end.IsZero() || at.Before(end) {
