@@ -33,8 +33,8 @@ func (f monitoringFlags) configureMonitoring(config *studio.Config, site string)
 // startMonitoring starts the background work, and returns what waits for its end.
 func (s serveCommand) startMonitoring(ctx context.Context, app *studio.Studio) (stop func()) {
 	if s.Demo {
-		if err := demo.PlayHistory(ctx, app, s.Tables); err != nil && ctx.Err() == nil {
-			slog.ErrorContext(ctx, "the demo has only part of its history", "error", err)
+		if err := demo.Fill(ctx, app, s.Tables); err != nil && ctx.Err() == nil {
+			slog.ErrorContext(ctx, "the demo is not complete", "error", err)
 		}
 	}
 	return scheduler.Scheduler{IdlePoll: s.IdlePoll, UsedSince: app.Meter.UsedSince}.Start(ctx, app.Duties())

@@ -1,8 +1,6 @@
 package demo
 
 import (
-	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,11 +18,9 @@ const (
 	doubleLoadDay, halfLoadDay = 12, 5
 )
 
-// PlayHistory gives a seeded studio some weeks of runs. It puts the tables in dir back as they were on
-// each day, and has real schedules fire on them.
-func PlayHistory(ctx context.Context, app *studio.Studio, dir string) error {
-	s := &seeder{ctx: ctx, app: app}
-	s.admin = s.caller(rules.Person{Email: "admin@example.com", Groups: []string{app.Access.AdminGroup()}})
+// playHistory gives the studio some weeks of runs. It puts the tables in dir back as they were on each
+// day, and has real schedules fire on them.
+func (s *seeder) playHistory(dir string) {
 	past := &pastTables{dir: dir, lines: map[string][]string{}}
 	last := time.Now().UTC().Add(-time.Minute).Truncate(time.Minute)
 	first := last.AddDate(0, 0, 1-historyDays)
@@ -32,13 +28,9 @@ func PlayHistory(ctx context.Context, app *studio.Studio, dir string) error {
 	for daysAgo := historyDays - 1; daysAgo >= 0; daysAgo-- {
 		at := last.AddDate(0, 0, -daysAgo)
 		s.do(func() error { return past.rewind(at, daysAgo) })
-		s.do(func() error { return app.CatchUp(studio.At(ctx, at)) })
+		s.do(func() error { return s.app.CatchUp(studio.At(s.ctx, at)) })
 	}
 	s.respond()
-	if s.err != nil {
-		return fmt.Errorf("play the demo's history: %w", s.err)
-	}
-	return nil
 }
 
 // watch sets up the schedules, to fire first at a time.

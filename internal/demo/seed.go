@@ -23,15 +23,24 @@ type seeder struct {
 	err                      error
 }
 
-// Seed fills an empty studio that serves WriteTables' folder, and returns the sample roles.
-func Seed(ctx context.Context, app *studio.Studio) ([]rules.Person, error) {
-	personas := []rules.Person{
+// Seed returns the sample roles of a studio that Fill has filled.
+func Seed(_ context.Context, app *studio.Studio) ([]rules.Person, error) { return Personas(app), nil }
+
+// Personas returns the sample roles.
+func Personas(app *studio.Studio) []rules.Person {
+	return []rules.Person{
 		{Email: "steward@example.com", Name: "Steward", Groups: []string{"stewards", "sales-data"}},
 		{Email: "approver@example.com", Name: "Approver", Groups: []string{"approvers"}},
 		{Email: "admin@example.com", Name: "Admin", Groups: []string{app.Access.AdminGroup()}},
 		{Email: "viewer@example.com", Name: "Viewer", Groups: []string{"analysts"}},
 		{Email: "runner@example.com", Name: "Runner", Groups: []string{"analysts", "operators"}},
 	}
+}
+
+// Fill gives an empty studio, which serves WriteTables' folder, its rules and their history. No
+// scheduler may be running yet.
+func Fill(ctx context.Context, app *studio.Studio, dir string) error {
+	personas := Personas(app)
 	s := &seeder{ctx: ctx, app: app, byName: map[string]rules.Document{}}
 	s.admin = s.caller(personas[2])
 	for group, role := range map[string]rules.Role{"stewards": rules.RoleAuthor, "approvers": rules.RoleApprover, "analysts": rules.RoleViewer, "operators": rules.RoleRunner} {
@@ -44,10 +53,11 @@ func Seed(ctx context.Context, app *studio.Studio) ([]rules.Person, error) {
 	s.organise()
 	s.writeRules()
 	s.discuss()
+	s.playHistory(dir)
 	if s.err != nil {
-		return nil, fmt.Errorf("set up the demo: %w", s.err)
+		return fmt.Errorf("set up the demo: %w", s.err)
 	}
-	return personas, nil
+	return nil
 }
 
 func errOf[T any](_ T, err error) error { return err }
