@@ -39,6 +39,8 @@ type rig struct {
 	state  *store.State
 	tables string
 	tokens map[string]string
+	// tokenHeader replaces Authorization if it is set.
+	tokenHeader string
 }
 
 // The people. Those in sales have their role in local.sales only.
@@ -121,7 +123,9 @@ type reply struct {
 func (r *rig) send(as, route string, body io.Reader, headers ...string) reply {
 	method, path, _ := strings.Cut(route, " ")
 	request := httptest.NewRequestWithContext(r.Context(), method, "http://localhost"+path, body)
-	if as != nobody {
+	if as != nobody && r.tokenHeader != "" {
+		request.Header.Set(r.tokenHeader, r.tokens[as])
+	} else if as != nobody {
 		request.Header.Set("Authorization", "Bearer "+r.tokens[as])
 	}
 	for i := 0; i < len(headers); i += 2 {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -38,8 +39,12 @@ func (w *Workspace) describeLakebase(response http.ResponseWriter, request *http
 	refuse(response, http.StatusNotFound, "The endpoint does not exist.")
 }
 
+var issuing sync.Mutex
+
 // issuePassword gives a user a role that may connect and create, and a password for it.
 func (w *Workspace) issuePassword(response http.ResponseWriter, _ *http.Request, user string) {
+	issuing.Lock() // Postgres refuses two changes of a role at once
+	defer issuing.Unlock()
 	password, role := "password-of-"+w.id, pgx.Identifier{user}.Sanitize()
 	_ = w.onLakebase("CREATE ROLE " + role + " LOGIN") // it may be there already
 	err := w.onLakebase(fmt.Sprintf("ALTER ROLE %s PASSWORD '%s'; GRANT CREATE ON DATABASE %s TO %[1]s", role, password, w.lakebaseURL().Path[1:]))

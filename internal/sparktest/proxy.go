@@ -37,16 +37,17 @@ func (w *Workspace) serveWarehouse(response http.ResponseWriter, request *http.R
 		return
 	}
 	var reply message
-	switch call := parseMessage(data); call.method {
+	call := parseMessage(data)
+	if user != owner {
+		w.locked(func() { w.calls[call.method]++ })
+	}
+	switch call.method {
 	case "OpenSession":
 		reply, err = w.openSession(call)
 	case "ExecuteStatement":
 		reply, err = w.execute(call, user)
 	case "GetOperationStatus":
 		reply, err = w.status(call)
-	case "CancelOperation":
-		w.locked(func() { w.cancels++ })
-		fallthrough
 	default:
 		reply, err = w.send(call)
 	}

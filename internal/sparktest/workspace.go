@@ -45,7 +45,7 @@ type Workspace struct {
 	files      map[string][]byte
 	statements []Statement
 	requests   []Request
-	cancels    int
+	calls      map[string]int
 }
 
 // Statement is one that the warehouse was sent.
@@ -65,7 +65,7 @@ func New(t testing.TB) *Workspace {
 
 // NewWithoutWarehouse returns a workspace that has only the REST API, and so needs no Spark.
 func NewWithoutWarehouse(t testing.TB) *Workspace {
-	w := &Workspace{t: t, id: "w" + rules.NewID(), groups: map[string][]string{}, filters: map[string]map[string]string{}, files: map[string][]byte{}}
+	w := &Workspace{t: t, id: "w" + rules.NewID(), groups: map[string][]string{}, filters: map[string]map[string]string{}, files: map[string][]byte{}, calls: map[string]int{}}
 	w.App = "app-" + w.id
 	server := httptest.NewServer(w.routes())
 	w.URL = server.URL
@@ -162,9 +162,9 @@ func (w *Workspace) Requests() (sent []Request) {
 	return sent
 }
 
-// Cancels counts the statements that clients have cancelled.
-func (w *Workspace) Cancels() (count int) {
-	w.locked(func() { count = w.cancels })
+// Calls counts the warehouse's calls of a Thrift method, such as CancelOperation.
+func (w *Workspace) Calls(method string) (count int) {
+	w.locked(func() { count = w.calls[method] })
 	return count
 }
 

@@ -39,13 +39,13 @@ func (p *Principal) Lakebase(ctx context.Context, endpoint, database string) (_ 
 	} else if found.Status == nil || found.Status.Hosts == nil || found.Status.Hosts.Host == "" {
 		return nil, nil, rules.Errorf(rules.ErrBusy, "The Lakebase endpoint %s has no address yet.", endpoint)
 	}
-	me, err := p.Person(ctx)
+	me, err := p.account(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	// A password is a token for the whole workspace, so the server must prove who it is, unless PGSSLMODE says less.
 	mode := url.Values{"sslmode": {cmp.Or(os.Getenv("PGSSLMODE"), "verify-full")}}
-	address := url.URL{Scheme: "postgres", User: url.User(me.Email), Host: found.Status.Hosts.Host, Path: database, RawQuery: mode.Encode()}
+	address := url.URL{Scheme: "postgres", User: url.User(me.UserName), Host: found.Status.Hosts.Host, Path: database, RawQuery: mode.Encode()}
 	config, err := pgx.ParseConfig(address.String())
 	if err != nil {
 		return nil, nil, err

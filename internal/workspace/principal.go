@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,27 +31,29 @@ type Principal struct {
 
 func (p *Principal) close() { p.SQL.Close() }
 
-// Person asks the workspace who the identity is. A service principal's Email is its client id.
-func (p *Principal) Person(ctx context.Context) (rules.Person, error) {
-	return Remember(ctx, p, "person", personLife, func(ctx context.Context) (rules.Person, error) {
+// account asks the workspace who the identity is.
+func (p *Principal) account(ctx context.Context) (*iam.User, error) {
+	return Remember(ctx, p, "account", personLife, func(ctx context.Context) (*iam.User, error) {
 		me, err := iam.NewCurrentUser(p.API).Me(ctx, iam.MeRequest{})
-		if err != nil {
-			return rules.Person{}, Explain(ctx, err)
-		} else if me.UserName == "" {
-			return rules.Person{}, rules.Errorf(rules.ErrNotSignedIn, "Databricks did not say who you are.")
+		if err == nil && me.UserName == "" {
+			err = rules.Errorf(rules.ErrNotSignedIn, "Databricks did not say who you are.")
 		}
-		groups := lists.Map(me.Groups, func(group iam.ComplexValue) string { return group.Display })
-		return rules.Person{Email: strings.ToLower(me.UserName), Name: me.DisplayName, Groups: groups}, nil
+		return me, Explain(ctx, err)
 	})
 }
 
-// Person returns whom the context's token belongs to.
+// Person returns whom the context's token belongs to. A service principal's Email is its client id.
 func (w *Workspace) Person(ctx context.Context) (rules.Person, error) {
 	p, err := w.As(ctx)
 	if err != nil {
 		return rules.Person{}, err
 	}
-	return p.Person(ctx)
+	me, err := p.account(ctx)
+	if err != nil {
+		return rules.Person{}, err
+	}
+	groups := slices.Sorted(slices.Values(lists.Map(me.Groups, func(group iam.ComplexValue) string { return group.Display })))
+	return rules.Person{Email: strings.ToLower(me.UserName), Name: me.DisplayName, Groups: groups}, nil
 }
 
 // AppName is what a GRANT calls the studio's own identity.
