@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -25,15 +24,22 @@ func (s *Server) behindPlatform(c echo.Context, next echo.HandlerFunc) error {
 	defer cancel()
 	c.SetRequest(request.WithContext(s.Platform.WithToken(ctx, request.Header.Get("X-Forwarded-Access-Token"))))
 	err := next(c)
-	isPage := request.Method == http.MethodGet && !isAPI(c) && !isHtmx(c)
-	switch {
-	case errors.Is(err, rules.ErrWarehouseStarting) && isPage:
+	if err == nil || request.Context().Err() != nil {
+		return err
+	} else if ctx.Err() != nil {
+		err = errTooSlow
+	}
+	// The error is still to be rendered when the limit's context has ended.
+	c.SetRequest(c.Request().WithContext(context.WithoutCancel(c.Request().Context())))
+	switch isPage := request.Method == http.MethodGet && !isAPI(c) && !isHtmx(c); {
+	case isPage && errors.Is(err, rules.ErrWarehouseStarting):
 		return s.renderStarting(c, "The SQL warehouse is starting", "This can take a few minutes. The page reloads by itself.")
-	case errors.Is(err, rules.ErrNotSignedIn) && isPage:
+	case isPage && errors.Is(err, rules.ErrNotSignedIn):
 		// The platform signs people in, so there is no page of ours to send them to.
 		return s.renderBare(c, http.StatusUnauthorized, views.Failure("Not signed in", err.Error()))
-	case errors.Is(err, context.DeadlineExceeded):
-		return cmp.Or(context.Cause(ctx), err)
+	case isPage && errors.Is(err, rules.ErrBusy):
+		// A page with its frame would ask the store, and wait again.
+		return s.renderBare(c, http.StatusServiceUnavailable, views.Failure("Not available", err.Error()))
 	}
 	return err
 }

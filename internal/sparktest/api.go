@@ -62,7 +62,7 @@ func answer(response http.ResponseWriter, body object) {
 
 func refuse(response http.ResponseWriter, status int, message string) {
 	response.Header().Set("Content-Type", "application/json")
-	response.Header().Set("Retry-After", "0")
+	response.Header().Set("Retry-After", "1")
 	response.WriteHeader(status)
 	answer(response, object{"error_code": strings.ToUpper(strings.ReplaceAll(http.StatusText(status), " ", "_")), "message": message})
 }
