@@ -103,7 +103,7 @@ func TestABreakingChangeNeedsANewMajorVersion(t *testing.T) {
 	r := newRig(t)
 	path := r.liveContract(ordersContract)
 	narrower := strings.Replace(ordersContract, "[open, paid]", "[paid]", 1)
-	r.push(author, "submit=true", narrower).is(http.StatusUnprocessableEntity).says("2.0.0", "without open", "finance")
+	r.push(author, "submit=true", narrower).is(http.StatusUnprocessableEntity).says("2.0.0", "no longer allows open", "finance")
 	r.pushed("", narrower)
 	r.page(author, "GET "+path).says("1 breaking change", "Consumers affected", "finance")
 	r.api(author, "POST "+path+"/submit", `{"version": 2}`).is(http.StatusUnprocessableEntity).says("new major version")
@@ -237,6 +237,9 @@ func TestAFolderOfContractsIsLiveAndAnswersAsObservaKitDoes(t *testing.T) {
 	stored := decode[[]observakit.Result](call("GET /contracts/results?table_name=sales.orders&contract_id=orders"))
 	if _, err := time.Parse("2006-01-02T15:04:05.000000", stored[0].ValidatedAt); len(fresh) != 3 || len(stored) != 1 || err != nil || stored[0].TotalRules != 7 || stored[0].PassedRules != 3 {
 		t.Errorf("of %d results, those stored are %+v", len(fresh), stored)
+	}
+	if all := decode[[]observakit.Result](call("GET /contracts/results?limit=2")); len(all) != 2 || all[0].ID <= all[1].ID {
+		t.Errorf("the newest two results are %+v", all)
 	}
 	r.page(admin, "GET /contracts").says("broken.yml", "not valid YAML")
 	r.push(author, "", strings.Replace(ordersContract, "min: 0", "min: -1", 1)).is(http.StatusConflict).says("orders.yml")

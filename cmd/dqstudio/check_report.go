@@ -39,7 +39,7 @@ func printResultText(w io.Writer, table string, result rules.Result) error {
 	var notes []string
 	for _, c := range result.Checks {
 		counts := "-\t-\t-"
-		if c.Status != rules.NotEvaluated {
+		if c.Status == rules.NoRows || c.CheckedRows > 0 {
 			counts = grouped.Sprintf("%d\t%d\t%s", c.FailedRows, c.CheckedRows, percentage(c.FailedRows, c.CheckedRows))
 		}
 		fmt.Fprintf(columns, "%s\t%s\t%s\n", statusWords(c), printable(c.Name), counts)

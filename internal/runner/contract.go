@@ -25,8 +25,10 @@ type ContractRequest struct {
 type ContractCheck struct {
 	contract.Clause
 	// Index is the clause's place in its table.
-	Index  int
-	Rule   rules.Rule
+	Index int
+	Rule  rules.Rule
+	// Settle completes the verdict that the scan gives on Rule.
+	Settle func(*rules.CheckResult)
 	Judged *rules.CheckResult
 	// SQL is the statement that Judged came from, if any.
 	SQL string
@@ -36,7 +38,6 @@ type ContractCheck struct {
 const measuresAtOnce = 4
 
 // PlanContract judges the clauses that are about a table as a whole, and makes rules of the others.
-// Clause.JudgeCount completes the verdict on each of those.
 func (r *Runner) PlanContract(ctx context.Context, request ContractRequest) ([]ContractCheck, error) {
 	var checks []ContractCheck
 	for i, clause := range request.Promised.Clauses {
@@ -44,7 +45,7 @@ func (r *Runner) PlanContract(ctx context.Context, request ContractRequest) ([]C
 			checks = append(checks, ContractCheck{Clause: clause, Index: i})
 		}
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	group, measuring := errgroup.WithContext(ctx)
 	group.SetLimit(measuresAtOnce)
 	live, missing := request.Table.Table, map[string]bool{}
 	for i := range checks {
@@ -63,11 +64,25 @@ func (r *Runner) PlanContract(ctx context.Context, request ContractRequest) ([]C
 			judgeShape(c.Judged, shape, live)
 		case isRule:
 			c.Rule, c.Judged = check.Normalize(rule, live), nil
+			c.Settle = func(verdict *rules.CheckResult) { r.settle(ctx, request, c.Clause, verdict) }
 		default:
-			group.Go(func() error { return r.judgeValue(ctx, request, c) })
+			group.Go(func() error { return r.judgeValue(measuring, request, c) })
 		}
 	}
 	return checks, group.Wait()
+}
+
+// settle applies a clause's limit. Formats that count NULLs as repeats report the repeated values
+// too, and not only their rows.
+func (r *Runner) settle(ctx context.Context, request ContractRequest, clause contract.Clause, verdict *rules.CheckResult) {
+	clause.JudgeCount(verdict)
+	if unique, _ := clause.Promise.(contract.Unique); unique.NullsRepeat && verdict.Status == rules.Failed {
+		clause.Limit = &contract.Limit{Assertion: contract.IsZero()}
+		counted := ContractCheck{Clause: clause, Judged: &rules.CheckResult{}}
+		if r.judgeValue(ctx, request, &counted) == nil && counted.Judged.Status == rules.Failed {
+			verdict.Reason = counted.Judged.Reason
+		}
+	}
 }
 
 func hasColumn(table rules.Table, name string) bool {
@@ -106,7 +121,7 @@ func (r *Runner) RunContract(ctx context.Context, request ContractRequest) (rule
 	for _, verdict := range result.Checks {
 		c := &checks[scanned[verdict.Rule]]
 		verdict.Rule = c.Index
-		c.JudgeCount(&verdict)
+		c.Settle(&verdict)
 		c.Judged = &verdict
 	}
 	result.Checks = make([]rules.CheckResult, len(checks))

@@ -84,7 +84,10 @@ func contractRigOf(r *rig) contractRig {
 
 func (r contractRig) make(name, sparkSQL string) {
 	r.t.Helper()
-	scope := sqlexpr.Scope{Dialect: r.engine.Dialect(), Now: time.Now()}
+	scope := sqlexpr.Scope{Dialect: rules.DuckDB, Now: time.Now()} // which also writes Spark's files
+	if r.engine.Dialect() == rules.Postgres {
+		scope.Dialect = rules.Postgres
+	}
 	r.create(name, must(scope.CompileQuery(must(sqlexpr.ParseQuery(sparkSQL))(r.t)))(r.t).SQL)
 }
 
@@ -135,6 +138,9 @@ func (r contractRig) testEveryClause() {
 		for table, want := range map[string]rules.CheckStatus{"good": rules.Passed, "bad": rules.Failed} {
 			result := r.run(c, table)
 			for _, entry := range contract.Ledger(c.Tables[0].Clauses, result.Checks) {
+				if entry.Name == "unique:sparse" && table == "bad" && entry.Reason != "the number of repeated values is 1" {
+					r.t.Errorf("two NULLs are reported as %q", entry.Reason)
+				}
 				if check := entry.Check; check.Status != want && !entry.IsDescriptive() && (check.Status != rules.Passed || !holdsInBoth(check.Name)) {
 					r.t.Errorf("%s on the %s table: %s is %s, want %s: %s", name, table, entry.Name, check.Status, want, entry.Reason)
 				}
@@ -194,7 +200,7 @@ func withQuery(t *testing.T, sql, assertion string) contract.Contract {
 }
 
 func TestAContractsSQLIsTheWarehousesOwn(t *testing.T) {
-	onEachEngine(t, func(t *testing.T, rig *rig) {
+	onEnginesThatProbe(t, func(t *testing.T, rig *rig) {
 		r := contractRigOf(rig)
 		r.makeItems()
 		for sql, assertion := range map[string]string{
@@ -215,6 +221,10 @@ func TestAContractsSQLIsTheWarehousesOwn(t *testing.T) {
 
 func TestAContractsSQLReadsOnlyItsTables(t *testing.T) {
 	refused := map[rules.Dialect]map[string]string{
+		rules.Spark: {
+			"SELECT count(*) FROM parquet.`parents`":     "table",
+			"SELECT reflect('java.lang.Math', 'abs', 1)": "reflect",
+		},
 		rules.DuckDB: {
 			"SELECT count(*) FROM read_parquet('parents.parquet')": "read from the function read_parquet",
 			"SELECT count(*) FROM duckdb_views":                    "no table",
@@ -223,7 +233,7 @@ func TestAContractsSQLReadsOnlyItsTables(t *testing.T) {
 		},
 		rules.Postgres: {
 			"SELECT count(*) FROM pg_class":                                               "may not read pg_catalog.pg_class",
-			"SELECT count(*) FROM (TABLE parents) p":                                      "may not read main.parents",
+			"SELECT count(*) FROM (TABLE main.parents) p":                                 "may not read main.parents",
 			"SELECT 1 FROM (VALUES (query_to_xml('SELECT 1', true, true, '')), (NULL)) v": "call query_to_xml",
 			"SELECT 1 LIMIT length(current_setting('port'))":                              "call current_setting",
 			"SELECT own()": "call own",
@@ -232,12 +242,14 @@ func TestAContractsSQLReadsOnlyItsTables(t *testing.T) {
 	}
 	onEachEngine(t, func(t *testing.T, rig *rig) {
 		r := contractRigOf(rig)
-		r.makeItems()
+		r.make("good", parentsSQL)
+		if r.engine.Dialect() != rules.Spark {
+			r.make("parents", parentsSQL)
+		}
 		if rig.server != nil {
 			must(rig.server.Exec(t.Context(), "CREATE FUNCTION public.own() RETURNS int IMMUTABLE LANGUAGE sql AS 'SELECT 0'"))(t)
 		}
 		for sql, reason := range refused[r.engine.Dialect()] {
-			sql = strings.Replace(sql, "TABLE parents", "TABLE main.parents", 1)
 			if check := r.run(withQuery(t, sql, "result >= 0"), "good").Checks[0]; check.Status != rules.NotEvaluated || !strings.Contains(check.Reason, reason) {
 				t.Errorf("%s is %s: %s; want it refused with %q", sql, check.Status, check.Explanation(), reason)
 			}
@@ -259,10 +271,12 @@ func TestAContractOnAnEmptyTable(t *testing.T) {
 
 func TestATextFilesTypesMatchByFamily(t *testing.T) {
 	rig := duckRig(t)
-	rig.file("items.csv", "id,code,day,blank\n1,7,2024-01-31,\n2,8,2024-02-01,\n")
+	rig.file("items.csv", "id,code,day,blank,answer,zip\n1,7,2024-01-31,,true,01\n2,8,2024-02-01,,false,1\n")
 	c := contractIn(t, `contract: {table: items, columns: [{name: id, type: smallint}, {name: code, type: varchar(3), allowed_values: [7, 8, X]},
-		{name: day, type: timestamp}, {name: blank, type: boolean}]}`)
-	if result := contractRigOf(rig).run(c, "items"); !result.Passed() {
-		t.Errorf("it does not pass: %+v", result.Checks)
+		{name: day, type: timestamp}, {name: blank, type: boolean}, {name: answer, allowed_values: [true, false, maybe]}, {name: zip, allowed_values: [1]}]}`)
+	for _, check := range contractRigOf(rig).run(c, "items").Checks {
+		if passed := check.Status == rules.Passed; passed == (check.Name == "allowed_values:zip") || !passed && check.FailedRows != 1 {
+			t.Errorf("%s is %s: %s", check.Name, check.Status, check.Explanation())
+		}
 	}
 }

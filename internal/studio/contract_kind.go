@@ -111,12 +111,12 @@ func (k *contractKind) fields(version rules.Version) (fields []rules.FieldChange
 			prefix = table.Name + "."
 		}
 		table.Walk(func(path contract.Path, column contract.Column) {
-			add("column."+table.Name+"."+path.String(), prefix+path.String(), cmp.Or(column.Type.String(), "any type"))
+			add("column."+table.Name+"."+path.String(), "Type of "+prefix+path.String(), cmp.Or(column.Type.String(), "any type"))
 		})
 		for _, clause := range table.Clauses {
 			if _, isShape := clause.Promise.(contract.Shape); !isShape && !clause.IsDescriptive() {
 				warning := map[rules.Criticality]string{rules.CriticalityWarn: " (a warning)"}[clause.Criticality]
-				add("clause."+table.Name+"."+clause.Name, prefix+clause.Name, clause.Sentence().String()+warning)
+				add("clause."+table.Name+"."+clause.Name, prefix+cmp.Or(clause.On.String(), "all rows"), clause.Sentence().String()+warning)
 			}
 		}
 	}
@@ -216,7 +216,7 @@ func (k *contractKind) clauses(ctx context.Context, live rules.Document, table w
 	return lists.Map(checks, func(c runner.ContractCheck) clause {
 		return clause{
 			Clause: rules.Clause{Key: c.Name, Title: c.Name, Dimension: c.Dimension, Sentence: c.Sentence()},
-			Rule:   read.Located(c.Rule), Judged: c.Judged, SQL: c.SQL, Settle: c.JudgeCount,
+			Rule:   read.Located(c.Rule), Judged: c.Judged, SQL: c.SQL, Settle: c.Settle,
 		}
 	}), err
 }

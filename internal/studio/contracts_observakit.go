@@ -119,7 +119,7 @@ func (c *Contracts) resultsOf(ctx context.Context, runs []rules.Run) ([]observak
 		promised, _ := c.Read(documents[run.Suite.DocumentID].Approved).Promised(run.Table)
 		entries := observakit.Unreadable(promised, run.Error)
 		if run.Outcome != nil {
-			entries = observakit.Entries(promised.InOrder(run.Outcome.Result.Checks))
+			entries = append(observakit.Entries(promised.InOrder(run.Outcome.Result.Checks)), observakit.Rejected(run.Outcome.Result)...)
 		}
 		label := func(key string) string { return registry.Label(run.Suite.Labels, key) }
 		return observakit.NewResult(label(labelContract), label(labelContractVersion), label(labelContractTable), entries, run.StartedAt)

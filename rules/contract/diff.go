@@ -46,7 +46,7 @@ func Diff(before, after Contract) []rules.Change {
 	d.described("the version", before.Version, after.Version)
 	d.described("the owner", before.Owner, after.Owner)
 	d.described("the description", before.Description, after.Description)
-	d.described("the consumers", strings.Join(before.Consumers, ", "), strings.Join(after.Consumers, ", "))
+	d.described("the list of consumers", strings.Join(before.Consumers, ", "), strings.Join(after.Consumers, ", "))
 	d.clauses(before.Notes, after.Notes, nil)
 	paired := make([]bool, len(after.Tables))
 	for _, old := range before.Tables {
@@ -104,8 +104,8 @@ func (d *differ) described(what, before, after string) { d.describedOn(nil, what
 
 func (d *differ) describedOn(on Path, what, before, after string) {
 	const short = 60
-	if before != after && len(before) < short && len(after) < short {
-		d.add(on, NewChange(DescriptionChanged, "%s changes from %s to %s", what, cmp.Or(before, "nothing"), cmp.Or(after, "nothing")))
+	if before != after && before != "" && after != "" && len(before) < short && len(after) < short {
+		d.add(on, NewChange(DescriptionChanged, "%s changes from “%s” to “%s”", what, before, after))
 	} else if before != after {
 		d.add(on, NewChange(DescriptionChanged, "%s changes", what))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/contract/native"
 	"dqstudio/rules/lists"
 )
 
@@ -17,12 +18,15 @@ type fact struct {
 	topic, text string
 }
 
+// comparedAsFields are the notes that the model also holds as fields, where Diff compares them.
+var comparedAsFields = []string{"description", "owner", "consumers"}
+
 func factsOf(clauses []Clause, settled map[string]bool) (facts []fact) {
 	isSettled := func(path Path) bool {
 		return slices.ContainsFunc(path.prefixes(), func(prefix string) bool { return settled[prefix] })
 	}
 	for _, clause := range clauses {
-		if _, isShape := clause.Promise.(Shape); isShape || isSettled(clause.On) {
+		if _, isShape := clause.Promise.(Shape); isShape || isSettled(clause.On) || clause.IsDescriptive() && slices.Contains(comparedAsFields, clause.Origin) {
 			continue
 		}
 		for _, part := range clause.halves() {
@@ -74,7 +78,9 @@ func (c Clause) topic() string {
 	case Measure:
 		aspect = promise.Words
 	case Query:
-		return "query " + strings.ToLower(strings.Join(strings.Fields(promise.SQL), " "))
+		// A table's catalog and schema depend on where the contract is deployed.
+		sql := native.Replace(promise.SQL, native.Mentions(promise.SQL), func(m native.Mention) (int, int, string) { return m.Start, m.End, m.Parts[len(m.Parts)-1] })
+		return "query " + strings.ToLower(strings.Join(strings.Fields(sql), " "))
 	case Note, Unsupported:
 		aspect = c.Origin
 	}
@@ -141,14 +147,18 @@ func (d *differ) facts(old, now fact) {
 	report := func(kind rules.ChangeKind, how string) {
 		d.add(now.On, NewChange(kind, "%s: %s (was: %s)", how, now.text, old.text))
 	}
+	list, isList := now.Promise.(OneOf)
 	_, isCount := now.Promise.(RowCount)
 	shift, tolerance := compareFacts(old, now), compareLimits(old.Limit, now.Limit)
 	switch {
 	case shift == Same && tolerance == Same:
 	case now.IsDescriptive():
 		report(DescriptionChanged, "reworded")
+	case isList && !list.Not && shift&Narrower != 0:
+		lost := missingFrom(list.Values, old.Promise.(OneOf).Values)
+		d.add(now.On, NewChange(ValuesNarrowed, "%s no longer allows %s", now.On, strings.Join(lost, ", ")))
 	case (now.limitsValues() || isCount) && shift&Narrower != 0:
-		report(ValuesNarrowed, "narrower"+old.valuesLost(now.Clause))
+		report(ValuesNarrowed, "narrower")
 	case tolerance&Wider != 0, shift == Wider && !now.limitsValues() && !isCount:
 		report(GuaranteeLost, "weaker")
 	case shift == Changed:
@@ -164,15 +174,6 @@ func (d *differ) facts(old, now fact) {
 		d.add(now.On, NewChange(GuaranteeAdded, "no longer only a warning: %s", now.text))
 	}
 	d.describedOn(now.On, "the description of "+now.Name, old.Description, now.Description)
-}
-
-// valuesLost names the values that a list no longer allows, which a long list would hide.
-func (c Clause) valuesLost(now Clause) string {
-	before, isList := c.Promise.(OneOf)
-	if !isList || before.Not {
-		return ""
-	}
-	return ", without " + strings.Join(missingFrom(now.Promise.(OneOf).Values, before.Values), ", ")
 }
 
 func missingFrom(list, wanted []rules.Value) (missing []string) {

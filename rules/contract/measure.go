@@ -56,27 +56,18 @@ func (c Clause) repeats(unique Unique) Measure {
 	return measure
 }
 
-// Verdict is what a value means for a clause.
-type Verdict struct {
-	Holds bool
-	// OnlyWarns marks a value that breaks only a limit's Quiet assertion.
-	OnlyWarns bool
-}
-
-func (c Clause) verdict(assertion Assertion, value rules.Value) Verdict {
-	holds := assertion.Holds(value)
-	if holds && c.Limit != nil && c.Limit.Quiet != nil && !c.Limit.Quiet.Holds(value) {
-		return Verdict{OnlyWarns: true}
-	}
-	return Verdict{Holds: holds}
-}
-
-func (v Verdict) record(check *rules.CheckResult) {
-	if check.Status = rules.Failed; v.Holds {
-		check.Status = rules.Passed
-	} else if v.OnlyWarns {
+// judge records the verdict on a value, and returns the assertion that it breaks, if any. Breaking
+// only a limit's Quiet assertion is a warning.
+func (c Clause) judge(check *rules.CheckResult, assertion Assertion, value rules.Value) (broken Assertion) {
+	switch check.Status = rules.Failed; {
+	case !assertion.Holds(value):
+		return assertion
+	case c.Limit != nil && c.Limit.Quiet != nil && !c.Limit.Quiet.Holds(value):
 		check.Criticality = rules.CriticalityWarn
+		return *c.Limit.Quiet
 	}
+	check.Status = rules.Passed
+	return broken
 }
 
 // JudgeCount replaces the verdict on a clause's rows with that of its Limit.
@@ -89,17 +80,12 @@ func (c Clause) JudgeCount(check *rules.CheckResult) {
 		// Forty digits tell any two shares of 64-bit counts apart.
 		value.Text, unit = big.NewRat(100*check.FailedRows, max(1, check.CheckedRows)).FloatString(40), "%"
 	}
-	verdict := c.verdict(c.Limit.Assertion, value)
-	if verdict.Holds && check.Status == rules.NoRows {
-		return
-	}
-	verdict.record(check)
-	check.Tolerated = verdict.Holds && check.FailedRows > 0
-	if broken := c.Limit.Assertion; !verdict.Holds {
-		if verdict.OnlyWarns {
-			broken = *c.Limit.Quiet
-		}
+	wasEmpty := check.Status == rules.NoRows
+	broken := c.judge(check, c.Limit.Assertion, value)
+	if check.Tolerated = check.Status == rules.Passed && check.FailedRows > 0; check.Status == rules.Failed {
 		check.Reason = fmt.Sprintf("%d of %d rows are counted, and the contract promises that this %s", check.FailedRows, check.CheckedRows, broken.Words(unit))
+	} else if wasEmpty {
+		check.Status = rules.NoRows
 	}
 }
 
@@ -121,7 +107,7 @@ func (c Clause) JudgeValue(check *rules.CheckResult, cell rules.Cell) {
 		}
 		return
 	}
-	c.verdict(measure.Assertion, value).record(check)
+	broken := c.judge(check, measure.Assertion, value)
 	switch c.Promise.(type) {
 	case Age:
 		seconds, _ := value.Number()
@@ -130,7 +116,7 @@ func (c Clause) JudgeValue(check *rules.CheckResult, cell rules.Cell) {
 		check.Reason = measure.Words + " is " + value.Text
 	default:
 		if check.Detail = "result = " + pythonOperand(value); check.Status == rules.Failed {
-			check.Reason = "it is not so that " + measure.Words + " " + measure.Assertion.Words("")
+			check.Reason = "the contract promises that " + measure.Words + " " + broken.Words("")
 		}
 	}
 }

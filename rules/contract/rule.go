@@ -63,7 +63,10 @@ func (c Clause) check(live rules.Table) (rules.Rule, bool) {
 		return rules.NewRule("foreign_key", argument("columns", pathList(promise.Columns)),
 			argument("ref_columns", pathList(promise.To)), argument("ref_table", rules.Text(promise.Table))), true
 	}
-	subject := c.subject(live)
+	subject := c.On.SQL()
+	if list, isList := c.Promise.(OneOf); isList && len(c.On) == 1 {
+		subject, c.Promise = list.fitted(c.On, live)
+	}
 	if rule, ok := builtIn(c.Promise, argument("column", rules.Text(subject))); ok && !c.On.InList() {
 		return rule, true
 	}
@@ -75,18 +78,38 @@ func (c Clause) check(live rules.Table) (rules.Rule, bool) {
 	return rule, ok
 }
 
-// subject is the SQL for the clause's value. Where a file's column only looks like numbers or
-// dates, and the clause speaks of text, it is read as text.
-func (c Clause) subject(live rules.Table) string {
-	if len(c.On) == 1 && live.Reading != nil {
-		column, _ := live.Column(c.On[0])
-		list, isList := c.Promise.(OneOf)
-		isWord := func(v rules.Value) bool { _, isNumber := number(v.Text); return v.Kind == rules.TextValue && !isNumber }
-		if isList && column.Type.Family() == rules.FamilyNumber && slices.ContainsFunc(list.Values, isWord) {
-			return "CAST(" + c.On.SQL() + " AS STRING)"
-		}
+// fitted returns a list in the terms of its column. Text is compared as text, so that 01 is not 1.
+// A file's column that only looks like numbers or booleans cannot hold the list's other words.
+func (o OneOf) fitted(on Path, live rules.Table) (subject string, _ OneOf) {
+	column, _ := live.Column(on[0])
+	asText := OneOf{lists.Map(o.Values, func(v rules.Value) rules.Value { return rules.Text(v.Text) }), o.Not}
+	if column.Type.Kind == rules.TypeString {
+		return on.SQL(), asText
+	} else if live.Reading == nil {
+		return on.SQL(), o
 	}
-	return c.On.SQL()
+	o.Values = slices.DeleteFunc(slices.Clone(o.Values), func(v rules.Value) bool { return !couldBe(v.Text, column.Type.Family()) })
+	if len(o.Values) == 0 {
+		return "CAST(" + on.SQL() + " AS STRING)", asText
+	}
+	return on.SQL(), o
+}
+
+func couldBe(text string, family rules.Family) bool {
+	_, isNumber := number(text)
+	switch family {
+	case rules.FamilyNumber:
+		return isNumber
+	case rules.FamilyBoolean:
+		return lists.ContainsFold([]string{"true", "false", "yes", "no", "t", "f", "y", "n"}, text)
+	case rules.FamilyTime:
+		return isISODate(text)
+	}
+	return true
+}
+
+func isISODate(text string) bool {
+	return len(text) >= len("2024-01-31") && text[4] == '-' && text[7] == '-'
 }
 
 // builtIn returns the function of the catalogue that makes a promise about a value, if there is one.
@@ -142,7 +165,7 @@ func (b Bound) SQL() string {
 	if b.IsSQL {
 		return "(" + b.Value.Text + ")"
 	}
-	if text := b.Value.Text; isText(b.Value) && len(text) >= len("2024-01-31") && text[4] == '-' && text[7] == '-' {
+	if text := b.Value.Text; isText(b.Value) && isISODate(text) {
 		typed := either(strings.Contains(text, ":"), "TIMESTAMP ", "DATE ") + Literal(b.Value)
 		if _, err := sqlexpr.Parse(typed); err == nil {
 			return typed

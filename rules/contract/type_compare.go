@@ -53,7 +53,8 @@ func CompareTypes(before, after Type) Shift {
 			return shiftOf(j - i)
 		}
 	}
-	if from != to && (len(before.Kinds) == 1 || !slices.Equal(before.Kinds, momentKinds) || to != rules.TypeTimestampNTZ) {
+	// A bare timestamp has a zone in some warehouses and none in others.
+	if isBare := slices.Equal(before.Kinds, momentKinds) || slices.Equal(after.Kinds, momentKinds); from != to && (!isBare || !slices.Contains(momentKinds, from) || !slices.Contains(momentKinds, to)) {
 		return Changed
 	}
 	return compareSizes(before, after).and(compareInner(before.Key, after.Key)).and(compareInner(before.Element, after.Element)).
@@ -91,9 +92,10 @@ func compareFields(before, after []Column) (shift Shift) {
 	for _, field := range before {
 		i := slices.IndexFunc(after, func(other Column) bool { return strings.EqualFold(other.Name, field.Name) })
 		if i < 0 {
-			return Changed
+			shift, after = shift.and(Narrower), append(slices.Clip(after), field)
+		} else {
+			shift = shift.and(CompareTypes(field.Type, after[i].Type))
 		}
-		shift = shift.and(CompareTypes(field.Type, after[i].Type))
 	}
 	return shift.and(shiftOf(len(after) - len(before)))
 }

@@ -123,14 +123,15 @@ var harmless = regexp.MustCompile(`^(now|(clock|statement|transaction)_timestamp
 	`overlaps|interval_\w+|make_timestamptz|generate_series|to_(char|date|timestamp|number|json|jsonb)|concat(_ws)?|format|anytextcat|textanycat|` +
 	`array_to_(string|json)|row_to_json|jsonb?_(agg|object_agg|build_\w+)|quote_\w+|length|convert_(from|to)|money|numeric|random|bernoulli|system)$`)
 
-// admitFunctions allows what is built in and depends on nothing but its arguments. Any other
+// admitFunctions allows what is built in, or compiled into an extension, and depends on nothing but its arguments. Any other
 // function might read a table or a file, or act on the server.
 func (e *Engine) admitFunctions(ctx context.Context, tree string) error {
-	const query = `SELECT proname, oid < 16384 AND proname !~ '^pg_', provolatile = 'i' FROM pg_catalog.pg_proc WHERE oid = ANY ($1::text::oid[])`
+	const query = `SELECT proname, oid < 16384 AND proname !~ '^pg_', provolatile = 'i', probin IS NOT NULL
+		FROM pg_catalog.pg_proc WHERE oid = ANY ($1::text::oid[])`
 	return e.forEachRow(ctx, query, []any{idsIn(tree, functionInTree)}, func(row warehouse.Scanner) error {
 		var name string
-		var builtIn, immutable bool
-		if err := row.Scan(&name, &builtIn, &immutable); err != nil || builtIn && (immutable || harmless.MatchString(name)) {
+		var builtIn, immutable, ofExtension bool
+		if err := row.Scan(&name, &builtIn, &immutable, &ofExtension); err != nil || immutable && (builtIn || ofExtension) || builtIn && harmless.MatchString(name) {
 			return err
 		}
 		return rules.Errorf(rules.ErrInvalid, "a query may not call %s: only built-in functions that read nothing but their arguments are allowed", name)

@@ -90,6 +90,9 @@ type manifestReader struct {
 	exposed map[string][]string
 }
 
+// ErrNoNodes is the error for other JSON, such as dbt's run_results.json.
+var ErrNoNodes = rules.Errorf(rules.ErrInvalid, "this JSON has no nodes, so it is not a dbt manifest")
+
 // ReadManifest reads a manifest.json as a stream, and keeps only what contracts and lineage need.
 func ReadManifest(file io.Reader, options Options) (Project, error) {
 	options.TestTag = cmp.Or(options.TestTag, DefaultTestTag)
@@ -110,7 +113,7 @@ func ReadManifest(file io.Reader, options Options) (Project, error) {
 	} else if err != nil {
 		return Project{}, rules.Errorf(rules.ErrInvalid, "this is not a whole dbt manifest: near byte %d: %v", decoder.InputOffset(), err)
 	} else if !hasNodes {
-		return Project{}, rules.Errorf(rules.ErrInvalid, "this JSON has no nodes, so it is not a dbt manifest: use target/manifest.json")
+		return Project{}, ErrNoNodes
 	}
 	r.link()
 	return r.project, nil

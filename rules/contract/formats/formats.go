@@ -30,7 +30,7 @@ const (
 // Unnamed is the name of a file that has none.
 const Unnamed = "contract.yml"
 
-// ErrNoContract is wrapped by the error for a document that is well formed, and is something else.
+// ErrNoContract is the error for a document that is well formed, and is something else.
 var ErrNoContract = rules.Errorf(rules.ErrInvalid, "this is not a data contract: ObservaKit's start with contract:, ODCS's have kind: DataContract, and dbt's are in a manifest.json or under models: in a schema.yml")
 
 // Options supply what a file leaves out.
@@ -69,8 +69,7 @@ func Read(filename string, file io.Reader, options Options) (File, error) {
 	}
 	isJSON, isLarge := bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")), len(start) > MaxDocumentBytes
 	if isJSON && (isLarge || bytes.Contains(start, []byte(`"dbt_schema_version"`))) {
-		project, err := dbt.ReadManifest(io.MultiReader(bytes.NewReader(start), file), options.DBT)
-		return ofProject(project), err
+		return ofManifest(io.MultiReader(bytes.NewReader(start), file), options)
 	} else if isLarge {
 		return File{}, rules.Errorf(rules.ErrTooLarge, "a contract may hold at most %d MiB", MaxDocumentBytes>>20)
 	}
@@ -87,8 +86,7 @@ func Read(filename string, file io.Reader, options Options) (File, error) {
 	case dbt.IsSchema(documents[0]) && !odcs.Is(documents[0]) && !observakit.Is(documents[0]):
 		return ofProject(dbt.ReadSchema(documents[0], options.DBT)), nil
 	case isJSON && documents[0].Get("nodes").Kind == rules.MapValue:
-		project, err := dbt.ReadManifest(bytes.NewReader(text), options.DBT)
-		return ofProject(project), err
+		return ofManifest(bytes.NewReader(text), options)
 	}
 	return ofDocuments(filename, string(text), documents, options)
 }
@@ -144,6 +142,14 @@ func ofDocuments(filename, text string, documents []rules.Value, options Options
 		file.Format, file.Entries = c.Format, append(file.Entries, entry)
 	}
 	return file, nil
+}
+
+func ofManifest(file io.Reader, options Options) (File, error) {
+	project, err := dbt.ReadManifest(file, options.DBT)
+	if errors.Is(err, dbt.ErrNoNodes) {
+		err = ErrNoContract
+	}
+	return ofProject(project), err
 }
 
 func ofProject(project dbt.Project) File {

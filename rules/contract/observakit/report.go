@@ -77,6 +77,14 @@ func Entries(checks []rules.CheckResult) []Entry {
 	return entries
 }
 
+// Rejected has an entry if some lines of the table's file could not be read, and so were not judged.
+func Rejected(result rules.Result) []Entry {
+	if result.RejectedRows == 0 {
+		return nil
+	}
+	return []Entry{{Rule: "rejected_rows", Detail: fmt.Sprintf("%d lines of the file could not be read", result.RejectedRows)}}
+}
+
 // Unreadable is the entries of a table that could not be opened.
 func Unreadable(table contract.Table, reason string) []Entry {
 	checks := table.Unrun("the table could not be read").Checks

@@ -8,6 +8,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
+	"dqstudio/rules/lists"
 )
 
 // Is reports whether a document is meant as an ODCS contract.
@@ -60,7 +61,7 @@ func Read(document rules.Value) contract.Contract {
 	}
 	for _, field := range document.Fields {
 		if !slices.Contains(contractKeys, field.Key) && field.Value.IsSet() {
-			c.Notes = append(c.Notes, contract.Describe(field.Key, field.Value, nil))
+			c.Notes = append(c.Notes, notesOf(field)...)
 		}
 	}
 	c.Notes = append(c.Notes, r.serviceLevels()...)
@@ -70,6 +71,21 @@ func Read(document rules.Value) contract.Contract {
 	}
 	c.Problems = r.Sorted()
 	return c
+}
+
+// notesOf gives each part of a description, and each custom property, a note of its own.
+func notesOf(field rules.Field) []contract.Clause {
+	switch {
+	case field.Key == "description" && field.Value.Kind == rules.MapValue:
+		return lists.Map(field.Value.Fields, func(part rules.Field) contract.Clause {
+			return contract.Describe(strings.Replace(part.Key, "purpose", field.Key, 1), part.Value, nil)
+		})
+	case field.Key == "customProperties" && field.Value.Kind == rules.ListValue:
+		return lists.Map(field.Value.Items, func(item rules.Value) contract.Clause {
+			return contract.Describe(cmp.Or(item.Get("property").Text, field.Key), item.Get("value"), nil)
+		})
+	}
+	return []contract.Clause{contract.Describe(field.Key, field.Value, nil)}
 }
 
 func (r *reader) header(c contract.Contract) {

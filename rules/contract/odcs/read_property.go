@@ -69,13 +69,17 @@ func (o *object) describe(written rules.Value, on contract.Path, meaningful []st
 	var said contract.Writing
 	for _, field := range written.Fields {
 		isEmpty := contract.Summarize(field.Value) == "" || field.Value.Text == "false" || field.Value.Text == "-1"
-		if !isEmpty && (field.Key == "description" || !slices.Contains(meaningful, field.Key)) {
+		if field.Key == "description" && !isEmpty {
+			note := contract.Describe(field.Key, field.Value, on)
+			note.Name = cmp.Or(on.String(), o.Name) + "_description"
+			o.clauses.Add(note)
+		} else if !isEmpty && !slices.Contains(meaningful, field.Key) {
 			said.Set(field.Key, field.Value)
 		}
 	}
 	if len(said.Fields) > 0 {
 		note := contract.Note{Text: contract.Summarize(said.Value)}
-		o.clauses.Add(contract.Clause{Name: cmp.Or(on.String(), o.Name) + "_described", Origin: contract.About, Line: written.Line, On: on, Promise: note})
+		o.clauses.Add(contract.Clause{Name: cmp.Or(on.String(), o.Name) + "_about", Origin: contract.About, Line: written.Line, On: on, Promise: note})
 	}
 }
 

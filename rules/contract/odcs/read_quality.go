@@ -53,7 +53,7 @@ func (r *reader) quality(o *object, written rules.Value, on contract.Path) {
 		clause.Promise = contract.Unsupported{Text: contract.Summarize(written.Get("implementation")), Reason: "it is written for the engine " + cmp.Or(r.Text(written, "engine"), "of another tool")}
 	case kind == "text" || kind == "" && metric == "" && !written.Get("query").IsSet() && len(r.operatorsOf(written)) == 0:
 		kind, clause.Promise = "text", contract.Note{Text: clause.Description, Reason: "it is a rule in words, which no engine runs", InWords: true}
-		clause.Description = ""
+		clause.Description, clause.Origin = "", "in words"
 	case kind == "sql" || kind == "" && written.Get("query").IsSet():
 		kind, clause.Promise = "sql", r.query(o, written, on)
 	case kind == "library" || kind == "":

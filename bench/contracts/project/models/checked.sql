@@ -1,0 +1,1 @@
+select amount from read_parquet('orders.parquet') limit 1000

@@ -1,0 +1,1 @@
+select quantity from read_parquet('orders.parquet') limit 1000
