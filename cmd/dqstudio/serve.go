@@ -143,8 +143,8 @@ func (s serveCommand) startStudio(ctx context.Context, config studio.Config, sto
 func (s serveCommand) setUpSignIn(ctx context.Context, config *handlers.Config, site string) (advice string, err error) {
 	switch {
 	case s.Demo:
-		config.Personas, err = demo.Seed(ctx, config.Studio)
-		return "This is the demo. Switch roles at the foot of the sidebar.\n", err
+		config.Personas = demo.Personas(config.Studio)
+		return "This is the demo. Switch roles at the foot of the sidebar.\n", nil
 	case s.OIDC.Issuer != "" && s.OIDC.ClientID == "":
 		return "", errors.New("--oidc-issuer needs --oidc-client-id")
 	case s.OIDC.Issuer != "":

@@ -23,9 +23,6 @@ type seeder struct {
 	err                      error
 }
 
-// Seed returns the sample roles of a studio that Fill has filled.
-func Seed(_ context.Context, app *studio.Studio) ([]rules.Person, error) { return Personas(app), nil }
-
 // Personas returns the sample roles.
 func Personas(app *studio.Studio) []rules.Person {
 	return []rules.Person{
