@@ -20,7 +20,7 @@ type RunResource struct {
 	Passed     *bool             `json:"passed" doc:"No error rule failed, and every rule that is not pipeline only was evaluated."`
 	Progress   float64           `json:"progress"`
 	Error      string            `json:"error,omitempty" doc:"Why it could not run."`
-	StartedBy  string            `json:"started_by" doc:"A person or, for a scheduled run, the schedule's name."`
+	StartedBy  string            `json:"started_by" doc:"A person, or the schedule whose time had come."`
 	StartedAt  time.Time         `json:"started_at"`
 	FinishedAt time.Time         `json:"finished_at,omitzero"`
 	Waiting    bool              `json:"waiting,omitempty" doc:"It is still in the queue."`

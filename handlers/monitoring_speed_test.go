@@ -82,9 +82,15 @@ func BenchmarkHistory(b *testing.B) {
 		if err := r.state.AddRun(b.Context(), copies...); err != nil {
 			b.Fatal(err)
 		}
+		r.api(admin, "POST /role-mappings", `{"group": "sales_author", "role": "viewer", "scope": "local.s1"}`)
+		b.Run(fmt.Sprint(count, "/runs in one schema"), func(b *testing.B) {
+			for b.Loop() {
+				r.send(salesAuthor, "GET /runs", nil, "Accept-Encoding", "gzip").is(http.StatusOK)
+			}
+		})
 		for _, path := range []string{
 			"/", "/runs", "/runs?table=s1.t1", "/runs?status=failed", "/runs?status=success", "/runs?type=scheduled", "/runs?mine=true&status=not_passed",
-			"/tables/s1.t1/runs", "/insights", "/incidents", "/api/v1/runs",
+			"/runs?table=s1.t1&status=passed", "/runs?schema=other", "/tables/s1.t1/runs", "/insights", "/incidents", "/api/v1/runs",
 		} {
 			b.Run(fmt.Sprint(count, path), func(b *testing.B) {
 				for b.Loop() {
@@ -117,15 +123,17 @@ func BenchmarkExport(b *testing.B) {
 		r.api(admin, "PUT /settings/runs", `{"quarantine_rows": 1000000}`).is(http.StatusOK)
 		path := "http://localhost/api/v1/runs/" + r.run("sales.orders").ID + "/quarantine?format="
 		for _, format := range []string{"csv", "jsonl", "xlsx"} {
-			gauge, request := &heapGauge{ResponseRecorder: httptest.NewRecorder()}, httptest.NewRequest(http.MethodGet, path+format, nil)
-			request.Header.Set("Authorization", "Bearer "+r.tokens[admin])
-			runtime.GC()
-			began := time.Now()
-			if r.server.ServeHTTP(gauge, request); gauge.Code != http.StatusOK {
-				b.Fatalf("got %d", gauge.Code)
-			}
-			b.Logf("%d rows as %s: %v, at most %d MB of heap", rows, format, time.Since(began).Round(10*time.Millisecond), gauge.most>>20)
+			b.Run(fmt.Sprint(rows, "/", format), func(b *testing.B) {
+				gauge, request := &heapGauge{ResponseRecorder: httptest.NewRecorder()}, httptest.NewRequest(http.MethodGet, path+format, nil)
+				request.Header.Set("Authorization", "Bearer "+r.tokens[admin])
+				runtime.GC()
+				b.ResetTimer()
+				if r.server.ServeHTTP(gauge, request); gauge.Code != http.StatusOK {
+					b.Fatalf("got %d", gauge.Code)
+				}
+				b.ReportMetric(float64(b.Elapsed()), "ns/op") // one download is enough, whatever b.N is
+				b.ReportMetric(float64(gauge.most>>20), "MB-heap")
+			})
 		}
 	}
-	b.SkipNow() // one download of each is the measurement
 }

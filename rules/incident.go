@@ -38,12 +38,13 @@ type Incident struct {
 	Home  Scope
 	// Clause has no Key when the run as a whole broke.
 	Clause Clause
-	// Finding is as the latest run had it, apart from its Owner, who stays.
+	// Finding is as the latest run had it, apart from an Owner to whom a person has Assigned it.
 	Finding
+	Assigned bool
 	Status IncidentStatus
-	// Runs counts the runs that found it. OnlySampled is set if none of them judged more than a sample.
+	// Runs counts the runs that found it. OnlyPartial is set if none of them judged the whole table, or its new rows.
 	Runs        int
-	OnlySampled bool
+	OnlyPartial bool
 	// LastRunID last found or closed it, FailedRunID last found it, and AlertedRunID last alerted of it.
 	LastRunID, FailedRunID, AlertedRunID string
 	OpenedAt, SeenAt, AlertedAt          time.Time
@@ -126,7 +127,7 @@ func findingsOf(run Run, owner string) (found []Incident) {
 		suite.Labels = nil
 		found = append(found, Incident{
 			Suite: suite, Home: run.Tables.Home(), Clause: clause, Finding: finding, Status: IncidentOpen,
-			Runs: 1, OnlySampled: run.Totals.Extent == SampleRows, LastRunID: run.ID, FailedRunID: run.ID, AlertedRunID: run.ID,
+			Runs: 1, OnlyPartial: run.Totals.Extent.MayHide(), LastRunID: run.ID, FailedRunID: run.ID, AlertedRunID: run.ID,
 			OpenedAt: run.FinishedAt, SeenAt: run.FinishedAt, AlertedAt: run.FinishedAt,
 			Events: []IncidentEvent{{At: run.FinishedAt, What: "Opened", RunID: run.ID}},
 		})
@@ -168,7 +169,7 @@ func (i Incident) endedBy(run Run) string {
 	case i.Type == AlertNotEvaluated:
 		return "Closed by a run that evaluated the rule"
 	case verdict.Status == NotEvaluated && !verdict.PipelineOnly,
-		run.Totals.Extent == SampleRows && !i.OnlySampled,
+		run.Totals.Extent.MayHide() && !i.OnlyPartial,
 		run.Totals.Extent == NewRows && verdict.Status == NoRows:
 		return ""
 	case verdict.Status == NoRows:
@@ -179,9 +180,11 @@ func (i Incident) endedBy(run Run) string {
 
 func (i *Incident) join(repeat Incident, warnOnly bool) {
 	graver := i.Severity == CriticalityWarn && repeat.Severity == CriticalityError
-	repeat.Owner = cmp.Or(i.Owner, repeat.Owner)
+	if i.Assigned {
+		repeat.Owner = i.Owner
+	}
 	i.Suite, i.Clause, i.Finding, i.SeenAt = repeat.Suite, repeat.Clause, repeat.Finding, repeat.SeenAt
-	i.Runs, i.OnlySampled, i.LastRunID, i.FailedRunID = i.Runs+1, i.OnlySampled && repeat.OnlySampled, repeat.LastRunID, repeat.LastRunID
+	i.Runs, i.OnlyPartial, i.LastRunID, i.FailedRunID = i.Runs+1, i.OnlyPartial && repeat.OnlyPartial, repeat.LastRunID, repeat.LastRunID
 	woke := i.Status == IncidentSnoozed && !i.SeenAt.Before(i.SnoozedUntil)
 	if woke {
 		i.Status = IncidentOpen

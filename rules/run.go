@@ -14,7 +14,7 @@ type Run struct {
 	Tables NamedTables
 	// Suite is set for a recorded run.
 	Suite Suite
-	// StartedBy is a person's address or, for a scheduled run, the schedule's name.
+	// StartedBy is a person's address or the name of the schedule whose time had come.
 	StartedBy string
 	// BatchID is shared by the runs that were started together.
 	BatchID, ScheduleID string
@@ -101,7 +101,12 @@ const (
 	EveryRow   Extent = ""
 	SampleRows Extent = "sample"
 	NewRows    Extent = "new"
+	// OwnRows is what one person sees of a table that has row filters or masks.
+	OwnRows Extent = "own"
 )
+
+// MayHide reports whether rows that fail may lie outside the extent, and have never been judged.
+func (e Extent) MayHide() bool { return e == SampleRows || e == OwnRows }
 
 // Outcome is what a run found.
 type Outcome struct {

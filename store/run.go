@@ -71,8 +71,10 @@ func (s *State) Runs(ctx context.Context, scopes []rules.Scope, filter rules.Run
 	w.equal("schedule_id", filter.ScheduleID)
 	w.equal("started_by", filter.StartedBy)
 	switch filter.Status {
-	case "", rules.RunSuccess:
-		w.equal("status", string(filter.Status))
+	case "":
+	case rules.RunSuccess:
+		// Nearly all are, so this is spelled in a way that leaves the order to the index on time.
+		w.and("status NOT IN (?, ?, ?)", rules.RunRunning, rules.RunFailed, rules.RunCanceled)
 	case rules.RunPassed, rules.RunNotPassed:
 		w.and("status = ? AND passed = ?", rules.RunSuccess, filter.Status == rules.RunPassed)
 	default:

@@ -160,7 +160,7 @@ func TestAKillDuringARunLeavesNoHalfResultAndLosesNoAlert(t *testing.T) {
 	s := w.serve()
 	w.approve(s, "orders", knownStatus)
 	w.approve(s, "events", knownStatus)
-	w.approve(s, "events", `{"function": "sql_query", "arguments": {"sql_query": "too slow", "query": "SELECT sum(length(md5(concat(a.n, b.n, c.n)))) FROM events a, events b, events c"}}`)
+	w.approve(s, "events", `{"function": "sql_query", "arguments": {"sql_query": "SELECT sum(length(md5(concat(a.n, b.n, c.n)))) FROM events a, events b, events c"}}`)
 	ask[rules.Channel](w, s, "POST /alerts/channels", `{"name": "hook", "kind": "webhook", "address_variable": "DQX_ALERT_HOOK"}`)
 	ask[rules.Route](w, s, "POST /alerts/routes", `{"channel": "hook"}`)
 	w.receiver.Refuse("hook", http.StatusServiceUnavailable)

@@ -27,6 +27,9 @@ func (b *Inbox) tellOwners(ctx context.Context, found news) error {
 	for _, finding := range slices.Concat(message.Raised, message.Resolved) {
 		notice.To = append(notice.To, finding.Owner)
 	}
+	if strings.Join(notice.To, "") == "" {
+		notice.To = []string{b.adminGroup} // so that somebody hears
+	}
 	return b.tell(ctx, producers, notice)
 }
 

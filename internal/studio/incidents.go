@@ -127,6 +127,7 @@ func (h Handling) apply(incident *rules.Incident, event rules.IncidentEvent) (wh
 		if incident.Owner, err = oneLine("owner", h.Owner); err == nil && incident.Owner == "" {
 			err = rules.InvalidField("owner", "Give an e-mail address or a group.")
 		}
+		incident.Assigned = true
 		return "Assigned to " + incident.Owner, err
 	case Remark:
 		if event.Note == "" {

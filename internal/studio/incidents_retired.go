@@ -12,20 +12,24 @@ import (
 // closeRetired ends the incidents and standings of what an approval takes out of service, since no
 // run may ever come to do that.
 func (n *Incidents) closeRetired(ctx context.Context, caller rules.Caller, changed []rules.Document) {
-	if !slices.ContainsFunc(changed, func(d rules.Document) bool {
-		return d.Approved.Number > 1 && slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == rules.ActionApprove })
-	}) {
+	replaced := slices.DeleteFunc(slices.Clone(changed), func(d rules.Document) bool {
+		return d.Approved.Number == 1 || !slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == rules.ActionApprove })
+	})
+	if len(replaced) == 0 {
 		return
 	}
-	if err := n.closeUnwatched(context.WithoutCancel(ctx), caller); err != nil {
+	if err := n.closeUnwatched(context.WithoutCancel(ctx), caller, replaced); err != nil {
 		slog.ErrorContext(ctx, "the incidents of retired rules could not be closed", "error", err)
 	}
 }
 
-func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller) error {
+func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller, replaced []rules.Document) error {
 	all := []rules.Scope{everywhere}
 	standings, err := n.state.Standings(ctx, all, rules.TableName{})
-	if err != nil || len(standings) == 0 {
+	// An edited rule leaves a table only if that has gone, and so cannot be run.
+	mayLeave := slices.ContainsFunc(replaced, func(d rules.Document) bool { return d.Approved.Retires || d.Kind != rules.KindRule }) ||
+		slices.ContainsFunc(standings, func(standing rules.Standing) bool { return standing.Broke })
+	if err != nil || len(standings) == 0 || !mayLeave {
 		return err
 	}
 	live, err := n.runs.liveDocuments(ctx, all, rules.TableName{})
@@ -46,6 +50,10 @@ func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller) err
 			gone = append(gone, standing.ID)
 		}
 	}
+	return errors.Join(n.state.DeleteStandings(ctx, gone), n.closeAllBut(ctx, caller, watched))
+}
+
+func (n *Incidents) closeAllBut(ctx context.Context, caller rules.Caller, watched map[string]bool) error {
 	incidents, err := n.state.UnclosedIncidents(ctx)
 	if err != nil {
 		return err
@@ -64,7 +72,7 @@ func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller) err
 		incident.Close(rules.IncidentEvent{At: timeOf(ctx), Actor: caller.Email, What: "Closed, since the rule no longer runs here"})
 		closed, bySuite[key].resolved = append(closed, incident), append(bySuite[key].resolved, incident.Finding)
 	}
-	if err := errors.Join(n.state.SaveIncidents(ctx, closed...), n.state.DeleteStandings(ctx, gone)); err != nil || len(closed) == 0 {
+	if err := n.state.SaveIncidents(ctx, closed...); err != nil || len(closed) == 0 {
 		return err
 	}
 	settings, err := n.state.AllTableSettings(ctx)

@@ -2,6 +2,7 @@ package studio
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"dqstudio/internal/runner"
@@ -31,6 +32,10 @@ func (r *Runs) record(ctx context.Context, run *rules.Run, extent extent) error 
 	}
 	describe(&outcome, clauses, request)
 	run.Passed, run.Totals = outcome.Result.Passed(), rules.TotalsOf(outcome)
+	if governed, ok := r.rules.tables.governed(run.Table); ok && run.Type == rules.ManualRun && run.Totals.Extent == rules.EveryRow &&
+		errors.Is(governed.SameForAll(ctx, run.Table), rules.ErrForbidden) {
+		run.Totals.Extent = rules.OwnRows
+	}
 	earlier, err := r.state.Baseline(ctx, *run)
 	if err != nil {
 		return err

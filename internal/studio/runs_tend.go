@@ -14,6 +14,7 @@ import (
 // tend takes on the scheduled runs that wait, ends the runs whose process has died, and settles those
 // that were left unsettled. It returns when it should look again, or zero if nothing is under way.
 func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
+	held := r.held() // one of these may end, and be settled, while it is being read
 	open, err := r.state.UnsettledRuns(ctx)
 	lapsed := func(run rules.Run) bool { return r.find(run.ID) == nil && time.Now().After(run.LeaseUntil) }
 	if err == nil && slices.ContainsFunc(open, func(run rules.Run) bool { return run.Status == rules.RunRunning && lapsed(run) }) {
@@ -29,7 +30,7 @@ func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
 	var unbegun []string
 	for _, run := range open {
 		switch ours := run.Process == r.process; {
-		case r.find(run.ID) != nil:
+		case held[run.ID] != nil, r.find(run.ID) != nil:
 		case !ours && !lapsed(run):
 			next = earliest(next, run.LeaseUntil)
 		case run.Type == rules.ScheduledRun && run.IsWaiting():

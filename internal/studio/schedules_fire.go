@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/timing"
 )
@@ -42,8 +43,7 @@ func (s *Schedules) fireOne(ctx context.Context, schedule rules.Schedule, at tim
 	batchID := derivedID(schedule.ID, schedule.NextAt.Format(time.RFC3339Nano))
 	for i := range runs {
 		run := &runs[i]
-		run.ID, run.BatchID, run.Type, run.Status = derivedID(batchID, run.Suite.Key()), batchID, rules.ScheduledRun, rules.RunRunning
-		run.StartedBy, run.StartedAt, run.Sample = schedule.Name, timeOf(ctx), schedule.Sample
+		run.ID, run.BatchID, run.Status, run.StartedBy, run.StartedAt = derivedID(batchID, run.Suite.Key()), batchID, rules.RunRunning, schedule.Name, timeOf(ctx)
 	}
 	if err := s.state.AddRun(ctx, runs...); err != nil {
 		return next, err
@@ -65,12 +65,13 @@ func (s *Schedules) withoutBusy(ctx context.Context, schedule rules.Schedule, ru
 	}
 	runs = slices.DeleteFunc(runs, func(run rules.Run) bool { return busy[run.Suite.Key()] })
 	for i := range runs {
-		runs[i].ScheduleID, runs[i].NewRowsOnly = schedule.ID, schedule.NewRowsOnly
+		runs[i].Type, runs[i].ScheduleID, runs[i].Sample, runs[i].NewRowsOnly = rules.ScheduledRun, schedule.ID, schedule.Sample, schedule.NewRowsOnly
 	}
 	return runs, err
 }
 
-// RunNow starts a schedule's runs as the caller's own, on the tables that they may run.
+// RunNow starts a schedule's runs on the tables that the caller may run. They read as all its runs do,
+// with the studio's rights, so that one person's view of a table never moves a mark.
 func (s *Schedules) RunNow(ctx context.Context, caller rules.Caller, id string) ([]rules.Run, error) {
 	schedule, err := s.Get(ctx, caller, id)
 	if err != nil {
@@ -87,5 +88,5 @@ func (s *Schedules) RunNow(ctx context.Context, caller rules.Caller, id string) 
 	} else if len(runs) == 0 {
 		return nil, rules.Errorf(rules.ErrConflict, "This schedule is running now.")
 	}
-	return s.runs.startManual(ctx, caller, runs, schedule.Sample)
+	return s.runs.enqueue(warehouse.AsApp(ctx), caller, runs, s.runs.record)
 }
