@@ -35,7 +35,15 @@ func (s *Server) showAlertNotice(c echo.Context) error {
 func (s *Server) saveChannel(c echo.Context) error {
 	ctx, caller := who(c)
 	text := func(name string) string { return strings.TrimSpace(c.FormValue(name)) }
-	channel := rules.Channel{Name: text("name"), Kind: rules.ChannelKind(text("kind"))}
+	alerting, err := s.Alerts.Get(ctx, caller)
+	if err != nil {
+		return err
+	}
+	stored, taken := alerting.Channel(text("name"))
+	if taken && stored.Name != text("editing") {
+		return rules.InvalidField("name", "There is already a channel of this name. Click it to change it.")
+	}
+	channel := rules.Channel{Name: text("name"), Kind: rules.ChannelKind(text("kind")), Severities: stored.Severities}
 	// The form also sends the fields that it hides for this kind.
 	if channel.Kind != rules.Email {
 		channel.AddressVariable = text("address_variable")

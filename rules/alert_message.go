@@ -17,6 +17,8 @@ type Finding struct {
 	FailedRows  int64       `json:"failed_rows"`
 	CheckedRows int64       `json:"checked_rows"`
 	Reason      string      `json:"reason,omitempty"`
+	// Reminder is set in an alert about an incident that an earlier run opened.
+	Reminder bool `json:"reminder,omitempty"`
 }
 
 func (f Finding) String() string {
@@ -93,6 +95,9 @@ func RunMessage(run Run, raised, resolved []Finding, stillOpen int) Message {
 		}
 	}
 	m.Subject = run.Suite.String() + ": " + strings.Join(parts, ", ")
+	if len(raised) > 0 && len(resolved) == 0 && !slices.ContainsFunc(raised, func(finding Finding) bool { return !finding.Reminder }) {
+		m.Subject += " again"
+	}
 	return m
 }
 

@@ -41,7 +41,7 @@ type Incident struct {
 	// Finding is as the latest run had it, apart from an Owner to whom a person has Assigned it.
 	Finding
 	Assigned bool
-	Status IncidentStatus
+	Status   IncidentStatus
 	// Runs counts the runs that found it. OnlyPartial is set if none of them judged the whole table, or its new rows.
 	Runs        int
 	OnlyPartial bool

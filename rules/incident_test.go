@@ -42,7 +42,7 @@ func TestIncidentsFromRunToRun(t *testing.T) {
 		"failed, not_evaluated":                       "rule_failed open!, not_evaluated open!",
 		"not_evaluated, failed":                       "not_evaluated resolved!, rule_failed open!",
 		"failed, passed sample":                       "rule_failed open!",
-		"failed, passed own": "rule_failed open!",
+		"failed, passed own":                          "rule_failed open!",
 		"failed sample, passed sample":                "rule_failed resolved!",
 		"failed new, no_rows new":                     "rule_failed open!",
 		"failed new, no_rows new, passed new, passed": "rule_failed resolved!",

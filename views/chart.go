@@ -25,14 +25,13 @@ func scaleOf(points []chartPoint) scale {
 	for _, point := range points {
 		s.low, s.high = min(s.low, point.value), max(s.high, point.value)
 	}
-	span := s.high - s.low
-	if span < 1e-9*math.Abs(s.high) || span == 0 {
-		span = max(math.Abs(s.high)/10, 1e-9)
+	if s.high-s.low <= 1e-9*math.Abs(s.high) {
 		if s.high == 0 {
 			return scale{0, 1}
 		}
-		s.low -= span
+		s.low -= math.Abs(s.high) / 10
 	}
+	span := s.high - s.low
 	step := math.Pow(10, math.Floor(math.Log10(span)))
 	return scale{math.Floor(s.low/step+1e-9) * step, math.Ceil(s.high/step-1e-9) * step}
 }

@@ -108,7 +108,7 @@ func Quarantine(p rules.QuarantinePage, query url.Values) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = heading("Failing rows of "+p.Run.Table.Table, keptText(kept)+", as they were on "+fullTime(ctx, p.Run.StartedAt)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading("Failing rows of "+p.Run.Table.Table, "From the run of "+fullTime(ctx, p.Run.StartedAt)+". The cells at fault are marked.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -650,7 +650,7 @@ func runItems(runs []rules.Run) templ.Component {
 }
 
 func totalsText(run rules.Run) string {
-	rows := map[rules.Extent]string{rules.EveryRow: "row", rules.SampleRows: "sampled row", rules.NewRows: "new row"}[run.Totals.Extent]
+	rows := map[rules.Extent]string{rules.EveryRow: "row", rules.SampleRows: "sampled row", rules.NewRows: "new row", rules.OwnRows: "visible row"}[run.Totals.Extent]
 	switch totals := run.Totals; {
 	case run.Table.IsCrossTable():
 		return Counted(totals.FailingRows, "violation")

@@ -45,7 +45,7 @@ func (p TrendsPage) series(ctx context.Context) []series {
 		return nil
 	}
 	model := runs[max(0, slices.IndexFunc(runs, func(run rules.Run) bool { return run.Suite.DocumentID == "" }))]
-	rowsTitle := map[rules.Extent]string{rules.EveryRow: "Rows", rules.SampleRows: "Sampled rows", rules.NewRows: "New rows"}[model.Totals.Extent]
+	rowsTitle := map[rules.Extent]string{rules.EveryRow: "Rows", rules.SampleRows: "Sampled rows", rules.NewRows: "New rows", rules.OwnRows: "Visible rows"}[model.Totals.Extent]
 	all := []series{{"Score", nil, compact}, {rowsTitle, nil, compact}, {"Failing rows", nil, percentage}}
 	layout := "2 Jan"
 	if time.Since(runs[len(runs)-1].StartedAt) < 24*time.Hour {

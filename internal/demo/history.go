@@ -30,6 +30,7 @@ func (s *seeder) playHistory(dir string) {
 		s.do(func() error { return past.rewind(at, daysAgo) })
 		s.do(func() error { return s.app.CatchUp(studio.At(s.ctx, at)) })
 	}
+	s.do(func() error { return s.app.Inbox.MarkRead(studio.At(s.ctx, last.Add(-time.Hour)), s.steward) })
 	s.respond()
 }
 
@@ -48,8 +49,8 @@ func (s *seeder) watch(first time.Time) {
 		Name: "Orders and customers", Timing: rules.Timing{Cron: first.Format("4 15 * * *")},
 		Scope: rules.RunScope{Places: []rules.TableName{table("sales", "customers"), table("sales", "orders")}},
 	}, {
-		Name: "Weekly catalogue check", Timing: rules.Timing{Cron: first.Format("4 15 * * Mon")},
-		Scope: rules.RunScope{Places: []rules.TableName{table("catalog", ""), table("sales", "order_items")}},
+		Name: "The rest, weekly", Timing: rules.Timing{Cron: first.Format("4 15 * * Mon")},
+		Scope: rules.RunScope{Places: []rules.TableName{table("catalog", ""), table("finance", ""), table("sales", "order_items")}},
 	}} {
 		s.do(func() error {
 			return errOf(s.app.Schedules.Save(studio.At(s.ctx, first.Add(-time.Hour)), s.admin, schedule))

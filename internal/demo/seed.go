@@ -50,6 +50,7 @@ func Fill(ctx context.Context, app *studio.Studio, dir string) error {
 	s.organise()
 	s.writeRules()
 	s.discuss()
+	s.registerContract()
 	s.playHistory(dir)
 	if s.err != nil {
 		return fmt.Errorf("set up the demo: %w", s.err)

@@ -79,6 +79,7 @@ func newsOf(run rules.Run, incidents []rules.Incident, table rules.Ownership) ne
 		case incident.IsClosed() && incident.LastRunID == run.ID:
 			found.resolved = append(found.resolved, incident.Finding)
 		case incident.AlertedRunID == run.ID:
+			incident.Reminder = incident.Runs > 1
 			found.raised = append(found.raised, incident.Finding)
 		}
 		if !incident.IsClosed() && incident.Status != rules.IncidentFalseAlarm {

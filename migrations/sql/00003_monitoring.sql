@@ -38,6 +38,7 @@ CREATE INDEX dq_validation_runs_by_time ON dq_validation_runs (started_at, id);
 CREATE INDEX dq_validation_runs_by_type ON dq_validation_runs (run_type, started_at, id);
 CREATE INDEX dq_validation_runs_by_status ON dq_validation_runs (status, passed, started_at, id);
 CREATE INDEX dq_validation_runs_by_person ON dq_validation_runs (started_by, started_at, id);
+CREATE INDEX dq_validation_runs_by_catalog ON dq_validation_runs (catalog_key, started_at, id);
 CREATE INDEX dq_validation_runs_by_schema ON dq_validation_runs (schema_key, started_at, id);
 CREATE INDEX dq_validation_runs_by_table ON dq_validation_runs (table_key, started_at, id);
 CREATE INDEX dq_validation_runs_by_suite ON dq_validation_runs (suite_key, started_at);
