@@ -73,7 +73,7 @@ resources:
     studio:
       catalog_name: ${var.catalog}
       name: ${var.schema}
-      comment: DQ Studio's own tables. They hold failing rows, so only the app may read them.
+      comment: DQ Studio's own tables. They hold failing rows, so grant SELECT to the app alone.
       grants:
         - principal: ${resources.apps.studio.service_principal_client_id}
           privileges: [USE_SCHEMA, CREATE_TABLE, SELECT, MODIFY]

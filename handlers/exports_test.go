@@ -153,3 +153,15 @@ func TestATargetIsChecked(t *testing.T) {
 	r.api(approver, "DELETE /export-targets/"+made.ID, "").is(http.StatusNoContent)
 	r.api(approver, "POST /export-targets", "{"+valid+"}").is(http.StatusCreated)
 }
+
+func TestTwoTargetsNeverShareAPlace(t *testing.T) {
+	r := newExportRig(t)
+	r.api(approver, "POST /export-targets", `{"name": "production", "kind": "file", "location": "checks", "on_approval": true}`).is(http.StatusCreated)
+	r.live("sales.orders", amountRule)
+	r.settled("production", "sales.orders")
+	r.api(approver, "POST /export-targets", `{"name": "uat", "kind": "file", "location": "checks"}`).is(http.StatusCreated)
+	r.api(approver, "POST /exports", `{"target": "uat", "table_fqn": "sales.orders"}`).is(http.StatusOK)
+	if status := r.settled("uat", "sales.orders"); !strings.Contains(status.Error, "The target production writes to") {
+		t.Errorf("got %+v", status)
+	}
+}

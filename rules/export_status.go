@@ -38,10 +38,11 @@ type ExportStatus struct {
 	Table  TableName
 	Home   Scope
 	State  ExportState
-	// Live are the ids of the live rules. Digest changes with them, and with the target's settings.
-	Live   []string
-	Digest string
-	Last   ExportRecord
+	// Live and Versions are the ids of the live rules and of their versions. Digest changes with them,
+	// and with the target's settings.
+	Live, Versions []string
+	Digest         string
+	Last           ExportRecord
 }
 
 // Destination is where the table's rules go.

@@ -145,7 +145,7 @@ func (t ExportTarget) NamesOneFile() bool {
 
 // Key is the same for two spellings of one place.
 func (d Destination) Key() string {
-	return strings.Join([]string{string(d.Kind), d.Connection, strings.ToLower(d.Location), d.RunConfigName}, "\n")
+	return strings.Join([]string{string(d.Kind), d.Connection, strings.ToLower(strings.ReplaceAll(d.Location, "`", "")), d.RunConfigName}, "\n")
 }
 
 func (d Destination) String() string {

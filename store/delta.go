@@ -77,12 +77,15 @@ func (d *deltaSession) QueryRowContext(ctx context.Context, statement string, ar
 
 // ExecContext sends a write again when it has lost to another, and so has changed nothing.
 func (d *deltaSession) ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error) {
-	turn, _ := d.turns.LoadOrStore(tableNames.FindString(statement), make(chan struct{}, 1))
-	select {
-	case turn.(chan struct{}) <- struct{}{}:
-		defer func() { <-turn.(chan struct{}) }()
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	// An INSERT may scan a user's table for minutes, so it takes no turn.
+	if !strings.HasPrefix(statement, "INSERT") {
+		turn, _ := d.turns.LoadOrStore(tableNames.FindString(statement), make(chan struct{}, 1))
+		select {
+		case turn.(chan struct{}) <- struct{}{}:
+			defer func() { <-turn.(chan struct{}) }()
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
 	}
 	statement, args = withinLimits(statement, args)
 	for attempt := 1; ; attempt++ {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,11 +81,10 @@ func (s serveCommand) runAsApp(ctx context.Context, terminal console) error {
 	return <-served
 }
 
-// platform also takes the catalog and schema from the volume, since a listing can ask for a volume
-// and not for a schema.
+// platform also takes the catalog from the volume, since a listing can ask for a volume and not for a catalog.
 func (f *appFlags) platform(adminGroup string) (*studio.Platform, error) {
 	if parts := strings.Split(f.ExportVolume, "/"); len(parts) >= 5 && f.Catalog == "" {
-		f.Catalog, f.Schema = parts[2], cmp.Or(f.Schema, parts[3])
+		f.Catalog = parts[2]
 	}
 	connection, err := workspace.New(workspace.Config{PerUser: true, WarehouseID: os.Getenv("DATABRICKS_SQL_WAREHOUSE_ID")})
 	if err != nil {

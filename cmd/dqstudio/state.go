@@ -27,8 +27,10 @@ type stateCopyCommand struct {
 }
 
 func (c stateCopyCommand) Run(ctx context.Context, terminal console) error {
-	if _, err := os.Stat(filepath.Join(c.From, store.SQLiteFile)); err != nil && !strings.Contains(c.From, "://") {
-		return fmt.Errorf("--from: there is no state in %s", c.From)
+	if err := findState(ctx, c.From); err != nil {
+		return fmt.Errorf("--from: there is no state there: %w", err)
+	} else if holdsOnlyResults(ctx, c.To) {
+		return errors.New("--to: that schema has results and no state, so its studio keeps the state in Lakebase: add lakebase=ENDPOINT")
 	}
 	from, err := openState(ctx, c.From)
 	if err != nil {
@@ -60,7 +62,12 @@ type stateImportCommand struct {
 }
 
 func (c stateImportCommand) Run(ctx context.Context, terminal console) error {
-	original, err := readOriginal(ctx, c.From)
+	from, err := openPlain(ctx, c.From, store.OriginalSchema)
+	if err != nil {
+		return fmt.Errorf("--from: %w", err)
+	}
+	defer from.Close()
+	original, err := from.Original(ctx)
 	if err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
@@ -81,32 +88,53 @@ func (c stateImportCommand) Run(ctx context.Context, terminal console) error {
 	return nil
 }
 
-func readOriginal(ctx context.Context, location string) (store.Original, error) {
+// findState keeps a mistyped source from being made, and then copied as an empty studio.
+func findState(ctx context.Context, location string) error {
+	if !strings.Contains(location, "://") {
+		_, err := os.Stat(filepath.Join(location, store.SQLiteFile))
+		return err
+	}
+	plain, err := openPlain(ctx, location, store.DefaultSchema)
+	if err != nil {
+		return err
+	}
+	defer plain.Close()
+	return plain.FindState(ctx)
+}
+
+func holdsOnlyResults(ctx context.Context, location string) bool {
+	plain, err := openPlain(ctx, location, store.DefaultSchema)
+	if err != nil {
+		return false // a folder, or an address whose fault opening it will report
+	}
+	defer plain.Close()
+	return plain.FindResults(ctx) == nil && plain.FindState(ctx) != nil
+}
+
+// openPlain reaches the schema of a URL's state without changing it.
+func openPlain(ctx context.Context, location, usualSchema string) (store.Plain, error) {
 	if !workspace.IsAddress(location) {
 		config, err := pgx.ParseConfig(location)
 		if err != nil || !store.IsPostgres(location) {
-			return store.Original{}, errors.New("write a postgres:// or databricks:// URL") // the parser's message may quote the password
+			return store.Plain{}, errors.New("write a postgres:// or databricks:// URL") // the parser's message may quote the password
 		}
-		return store.ReadOriginalPostgres(ctx, store.Lakebase{Config: config, Schema: cmp.Or(config.RuntimeParams["search_path"], store.OriginalSchema)})
+		return store.PlainPostgres(store.Lakebase{Config: config, Schema: cmp.Or(config.RuntimeParams["search_path"], usualSchema)}), nil
 	}
 	config, state, err := parseDatabricksState(location)
 	if err != nil {
-		return store.Original{}, err
+		return store.Plain{}, err
 	}
 	connection, err := workspace.New(config)
 	if err != nil {
-		return store.Original{}, err
+		return store.Plain{}, err
 	}
-	defer connection.Close()
-	state.Schema, state.LakebaseSchema = cmp.Or(state.Schema, store.OriginalSchema), cmp.Or(state.LakebaseSchema, store.OriginalSchema)
+	state.Schema, state.LakebaseSchema = cmp.Or(state.Schema, usualSchema), cmp.Or(state.LakebaseSchema, usualSchema)
 	if unlessOff(state.LakebaseEndpoint) == "" {
-		pool := connection.App().OpenSQL(state.schema())
-		defer pool.Close()
-		return store.ReadOriginalDelta(ctx, pool)
+		return store.PlainDelta(connection.App().OpenSQL(state.schema())), nil
 	}
 	lakebase, err := state.lakebase(ctx, connection)
 	if err != nil {
-		return store.Original{}, err
+		return store.Plain{}, err
 	}
-	return store.ReadOriginalPostgres(ctx, lakebase)
+	return store.PlainPostgres(lakebase), nil
 }

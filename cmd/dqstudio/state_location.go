@@ -55,7 +55,7 @@ func ownSchema(location string) rules.Scope {
 // databricksState says where in a workspace the studio keeps its own data.
 type databricksState struct {
 	Catalog          string `env:"DQX_CATALOG" placeholder:"NAME" help:"The catalog of the studio's Delta tables (default: the export volume's, else dqx)."`
-	Schema           string `env:"DQX_SCHEMA" placeholder:"NAME" help:"Their schema (default: the export volume's, else dq_studio)."`
+	Schema           string `env:"DQX_SCHEMA" placeholder:"NAME" help:"Their schema (default: dq_studio)."`
 	LakebaseEndpoint string `env:"DQX_LAKEBASE_ENDPOINT" placeholder:"NAME" help:"Keep the state in Lakebase, at projects/P/branches/B/endpoints/E, and not in Delta."`
 	LakebaseDatabase string `env:"DQX_LAKEBASE_DATABASE_NAME" placeholder:"NAME" help:"The database there (default: databricks_postgres)."`
 	LakebaseSchema   string `env:"DQX_LAKEBASE_SCHEMA" placeholder:"NAME" help:"The schema there, which is made at start (default: dq_studio)."`

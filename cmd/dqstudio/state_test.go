@@ -83,6 +83,7 @@ func TestImportADQXStudioAndCopyIt(t *testing.T) {
 		t.Errorf("the copy has\n%s", got)
 	}
 	other := t.TempDir()
+	says(t, exitUsage, "there is no state", "state", "copy", "--from", server+"&search_path=mistyped", "--to", other)
 	says(t, exitUsage, "there is no state", "state", "copy", "--from", other, "--to", server)
 	says(t, exitNo, "Imported", "state", "import", "--from", original, "--to", other)
 	says(t, exitUsage, "nothing was copied", "state", "copy", "--from", other, "--to", server)

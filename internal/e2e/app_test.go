@@ -174,22 +174,17 @@ func checkLayout(t *testing.T, workspace *sparktest.Workspace) {
 
 func countStatements(t *testing.T, p *platform, workspace *sparktest.Workspace) {
 	for _, path := range []string{"/", "/tables", "/rules", "/reviews", "/exports", "/contracts", "/runs", "/schedules", "/incidents", "/insights", "/library", "/admin/audit", "/api/v1/rules"} {
-		// Mappings and settings are read once a minute, which may fall on one of two visits.
-		var fewest []sparktest.Statement
-		for visit := range 2 {
-			workspace.Statements()
-			if status, body := p.get(admin, path); status != http.StatusOK {
-				t.Errorf("%s gives %d: %.300s", path, status, body)
-			}
-			if sent := workspace.Statements(); visit == 0 || len(sent) < len(fewest) {
-				fewest = sent
-			}
-			if len(fewest) <= 3 {
-				break
-			}
+		workspace.Statements()
+		if status, body := p.get(admin, path); status != http.StatusOK {
+			t.Errorf("%s gives %d: %.300s", path, status, body)
 		}
-		if t.Logf("%s takes %d", path, len(fewest)); len(fewest) > 3 {
-			t.Errorf("%s takes %d statements: %.150v", path, len(fewest), fewest)
+		// Mappings and settings are read once a minute, by whichever request comes first.
+		own := slices.DeleteFunc(workspace.Statements(), func(s sparktest.Statement) bool {
+			return strings.Contains(s.SQL, "FROM dq_role_mappings") || strings.Contains(s.SQL, "FROM dq_app_settings")
+		})
+		p.get(admin, path)
+		if again := workspace.Statements(); len(own) > 3 || len(again) > 3 {
+			t.Errorf("%s takes %d statements, and then %d: %.150v", path, len(own), len(again), own)
 		}
 	}
 }

@@ -134,7 +134,7 @@ func TestTheAppsFolderStartsAsThePlatformStartsIt(t *testing.T) {
 	workspace.Fail("/sql/", http.StatusForbidden, 1000)
 	p := startOnPlatform(t, workspace, process, env...)
 	page := p.awaitPage(t, admin, "/", "Finish setting up")
-	for _, fix := range []string{"GRANT USE CATALOG ON CATALOG `main` TO `" + workspace.App, "ON SCHEMA `main`.`quality`", "update-permissions " + sparktest.WarehouseID} {
+	for _, fix := range []string{"GRANT USE CATALOG ON CATALOG `main` TO `" + workspace.App, "ON SCHEMA `main`.`dq_studio`", "update-permissions " + sparktest.WarehouseID} {
 		if !strings.Contains(page, fix) {
 			t.Errorf("the set-up page lacks %q", fix)
 		}

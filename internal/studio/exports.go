@@ -116,7 +116,7 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 }
 
 func (set liveSet) at(target rules.ExportTarget, last rules.ExportRecord, underWay bool) rules.ExportStatus {
-	status := rules.ExportStatus{Target: target, Table: set.table, Home: set.home, Live: set.rules, Last: last}
+	status := rules.ExportStatus{Target: target, Table: set.table, Home: set.home, Live: set.rules, Versions: set.versionIDs, Last: last}
 	settings, _ := json.Marshal([]any{status.Destination(), target.Mode, target.Renames, target.Variables}) // texts cannot fail
 	status.Digest = auth.Hash(fmt.Sprint(set.versionIDs, string(settings)))[:16]
 	switch {

@@ -13,7 +13,6 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
-	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -47,6 +46,9 @@ func (e *Exports) Diff(ctx context.Context, caller rules.Caller, target string, 
 	if slices.ContainsFunc(list, rules.Rule.HasTolerance) {
 		diff.Notice = toleranceNotice
 	}
+	if last := diff.Last; len(last.Documents) > 0 && last.Destination != diff.Destination().Key() {
+		diff.Notice += " These rules were last exported somewhere else. They stay there, and will no longer be kept up to date."
+	}
 	return diff, err
 }
 
@@ -78,9 +80,13 @@ func (e *Exports) Start(ctx context.Context, caller rules.Caller, orders []Expor
 
 func (o ExportOrder) stillHolds(status rules.ExportStatus) error {
 	if o.Seen != "" && o.Seen != status.Digest {
-		return rules.Errorf(rules.ErrConflict, "The live rules of %s, or the target, have changed since you looked. Look at the difference again.", o.Table)
+		return errRulesChanged(o.Table)
 	}
 	return nil
+}
+
+func errRulesChanged(table rules.TableName) error {
+	return rules.Errorf(rules.ErrConflict, "The live rules of %s, or the target, have changed meanwhile. Look at the difference again.", table)
 }
 
 // afterApproval exports to the targets that ask for it: the tables of the approved rules, and any that they have left.
@@ -191,23 +197,47 @@ func (e *Exports) prepare(ctx context.Context, status rules.ExportStatus) (expor
 	if err != nil {
 		return nil, nil, err
 	}
-	others, err := e.state.ExportsTo(ctx, status.Destination())
-	if err != nil {
+	if err := e.requireUnclaimed(ctx, status); err != nil {
 		return nil, nil, err
-	}
-	for _, other := range others {
-		if !other.Table.Is(status.Table) && len(other.Documents) > 0 {
-			return nil, nil, rules.Errorf(rules.ErrInvalid, "%s holds the rules of another table, which these would replace. Give the target a run config name that tells the two apart.", status.Destination())
-		}
 	}
 	live, err := e.state.Documents(ctx, store.DocumentQuery{Kind: rules.KindRule, Scopes: []rules.Scope{everywhere},
 		DocumentFilter: rules.DocumentFilter{Table: status.Table, Status: rules.StatusLive}})
 	if err != nil {
 		return nil, nil, err
 	}
-	slices.SortFunc(live.Items, func(a, b rules.Document) int { return a.CreatedAt.Compare(b.CreatedAt) })
-	list, err := e.promoted(ctx, status, lists.Map(live.Items, func(d rules.Document) rules.Version { return d.Approved }))
+	var versions []rules.Version
+	for _, id := range status.Versions {
+		if at := slices.IndexFunc(live.Items, func(d rules.Document) bool { return d.Approved.ID == id }); at >= 0 {
+			versions = append(versions, live.Items[at].Approved)
+		}
+	}
+	if len(versions) != len(status.Versions) {
+		return nil, nil, errRulesChanged(status.Table)
+	}
+	list, err := e.promoted(ctx, status, versions)
 	return storage, list, err
+}
+
+// requireUnclaimed refuses a destination that another table, or another target of this one, is exported to.
+func (e *Exports) requireUnclaimed(ctx context.Context, status rules.ExportStatus) error {
+	others, err := e.state.ExportsTo(ctx, status.Destination())
+	if err != nil {
+		return err
+	}
+	targets, err := e.state.ExportTargets(ctx)
+	for _, other := range others {
+		stillThere := func(t rules.ExportTarget) bool {
+			return t.Name == other.Target && t.DestinationOf(other.Table).Key() == other.Destination
+		}
+		switch {
+		case len(other.Documents) == 0:
+		case !other.Table.Is(status.Table):
+			return rules.Errorf(rules.ErrInvalid, "%s holds the rules of another table, which these would replace. Give the target a run config name that tells the two apart.", status.Destination())
+		case other.Target != status.Target.Name && slices.ContainsFunc(rules.TargetsOf(other.Table, other.Home, targets), stillThere):
+			return rules.Errorf(rules.ErrInvalid, "The target %s writes to %s too. Give one of them another location or run config name.", other.Target, status.Destination())
+		}
+	}
+	return err
 }
 
 func (e *Exports) promoted(ctx context.Context, status rules.ExportStatus, live []rules.Version) (list []rules.Rule, err error) {

@@ -138,7 +138,7 @@ func (t *Tables) Values(ctx context.Context, caller rules.Caller, name rules.Tab
 	if err != nil || name.IsCrossTable() {
 		return nil, err
 	}
-	if table, err = table.Engine.Sample(ctx, table, mostRows); err != nil {
+	if table, err = table.Engine.Sample(warehouse.Glancing(ctx), table, mostRows); err != nil {
 		return nil, err
 	}
 	values, err := t.runner.TopValues(ctx, table, column, "", mostValues)

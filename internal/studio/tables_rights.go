@@ -58,6 +58,14 @@ func (t *Tables) maySeeCaptured(ctx context.Context, caller rules.Caller, tables
 	return nil
 }
 
+// seenAlikeByAll reports whether a run of the tables gives the same, whoever's rights it reads with.
+func (t *Tables) seenAlikeByAll(ctx context.Context, tables rules.NamedTables) bool {
+	return !slices.ContainsFunc(tables, func(name rules.TableName) bool {
+		governed, ok := t.governed(name)
+		return ok && governed.SameForAll(ctx, name) != nil
+	})
+}
+
 // mostGrantsTried bounds the statements that one page sends.
 const mostGrantsTried = 200
 

@@ -62,7 +62,7 @@ func (w *Workspace) appTrials(ctx context.Context, app Installation) []trial {
 	trials := []trial{
 		{rules.SetupCheck{Title: "Use the SQL warehouse", Advice: inTerminal, Fix: w.warehouseGrant("service_principal_name", w.AppName())},
 			func() error { return w.app.trySQL(ctx) }},
-		{rules.SetupCheck{Title: "Keep its own tables in " + app.Schema.String(), Advice: "Have the catalog's owner run this.",
+		{rules.SetupCheck{Title: "Keep its own tables in " + app.Schema.String(), Advice: "Have the catalog's owner run this. Whoever has SELECT on the whole catalog could read failing rows here.",
 			Fix: fmt.Sprintf("CREATE SCHEMA IF NOT EXISTS %s;\nGRANT USE CATALOG ON CATALOG %s TO %s;\nGRANT USE SCHEMA, CREATE TABLE, SELECT, MODIFY ON SCHEMA %[1]s TO %[3]s;",
 				Qualified(app.Schema.Catalog, app.Schema.Schema), Qualified(app.Schema.Catalog), me)},
 			func() error { return w.app.trySchema(ctx, app.Schema) }},

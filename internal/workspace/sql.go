@@ -5,7 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -23,8 +22,6 @@ const (
 	// A warehouse that is starting answers 503 for minutes. These retries outlast that.
 	statementRetries = 60
 	longestRetryWait = 10 * time.Second
-	// stopGrace is how long closing a session may take.
-	stopGrace = 3 * time.Second
 )
 
 func init() {
@@ -39,6 +36,7 @@ func (p *Principal) OpenSQL(schema rules.Scope) *sql.DB {
 	pool.SetMaxOpenConns(sessionsEach)
 	pool.SetMaxIdleConns(sessionsEach)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
+	pool.SetConnMaxLifetime(time.Hour)
 	return pool
 }
 
@@ -67,11 +65,14 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, err := watched(ctx, w, plain.Connect)
+	ctx, answered, release := w.watch(ctx)
+	defer release()
+	defer answered()
+	conn, err := plain.Connect(ctx)
 	if err != nil {
-		return nil, err
+		return nil, Explain(ctx, err)
 	}
-	return session{conn.(driverSession), w}, nil
+	return &session{driverSession: conn.(driverSession), workspace: w}, nil
 }
 
 func (w *Workspace) warehousePath() string { return "/sql/1.0/warehouses/" + w.config.WarehouseID }
@@ -83,68 +84,4 @@ func (w *Workspace) sendToWarehouse(request *http.Request) (*http.Response, erro
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("{}")), Request: request}, nil
 	}
 	return w.transport.RoundTrip(request)
-}
-
-type driverSession interface {
-	driver.Conn
-	driver.QueryerContext
-	driver.ExecerContext
-	driver.NamedValueChecker
-	driver.SessionResetter
-	driver.Validator
-}
-
-// session is the driver's, with its errors explained and no caller kept waiting on it.
-type session struct {
-	driverSession
-	workspace *Workspace
-}
-
-func (s session) QueryContext(ctx context.Context, statement string, args []driver.NamedValue) (driver.Rows, error) {
-	ctx, answered, release := s.workspace.watch(ctx)
-	defer answered()
-	found, err := s.driverSession.QueryContext(ctx, statement, args)
-	if err != nil {
-		defer release()
-		return nil, Explain(ctx, err)
-	}
-	return rows{found, ctx, release}, nil
-}
-
-func (s session) ExecContext(ctx context.Context, statement string, args []driver.NamedValue) (driver.Result, error) {
-	return watched(ctx, s.workspace, func(ctx context.Context) (driver.Result, error) {
-		return s.driverSession.ExecContext(ctx, statement, args)
-	})
-}
-
-// Close does not wait out the driver's retries. The warehouse ends an idle session by itself.
-func (s session) Close() error {
-	closed := make(chan error, 1)
-	go func() { closed <- s.driverSession.Close() }()
-	select {
-	case err := <-closed:
-		return err
-	case <-time.After(stopGrace):
-		return nil
-	}
-}
-
-// rows are fetched in batches, under the statement's context.
-type rows struct {
-	driver.Rows
-	ctx     context.Context
-	release func()
-}
-
-func (r rows) Next(values []driver.Value) error {
-	err := r.Rows.Next(values)
-	if errors.Is(err, io.EOF) {
-		return err
-	}
-	return Explain(r.ctx, err)
-}
-
-func (r rows) Close() error {
-	defer r.release()
-	return r.Rows.Close()
 }

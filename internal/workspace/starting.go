@@ -49,15 +49,6 @@ func (w *Workspace) watch(parent context.Context) (ctx context.Context, answered
 	return ctx, func() { timer.Stop(); stopWaiting() }, func() { cancel(nil) }
 }
 
-// watched makes a call that needs nothing afterwards, and explains its error.
-func watched[T any](ctx context.Context, w *Workspace, call func(context.Context) (T, error)) (T, error) {
-	ctx, answered, release := w.watch(ctx)
-	defer release()
-	defer answered()
-	result, err := call(ctx)
-	return result, Explain(ctx, err)
-}
-
 func inHurry(ctx context.Context) bool {
 	deadline, ok := ctx.Deadline()
 	return ok && time.Until(deadline) <= hurry

@@ -81,17 +81,28 @@ func (e *Engine) Sample(ctx context.Context, table warehouse.Table, n int64) (wa
 	if n <= 0 || table.Sample != nil {
 		return table, nil
 	}
+	most := min(n, mostSampled)
+	if warehouse.IsGlancing(ctx) {
+		most = max(most, mostScannedAtAGlance)
+	}
 	var rows int64
-	counting := fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s counted LIMIT %d) limited", table.Relation, min(n, mostSampled)+1)
+	counting := fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s counted LIMIT %d) limited", table.Relation, most+1)
 	if err := e.Query(ctx, counting, func(row warehouse.Scanner) error { return row.Scan(&rows) }); err != nil || rows <= min(n, mostSampled) {
 		return table, err
 	} else if n > mostSampled {
 		return table, rules.InvalidField("sample", "A sample on Databricks has at most %d rows. Check every row instead.", mostSampled)
 	}
 	table.Sample = &rules.Sample{Rows: n, TableRows: rules.UnknownCount, Method: "picked at random"}
-	table.Relation = fmt.Sprintf("(SELECT * FROM %s drawn ORDER BY rand(1) LIMIT %d)", table.Relation, n)
+	order := " ORDER BY rand(1)"
+	if warehouse.IsGlancing(ctx) && rows > mostScannedAtAGlance {
+		table.Sample.Method, order = "the first that the warehouse read", ""
+	}
+	table.Relation = fmt.Sprintf("(SELECT * FROM %s drawn%s LIMIT %d)", table.Relation, order, n)
 	return table, nil
 }
+
+// mostScannedAtAGlance is the largest table that is read whole for a preview's random sample.
+const mostScannedAtAGlance = 2_000_000
 
 // mostSampled bounds a sample, which one worker holds.
 const mostSampled = 100_000_000

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	listingLife = 2 * time.Minute
+	listingLife = time.Minute
 	// The largest pages that Unity Catalog gives.
 	catalogsPerPage, tablesPerPage = 1000, 10_000
 	catalogsAtOnce                 = 8
@@ -44,7 +44,10 @@ func (e *Engine) list(ctx context.Context, as *workspace.Principal) ([]rules.Tab
 	found := make([][]rules.TableEntry, len(catalogs))
 	for i, served := range catalogs {
 		listing.Go(func() (err error) {
-			found[i], err = e.listCatalog(ctx, as, served)
+			// Each is remembered by itself, so that one that fails does not have the rest listed again.
+			found[i], err = workspace.Remember(ctx, as, "catalog "+served.name, listingLife, func(ctx context.Context) ([]rules.TableEntry, error) {
+				return e.listCatalog(ctx, as, served)
+			})
 			if e.catalogs == nil && isClosed(err) {
 				return nil
 			}

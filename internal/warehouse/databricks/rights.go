@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/databricks/databricks-sdk-go/apierr"
 	"github.com/databricks/databricks-sdk-go/service/catalog"
 
 	"dqstudio/internal/warehouse"
@@ -48,7 +49,7 @@ func (e Governed) SameForAll(ctx context.Context, name rules.TableName) error {
 		policies, err = e.policies(ctx, info)
 	}
 	switch {
-	case errors.Is(err, rules.ErrForbidden):
+	case errors.Is(err, rules.ErrForbidden), errors.Is(err, rules.ErrNotFound):
 		return differs("may have a row filter or mask, which the studio can only tell once it has READ METADATA on the table")
 	case err != nil:
 		return err
@@ -70,10 +71,10 @@ func (e Governed) policies(ctx context.Context, table *catalog.TableInfo) ([]cat
 	name := rules.TableName{Catalog: table.CatalogName, Schema: table.SchemaName, Table: table.Name}
 	found, err := catalog.NewPolicies(e.workspace.App().API).ListPoliciesAll(ctx,
 		catalog.ListPoliciesRequest{OnSecurableType: "TABLE", OnSecurableFullname: inPath(name), IncludeInherited: true})
-	if err = workspace.Explain(ctx, err); errors.Is(err, rules.ErrNotFound) {
-		return nil, nil // the table is there, so this workspace has no policies at all
+	if refused, ok := errors.AsType[*apierr.APIError](err); ok && refused.ErrorCode == "ENDPOINT_NOT_FOUND" {
+		return nil, nil // this workspace has no policies at all
 	}
-	return found, err
+	return found, workspace.Explain(ctx, err)
 }
 
 // GrantToApp implements warehouse.Governed.
