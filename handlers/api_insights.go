@@ -134,6 +134,12 @@ type RunSettings struct {
 	Metrics        *[]rules.CustomMetric `json:"custom_metrics,omitempty"`
 }
 
+// WatchSettings changes those of a table's that it gives.
+type WatchSettings struct {
+	WarnOnly  *bool   `json:"warn_only,omitempty"`
+	NewRowsBy *string `json:"new_rows_column,omitempty"`
+}
+
 func setIfGiven[T any](setting, given *T) {
 	if given != nil {
 		*setting = *given
@@ -170,12 +176,18 @@ func (a api) addRunSettings() {
 	serve(a, endpoint{"PUT /tables/{table}/watch", rules.MayApprove, "set-watch", "Set a table's warn mode and its column of new rows", 0},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			ByTable
-			Body rules.Watch
+			Body WatchSettings
 		}) (*answer[rules.Watch], error) {
 			name, err := in.parse()
 			if err != nil {
 				return nil, err
 			}
-			return &answer[rules.Watch]{in.Body}, a.Tables.SetWatch(ctx, caller, name, in.Body)
+			watch, err := a.Tables.Watch(ctx, caller, name)
+			if err != nil {
+				return nil, err
+			}
+			setIfGiven(&watch.WarnOnly, in.Body.WarnOnly)
+			setIfGiven(&watch.NewRowsBy, in.Body.NewRowsBy)
+			return &answer[rules.Watch]{watch}, a.Tables.SetWatch(ctx, caller, name, watch)
 		})
 }

@@ -19,12 +19,18 @@ type RunQuery struct {
 	Schedule string          `query:"schedule"`
 	Document string          `query:"document" doc:"A contract's id."`
 	Mine     bool            `query:"mine"`
-	From     time.Time       `query:"from"`
-	To       time.Time       `query:"to"`
+	From     string          `query:"from" doc:"A time in RFC 3339, or a day in UTC."`
+	To       string          `query:"to" doc:"The same. A day is included."`
 }
 
 func (q RunQuery) parse(caller rules.Caller, paging rules.Paging) (filter rules.RunFilter, err error) {
-	filter = rules.RunFilter{Status: q.Status, Type: q.Type, BatchID: q.Batch, ScheduleID: q.Schedule, DocumentID: q.Document, From: q.From, To: q.To, Paging: paging}
+	filter = rules.RunFilter{Status: q.Status, Type: q.Type, BatchID: q.Batch, ScheduleID: q.Schedule, DocumentID: q.Document, Paging: paging}
+	if filter.From, err = parseMoment("from", q.From, 0); err != nil {
+		return filter, err
+	}
+	if filter.To, err = parseMoment("to", q.To, 1); err != nil {
+		return filter, err
+	}
 	if q.Mine {
 		filter.StartedBy = caller.Email
 	}
@@ -36,6 +42,18 @@ func (q RunQuery) parse(caller rules.Caller, paging rules.Paging) (filter rules.
 	}
 	filter.Table, err = optionalTable("table", q.Table)
 	return filter, err
+}
+
+// parseMoment reads a time, or a day and then some more days.
+func parseMoment(field, text string, daysOn int) (time.Time, error) {
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return day.AddDate(0, 0, daysOn), nil
+	}
+	at, err := time.Parse(time.RFC3339, text)
+	if err != nil && text != "" {
+		return at, rules.InvalidField(field, "Write a day like 2027-01-31, or a time like 2027-01-31T06:00:00Z.")
+	}
+	return at, nil
 }
 
 type runsRequest struct {

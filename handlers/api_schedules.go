@@ -11,13 +11,13 @@ import (
 	"dqstudio/rules/timing"
 )
 
-// ScheduleBody makes or replaces a schedule.
+// ScheduleBody is what can be set of a schedule. An unknown field is refused, since a misspelt scope
+// would run every table.
 type ScheduleBody struct {
-	_     struct{} `additionalProperties:"true"`
-	Name  string   `json:"name"`
-	Cron  string   `json:"cron,omitempty" doc:"Five fields, as in 0 6 * * MON."`
-	Every string   `json:"every,omitempty" doc:"In place of cron: an interval such as 15m, 6h or 1d."`
-	Zone  string   `json:"timezone,omitempty" doc:"UTC unless it is given."`
+	Name  string `json:"name"`
+	Cron  string `json:"cron,omitempty" doc:"Five fields, as in 0 6 * * MON."`
+	Every string `json:"every,omitempty" doc:"In place of cron: an interval such as 15m, 6h or 1d."`
+	Zone  string `json:"timezone,omitempty" doc:"UTC unless it is given."`
 	RunScopeBody
 	NewRowsOnly bool  `json:"new_rows_only" required:"false"`
 	Paused      bool  `json:"paused" required:"false"`
@@ -26,13 +26,14 @@ type ScheduleBody struct {
 
 // ScheduleResource is a schedule.
 type ScheduleResource struct {
-	ID string `json:"id"`
+	ID string `json:"id" readOnly:"true"`
 	ScheduleBody
-	Description string      `json:"description"`
-	NextRunAt   *time.Time  `json:"next_run_at" doc:"Null while it is paused."`
-	Upcoming    []time.Time `json:"upcoming"`
-	LastRunAt   time.Time   `json:"last_run_at,omitzero"`
-	Grants      []string    `json:"missing_grants,omitempty" doc:"After a save: the SQL that lets the studio read the tables that it cannot."`
+	Description string      `json:"description" readOnly:"true"`
+	NextRunAt   *time.Time  `json:"next_run_at" readOnly:"true" doc:"Null while it is paused."`
+	Upcoming    []time.Time `json:"upcoming" readOnly:"true"`
+	LastRunAt   time.Time   `json:"last_run_at,omitzero" readOnly:"true"`
+	Reaches     *[]string   `json:"reaches,omitempty" readOnly:"true" doc:"After a save: what it would run as things stand."`
+	Grants      []string    `json:"missing_grants,omitempty" readOnly:"true" doc:"After a save: the SQL that lets the studio read the tables that it cannot."`
 }
 
 func scheduleResource(schedule rules.Schedule) ScheduleResource {
@@ -64,19 +65,19 @@ func answerSchedule(schedule rules.Schedule, err error) (*scheduleAnswer, error)
 
 func (a api) addSchedules() {
 	serve(a, endpoint{"POST /schedules", rules.MayAdminister, "create-schedule", "Make a schedule", http.StatusCreated},
-		func(ctx context.Context, caller rules.Caller, in *struct{ Body ScheduleBody }) (*scheduleAnswer, error) {
-			return a.putSchedule(ctx, caller, rules.Schedule{}, in.Body)
+		func(ctx context.Context, caller rules.Caller, in *struct{ Body ScheduleResource }) (*scheduleAnswer, error) {
+			return a.putSchedule(ctx, caller, rules.Schedule{}, in.Body.ScheduleBody)
 		})
 	serve(a, endpoint{"PUT /schedules/{id}", rules.MayAdminister, "replace-schedule", "Replace a schedule", 0},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			ByID
-			Body ScheduleBody
+			Body ScheduleResource
 		}) (*scheduleAnswer, error) {
 			stored, err := a.Schedules.Get(ctx, caller, in.ID)
 			if err != nil {
 				return nil, err
 			}
-			return a.putSchedule(ctx, caller, stored, in.Body)
+			return a.putSchedule(ctx, caller, stored, in.Body.ScheduleBody)
 		})
 	serve(a, endpoint{"GET /schedules", rules.MayRun, "list-schedules", "List the schedules", 0},
 		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[ScheduleResource]], error) {
@@ -136,6 +137,7 @@ func (a api) putSchedule(ctx context.Context, caller rules.Caller, schedule rule
 	// It is saved whether or not the grants can be looked up, and its page tries again.
 	reach, _ := a.Schedules.Reach(ctx, caller, schedule)
 	saved := scheduleResource(schedule)
+	saved.Reaches = new(lists.Map(reach.Suites, rules.Suite.String))
 	saved.Grants = lists.Map(reach.Missing, func(grant rules.MissingGrant) string { return grant.Statement })
 	return &scheduleAnswer{saved}, nil
 }

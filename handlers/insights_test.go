@@ -15,6 +15,7 @@ func TestInsights(t *testing.T) {
 	r.live("sales.orders", statusRule)
 	r.live("hr.people", `{"check": {"function": "is_not_null", "arguments": {"column": "id"}}}`)
 	r.route("unusual", rules.Webhook, `"alert_type": "anomaly"`)
+	r.route("any", rules.Webhook)
 	r.run("hr.people")
 	r.writeTable("sales/orders.csv", cleanOrders)
 	for range 5 {
@@ -23,6 +24,7 @@ func TestInsights(t *testing.T) {
 	r.writeTable("sales/orders.csv", testTables["sales/orders.csv"])
 	r.run("sales.orders")
 	r.heard("unusual", 1, "4 rows, where about 2 are usual", "25% of rows fail")
+	r.heard("any", 1, "1 rule failed, 1 figure is unusual")
 	r.api(viewer, "GET /insights", "").says(`"score":75,`, `"domains":[{"name":"Sales","score":50},{"name":"","score":100}]`,
 		`{"name":"completeness","score":100}`, `"previous_status":"passed"`, `"measure":"row_count","value":4,"usual":2`)
 	r.api(salesAuthor, "GET /insights", "").says(`"score":50,`).omits("people")

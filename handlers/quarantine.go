@@ -23,7 +23,7 @@ func (s *Server) showQuarantine(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	filter := studio.RowFilter{Clause: c.QueryParam("rule")}
+	filter := studio.RowFilter{Clause: c.QueryParam("rule"), Check: c.QueryParam("check")}
 	if format := c.QueryParam("format"); format != "" {
 		send, err := s.exportQuarantine(ctx, run, filter, format)
 		if err == nil {

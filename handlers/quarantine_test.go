@@ -84,6 +84,7 @@ func TestRetentionIsDueAtStartAndSparesWhatIsInHand(t *testing.T) {
 	r := newWatchRig(t)
 	r.live("sales.orders", statusRule)
 	run := "/runs/" + r.run("sales.orders").ID
+	last := "/runs/" + r.run("sales.orders").ID
 	r.api(viewer, "POST "+run+"/comments", `{"body": "Known since Monday"}`).is(http.StatusCreated)
 	sweepAfter := func(days int) {
 		for _, duty := range r.studio.Duties() {
@@ -97,6 +98,7 @@ func TestRetentionIsDueAtStartAndSparesWhatIsInHand(t *testing.T) {
 	r.api(author, "GET "+run+"/quarantine?check=status_is_not_in_the_list", "").is(http.StatusNotFound)
 	sweepAfter(91)
 	r.api(author, "GET "+run, "").is(http.StatusNotFound)
+	r.api(author, "GET "+last, "").says(`"error_row_count":1`)
 	r.page(admin, "GET /admin/audit").says("Known since Monday")
 	if open := r.incidents(""); len(open) != 1 {
 		t.Errorf("the open incidents are %+v", open)

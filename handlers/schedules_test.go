@@ -101,6 +101,15 @@ func TestAScheduledRunThatWaitedInADeadProcessIsTakenOn(t *testing.T) {
 	r.api(viewer, "GET /runs/left", "").says(`"status":"success"`)
 }
 
+func TestAStopHandsScheduledRunsOn(t *testing.T) {
+	r := newWatchRig(t)
+	r.api(author, "POST "+r.startEndlessRun()+"/cancel", "")
+	r.live("__sql_check__/slow", endlessRule)
+	run := items[handlers.RunResource](r, runner, "POST /schedules/"+r.scheduleAt(time.Now(), rules.Schedule{Timing: rules.Timing{Every: time.Hour}})+"/run")[0]
+	r.studio.Close()
+	r.api(viewer, "GET /runs/"+run.ID, "").says(`"status":"running"`, `"waiting":true`)
+}
+
 func TestABrokenRunDoesNotMoveTheMark(t *testing.T) {
 	r, at := newWatchRig(t), time.Now()
 	r.live("sales.orders", amountRule)
@@ -157,6 +166,7 @@ func TestAScheduleThroughTheAPI(t *testing.T) {
 	for body, field := range map[string]string{
 		`"cron": "every day"`: "cron", `"every": "soon"`: "every", `"cron": "@daily", "timezone": "Paris"`: "timezone", `"every": "1h", "tables": ["ordrs"]`: "tables",
 		`"every": "1h", "schemas": ["local.sals"]`: "tables", `"every": "1h", "sample": 5, "new_rows_only": true`: "sample",
+		`"every": "0d"`: "every", `"every": "1h", "table": "sales.orders"`: "table",
 	} {
 		r.api(admin, "POST /schedules", `{"name": "a", `+body+`}`).is(http.StatusUnprocessableEntity).says(`"field":"` + field + `"`)
 	}
@@ -166,6 +176,7 @@ func TestAScheduleThroughTheAPI(t *testing.T) {
 	r.api(admin, "POST /schedules", body).is(http.StatusConflict)
 	r.api(admin, "POST "+path+"/pause", "").says(`"next_run_at":null`)
 	r.api(admin, "PUT "+path, body).is(http.StatusConflict)
+	r.api(admin, "PUT "+path, r.api(admin, "GET "+path, "").Body.String()).says(`"reaches":["local.sales.orders"]`)
 	r.tick(made.NextRunAt.Add(time.Hour))
 	if runs := r.runs(""); len(runs) > 0 {
 		t.Errorf("it ran while paused: %+v", runs)

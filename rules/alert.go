@@ -15,7 +15,8 @@ const (
 	AlertRunBroke     AlertType = "run_broke"
 	// AlertContract is only for routes: it matches any of the three above in a contract's run.
 	AlertContract AlertType = "contract"
-	// AlertAnomaly is a Departure. It opens no incident, and takes only the routes that name it.
+	// AlertAnomaly is a Departure. It opens no incident. One of the failure rate takes only the routes
+	// that name this type, since the rules have already told of the failures.
 	AlertAnomaly AlertType = "anomaly"
 )
 
@@ -111,7 +112,7 @@ func (a Alerting) ChannelsFor(finding Finding, suite Suite, table Ownership) map
 
 func (r Route) matches(finding Finding, suite Suite, table Ownership) bool {
 	is := func(wanted, actual string) bool { return wanted == "" || strings.EqualFold(wanted, actual) }
-	ofType := r.Type == finding.Type || finding.Type != AlertAnomaly && is(string(r.Type), string(suite.Kind))
+	ofType := r.Type == finding.Type || finding.Measure != FailureRate && is(string(r.Type), string(suite.Kind))
 	return ofType && MatchesTable(r.Table, suite.Table) && is(r.Domain, table.Domain) &&
 		(is(r.Owner, finding.Owner) || is(r.Owner, table.Owner)) && is(string(r.Severity), string(finding.Severity))
 }

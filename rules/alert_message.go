@@ -17,6 +17,8 @@ type Finding struct {
 	FailedRows  int64       `json:"failed_rows"`
 	CheckedRows int64       `json:"checked_rows"`
 	Reason      string      `json:"reason,omitempty"`
+	// Measure is set for an AlertAnomaly.
+	Measure Measure `json:"measure,omitempty"`
 	// Reminder is set in an alert about an incident that an earlier run opened.
 	Reminder bool `json:"reminder,omitempty"`
 }
@@ -34,7 +36,9 @@ func (f Finding) String() string {
 	if f.Severity == CriticalityWarn {
 		text = "Warning: " + f.Title
 	}
-	if f.FailedRows > 0 {
+	if f.CheckedRows == 1 {
+		return text + " (its one row)"
+	} else if f.FailedRows > 0 {
 		return fmt.Sprintf("%s (%d of %d rows)", text, f.FailedRows, f.CheckedRows)
 	} else if f.Reason != "" {
 		return text + " (" + f.Reason + ")"

@@ -65,7 +65,7 @@ func (m Measure) appliesTo(run Run) bool {
 	if run.Table.IsCrossTable() {
 		return false
 	} else if m == RowCount {
-		return !run.Totals.Extent.MayHide()
+		return run.Totals.Extent == EveryRow || run.Totals.Extent == NewRows
 	}
 	return run.Totals.Rows > 0
 }

@@ -28,7 +28,9 @@ type Notice struct {
 	Detail  string    `json:"detail,omitempty"`
 	Path    string    `json:"path"`
 	At      time.Time `json:"at"`
-	Unread  bool      `json:"unread"`
+	// Awaits is the id of a document, or the key of a table. The notice lapses once that has no change in review.
+	Awaits string `json:"-"`
+	Unread bool   `json:"unread"`
 }
 
 // Inbox is what a person has chosen about their notices. Its ID is their address.

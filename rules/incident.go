@@ -17,7 +17,7 @@ const (
 	IncidentOpen         IncidentStatus = "open"
 	IncidentAcknowledged IncidentStatus = "acknowledged"
 	IncidentSnoozed      IncidentStatus = "snoozed"
-	// IncidentFalseAlarm stays silent until the rule passes or is changed.
+	// IncidentFalseAlarm stays silent until the rule passes, is changed, or fails far more rows.
 	IncidentFalseAlarm IncidentStatus = "false_alarm"
 	IncidentResolved   IncidentStatus = "resolved"
 	// IncidentAny is only a filter.
@@ -42,9 +42,11 @@ type Incident struct {
 	Finding
 	Assigned bool
 	Status   IncidentStatus
-	// Runs counts the runs that found it. OnlyPartial is set if none of them judged the whole table, or its new rows.
-	Runs        int
-	OnlyPartial bool
+	// Runs counts the runs that found it.
+	Runs int
+	Seen Sighting
+	// Dismissed is how many rows failed when it was called a false alarm.
+	Dismissed int64
 	// LastRunID last found or closed it, FailedRunID last found it, and AlertedRunID last alerted of it.
 	LastRunID, FailedRunID, AlertedRunID string
 	OpenedAt, SeenAt, AlertedAt          time.Time
@@ -108,6 +110,7 @@ func IncidentsAfter(run Run, known []Incident, owner string, warnOnly bool) (cha
 			found = slices.Delete(found, at, at+1)
 			continue
 		default:
+			incident.Seen = incident.Seen.With(run)
 			incident.join(found[at], warnOnly)
 			found = slices.Delete(found, at, at+1)
 		}
@@ -127,7 +130,7 @@ func findingsOf(run Run, owner string) (found []Incident) {
 		suite.Labels = nil
 		found = append(found, Incident{
 			Suite: suite, Home: run.Tables.Home(), Clause: clause, Finding: finding, Status: IncidentOpen,
-			Runs: 1, OnlyPartial: run.Totals.Extent.MayHide(), LastRunID: run.ID, FailedRunID: run.ID, AlertedRunID: run.ID,
+			Runs: 1, Seen: Sighting{}.With(run), LastRunID: run.ID, FailedRunID: run.ID, AlertedRunID: run.ID,
 			OpenedAt: run.FinishedAt, SeenAt: run.FinishedAt, AlertedAt: run.FinishedAt,
 			Events: []IncidentEvent{{At: run.FinishedAt, What: "Opened", RunID: run.ID}},
 		})
@@ -168,10 +171,10 @@ func (i Incident) endedBy(run Run) string {
 		return "Closed, since the rule no longer runs here"
 	case i.Type == AlertNotEvaluated:
 		return "Closed by a run that evaluated the rule"
-	case verdict.Status == NotEvaluated && !verdict.PipelineOnly,
-		run.Totals.Extent.MayHide() && !i.OnlyPartial,
-		run.Totals.Extent == NewRows && verdict.Status == NoRows:
+	case verdict.IsTroubled(), !i.Seen.CoveredBy(run, verdict):
 		return ""
+	case run.Totals.Extent == NewRows:
+		return "Closed by a run in which the new rows passed"
 	case verdict.Status == NoRows:
 		return "Closed by a run in which the rule applied to no row"
 	}
@@ -184,11 +187,17 @@ func (i *Incident) join(repeat Incident, warnOnly bool) {
 		repeat.Owner = i.Owner
 	}
 	i.Suite, i.Clause, i.Finding, i.SeenAt = repeat.Suite, repeat.Clause, repeat.Finding, repeat.SeenAt
-	i.Runs, i.OnlyPartial, i.LastRunID, i.FailedRunID = i.Runs+1, i.OnlyPartial && repeat.OnlyPartial, repeat.LastRunID, repeat.LastRunID
-	woke := i.Status == IncidentSnoozed && !i.SeenAt.Before(i.SnoozedUntil)
+	i.Runs, i.LastRunID, i.FailedRunID = i.Runs+1, repeat.LastRunID, repeat.LastRunID
+	var why string
+	if i.Status == IncidentSnoozed && !i.SeenAt.Before(i.SnoozedUntil) {
+		why = "Still failing after the snooze"
+	} else if i.Status == IncidentFalseAlarm && i.FailedRows > 2*i.Dismissed+10 {
+		why = "Reopened, since far more rows fail now"
+	}
+	woke := why != ""
 	if woke {
 		i.Status = IncidentOpen
-		i.Events = append(slices.Clip(i.Events), IncidentEvent{At: i.SeenAt, What: "Still failing after the snooze", RunID: i.LastRunID})
+		i.Events = append(slices.Clip(i.Events), IncidentEvent{At: i.SeenAt, What: why, RunID: i.LastRunID})
 	}
 	if !warnOnly && i.Status == IncidentOpen && (woke || graver || i.SeenAt.Sub(i.AlertedAt) >= RemindEvery) {
 		i.AlertedAt, i.AlertedRunID = i.SeenAt, i.LastRunID

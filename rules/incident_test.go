@@ -21,8 +21,13 @@ func runOf(hours int, words string) Run {
 		run.Totals.Extent = Extent(rest)
 	}
 	if verdict != "broke" {
+		run.Totals.Rows = map[bool]int64{true: 0, false: 10}[verdict == string(NoRows)]
 		run.Outcome = &Outcome{Clauses: []Clause{clause}, Result: Result{Checks: []CheckResult{{Status: CheckStatus(verdict), Criticality: CriticalityError}}}}
 	}
+	if run.Totals.Extent == NewRows {
+		run.Outcome.Mark.Column = "id"
+	}
+	run.BeganAt, run.Passed = run.FinishedAt, run.Outcome != nil && run.Outcome.Result.Passed()
 	return run
 }
 
@@ -43,6 +48,9 @@ func TestIncidentsFromRunToRun(t *testing.T) {
 		"not_evaluated, failed":                       "not_evaluated resolved!, rule_failed open!",
 		"failed, passed sample":                       "rule_failed open!",
 		"failed, passed own":                          "rule_failed open!",
+		"failed, no_rows":                             "rule_failed open!",
+		"failed, passed new":                          "rule_failed open!",
+		"failed new, passed sample":                   "rule_failed open!",
 		"failed sample, passed sample":                "rule_failed resolved!",
 		"failed new, no_rows new":                     "rule_failed open!",
 		"failed new, no_rows new, passed new, passed": "rule_failed resolved!",
@@ -78,6 +86,31 @@ func TestIncidentsFromRunToRun(t *testing.T) {
 	}
 }
 
+func TestAFailureStandsUntilARunThatCanClearIt(t *testing.T) {
+	for steps, want := range map[string]string{
+		"failed, passed":          "passes: true, score 100, changes 1",
+		"failed, passed sample":   "passes: false, score 0, changes 0",
+		"failed, no_rows":         "passes: false, score 0, changes 0",
+		"failed new, no_rows new": "passes: false, score 0, changes 0",
+		"failed new, passed new":  "passes: true, score 100, changes 1",
+		"not_evaluated, passed":   "passes: true, score 100, changes 0",
+		"passed, broke":           "passes: false, score 0, changes 0",
+	} {
+		var standing Standing
+		for i, step := range strings.Split(steps, ", ") {
+			standing = standing.After(runOf(i, step), time.UTC)
+		}
+		insights := InsightsOf([]Standing{standing}, nil, []string{"2027-01-01"})
+		got := fmt.Sprintf("passes: %t, score %v, changes %d", insights.Tables[0].Passed, insights.Score.Percent(), len(insights.Changes))
+		if got != want || insights.Trend[0].Score != insights.Score.Percent() {
+			t.Errorf("%s: got %s with the trend %v, want %s", steps, got, insights.Trend, want)
+		}
+	}
+	if marks := (Standing{}).After(runOf(0, "not_evaluated new"), time.UTC).Marks; marks != nil {
+		t.Errorf("the mark passed rows that a rule did not judge: %v", marks)
+	}
+}
+
 func TestScores(t *testing.T) {
 	failed := func(criticality Criticality, rows, of int64) CheckResult {
 		return CheckResult{Status: Failed, Criticality: criticality, FailedRows: rows, CheckedRows: of}
@@ -100,7 +133,7 @@ func TestScores(t *testing.T) {
 func TestTablePatterns(t *testing.T) {
 	name := TableName{"Local", "analytics", "ride fares"}
 	for pattern, want := range map[string]bool{
-		"": true, "*": true, "analytics.*": true, "local.*.ride*": true, "ANALYTICS.`ride fares`": true, "*fares": true,
+		"": true, "ride fares": true, "*": true, "analytics.*": true, "local.*.ride*": true, "ANALYTICS.`ride fares`": true, "*fares": true,
 		"analytics": false, "analyticsX*": false, "analytics.ride": false, "prod.*": false, "*fares*s": false, "analytics.r.de*": false,
 	} {
 		if MatchesTable(pattern, name) != want {

@@ -50,23 +50,19 @@ type RuleStanding struct {
 }
 
 // IsTroubled reports whether the clause failed or was not evaluated.
-func (c ClauseStanding) IsTroubled() bool { return isTrouble(c.Status) }
-
-// WasTroubled is the same for the run before.
-func (c ClauseStanding) WasTroubled() bool { return isTrouble(c.Before) }
-
-func isTrouble(status CheckStatus) bool { return status == Failed || status == NotEvaluated }
+func (c ClauseStanding) IsTroubled() bool { return c.Status == Failed || c.Status == NotEvaluated }
 
 // change ranks how a clause differs from the run before; 0 is not at all.
 func (c ClauseStanding) change() int {
 	switch {
 	case c.IsTroubled() && c.Status != c.Before && c.Before != "":
 		return 4
-	case c.WasTroubled() && !c.IsTroubled():
+	case c.Before == Failed && c.Status == Passed:
 		return 3
-	case c.WasTroubled() && c.FailedRows > c.FailedBefore:
+	case c.Status != Failed || c.Before != Failed:
+	case c.FailedRows > c.FailedBefore:
 		return 2
-	case c.WasTroubled() && c.FailedRows < c.FailedBefore:
+	case c.FailedRows < c.FailedBefore:
 		return 1
 	}
 	return 0
@@ -128,15 +124,17 @@ func tableScoreOf(suites []Standing, days []string) TableScore {
 	var trends [][]DayScore
 	for _, suite := range suites {
 		table.Score, trends = table.Score.Plus(suite.Score().AsOne()), append(trends, suite.Days)
-		table.Broke, table.Passed = table.Broke || suite.Broke, table.Passed && suite.Passed
+		table.Broke, table.Passed = table.Broke || suite.Broke, table.Passed && suite.FailedRunID == ""
 		if suite.At.After(table.At) {
 			table.RunID, table.At = suite.RunID, suite.At
 		}
-		if !suite.Broke {
-			table.Troubled += suite.Totals.Troubled
-			if len(table.Departures) == 0 {
-				table.Departures = suite.Totals.Departures
+		for _, clause := range suite.Clauses {
+			if clause.IsTroubled() {
+				table.Troubled++
 			}
+		}
+		if len(table.Departures) == 0 {
+			table.Departures = suite.Departures
 		}
 	}
 	table.Trend = meanTrend(trends, days)
@@ -153,7 +151,7 @@ func meanTrend(trends [][]DayScore, days []string) (mean []DayScore) {
 			for at+1 < len(trend) && trend[at+1].Day <= day {
 				at++
 			}
-			if at >= 0 {
+			if at >= 0 && trend[at].Score != noScore {
 				sums[i] = sums[i].Plus(Score{trend[at].Score / 100, 1})
 			}
 		}

@@ -11,6 +11,8 @@ type Result struct {
 	Sample *Sample `json:"sample,omitempty"`
 	// NewRowsBy is set when only new rows were judged. It names the column that tells which are.
 	NewRowsBy string `json:"new_rows_by,omitempty"`
+	// LateRows counts the rows that arrived below a schedule's mark, because of which every row was judged.
+	LateRows int64 `json:"late_row_count,omitempty"`
 	// RejectedRows counts the lines of a text file that could not be read, and so were not judged.
 	RejectedRows int64 `json:"rejected_row_count,omitempty"`
 }

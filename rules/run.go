@@ -36,6 +36,8 @@ type Run struct {
 	Totals Totals
 	// Error says why the run could not be done.
 	Error string
+	// PlainError is set if that is about access or a missing table, and so quotes no value.
+	PlainError bool
 	// Outcome is loaded for a single run that succeeded.
 	Outcome *Outcome
 }
@@ -105,9 +107,6 @@ const (
 	OwnRows Extent = "own"
 )
 
-// MayHide reports whether rows that fail may lie outside the extent, and have never been judged.
-func (e Extent) MayHide() bool { return e == SampleRows || e == OwnRows }
-
 // Outcome is what a run found.
 type Outcome struct {
 	Result Result `json:"result"`
@@ -162,9 +161,9 @@ func (o Outcome) Verdict(key string) (CheckResult, bool) {
 // Mark is the highest value that a run saw in the column that tells which rows are new.
 type Mark struct {
 	Column string
-	// Value is "" before there has been a row. Ties counts the rows that have it.
-	Value string
-	Ties  int64
+	// Value is "" before there has been a row. Ties counts the rows that have it, and Below those under it.
+	Value       string
+	Ties, Below int64
 }
 
 // RunFilter narrows the list of recorded runs. Zero fields match everything.

@@ -18,9 +18,11 @@ type Standing struct {
 	RunID string
 	At    time.Time
 	// Broke is set when the last run could not be done; the rest then comes from the one before.
-	Broke, Passed bool
-	Totals        Totals
-	Clauses       []ClauseStanding
+	Broke bool
+	// FailedRunID is the last run that did not pass, for as long as its failure stands.
+	FailedRunID string
+	Departures  []Departure
+	Clauses     []ClauseStanding
 	// Days holds each day's last score, oldest first.
 	Days []DayScore
 	// Marks holds how far each schedule of new rows has got, by the schedule's id.
@@ -35,20 +37,24 @@ type ClauseStanding struct {
 	FailedRows, FailedBefore int64
 	CheckedRows              int64
 	Score                    Score
+	Seen                     Sighting `json:",omitzero"`
 }
 
-// DayScore is a score, from 0 to 100, on a day that is written 2006-01-02.
+// DayScore is a score, from 0 to 100, on a day that is written 2006-01-02. In a standing it may be noScore.
 type DayScore struct {
 	Day   string  `json:"day"`
 	Score float64 `json:"score"`
 }
 
-// Score is unknown while the suite cannot be run.
+const noScore = -1
+
+// Score is 0 while the suite cannot be run, as it is for a rule that cannot be evaluated.
 func (s Standing) Score() (score Score) {
+	if s.Broke {
+		return Score{0, 1}
+	}
 	for _, clause := range s.Clauses {
-		if !s.Broke {
-			score = score.Plus(clause.Score)
-		}
+		score = score.Plus(clause.Score)
 	}
 	return score
 }
@@ -61,7 +67,7 @@ func (s Standing) After(run Run, zone *time.Location) Standing {
 	if s.RunID == run.ID {
 		return s
 	}
-	if run.Outcome != nil && run.Outcome.Mark.Column != "" && judgedAnything(run.Outcome.Result) {
+	if run.Outcome != nil && run.Outcome.Mark.Column != "" && judgedByAll(run.Outcome.Result) {
 		marks := map[string]Mark{}
 		maps.Copy(marks, s.Marks)
 		marks[run.ScheduleID], s.Marks = run.Outcome.Mark, marks
@@ -71,20 +77,26 @@ func (s Standing) After(run Run, zone *time.Location) Standing {
 	}
 	s.Suite, s.Home, s.RunID, s.At = run.Suite, run.Tables.Home(), run.ID, run.BeganAt
 	s.Suite.Labels = nil
-	if s.Broke, s.Passed = run.Outcome == nil, run.Passed; s.Broke {
-		return s
+	if s.Broke, s.Departures = run.Outcome == nil, run.Totals.Departures; !s.Broke {
+		s.Clauses = s.clausesAfter(run)
 	}
-	s.Totals, s.Clauses = run.Totals, s.clausesAfter(run)
+	if !run.Passed {
+		s.FailedRunID = run.ID
+	} else if !slices.ContainsFunc(s.Clauses, func(c ClauseStanding) bool { return c.Status == Failed && c.Criticality == CriticalityError }) {
+		s.FailedRunID = ""
+	}
+	today := DayScore{run.BeganAt.In(zone).Format(time.DateOnly), noScore}
 	if score := s.Score(); score.Known() {
-		today := DayScore{run.BeganAt.In(zone).Format(time.DateOnly), score.Percent()}
-		s.Days = append(slices.DeleteFunc(slices.Clone(s.Days), func(day DayScore) bool { return day.Day >= today.Day }), today)
-		s.Days = s.Days[max(0, len(s.Days)-TrendDays):]
+		today.Score = score.Percent()
 	}
+	s.Days = append(slices.DeleteFunc(slices.Clone(s.Days), func(day DayScore) bool { return day.Day >= today.Day }), today)
+	s.Days = s.Days[max(0, len(s.Days)-TrendDays):]
 	return s
 }
 
-func judgedAnything(result Result) bool {
-	return slices.ContainsFunc(result.Checks, func(check CheckResult) bool { return check.Status != NotEvaluated })
+// judgedByAll reports whether every rule saw the rows, so that a mark may pass them.
+func judgedByAll(result Result) bool {
+	return !slices.ContainsFunc(result.Checks, func(check CheckResult) bool { return check.Status == NotEvaluated && !check.PipelineOnly })
 }
 
 func (s Standing) clausesAfter(run Run) []ClauseStanding {
@@ -98,14 +110,21 @@ func (s Standing) clausesAfter(run Run) []ClauseStanding {
 	}
 	for i, verdict := range run.Outcome.Verdicts() {
 		before, known := earlier[run.Outcome.Clauses[i].Key]
+		if !known && len(s.Clauses) > 0 {
+			before.Status = NoRows // a new rule, in a suite that has run before
+		}
 		if verdict.PipelineOnly {
 			verdict.Status = NoRows
 		}
 		now := ClauseStanding{
 			Criticality: verdict.Criticality, Status: verdict.Status, FailedRows: verdict.FailedRows, CheckedRows: verdict.CheckedRows, Score: clauses[i].Score,
 		}
-		if known && verdict.Status == NoRows && run.Totals.Extent == NewRows {
-			now = before // nothing new says nothing new
+		switch nothingNew := verdict.Status == NoRows && run.Totals.Extent == NewRows; {
+		case verdict.Status == NotEvaluated:
+		case known && nothingNew && before.Status != NotEvaluated, before.Status == Failed && !before.Seen.CoveredBy(run, verdict):
+			now = before
+		case verdict.Status == Failed:
+			now.Seen = before.Seen.With(run)
 		}
 		now.Clause, now.Before, now.FailedBefore = run.Outcome.Clauses[i], before.Status, before.FailedRows
 		clauses[i] = now

@@ -114,11 +114,11 @@ func anyOrNone[T any](list []T, test func(T) bool) bool {
 }
 
 // MatchesTable reports whether a pattern, in which * stands for any text, matches a table's whole
-// name, with or without its catalog. The empty pattern matches every table.
+// name, with or without its catalog. A bare name matches in any schema, and "" matches every table.
 func MatchesTable(pattern string, name TableName) bool {
 	pattern = strings.ToLower(strings.ReplaceAll(pattern, "`", ""))
 	full := strings.ReplaceAll(name.Key(), "`", "")
-	return pattern == "" || globMatches(pattern, full) || globMatches(pattern, strings.TrimPrefix(full, strings.ToLower(name.Catalog)+"."))
+	return pattern == "" || pattern == strings.ToLower(name.Table) || globMatches(pattern, full) || globMatches(pattern, strings.TrimPrefix(full, strings.ToLower(name.Catalog)+"."))
 }
 
 func globMatches(pattern, text string) bool {

@@ -12,9 +12,9 @@ type TableSettings struct {
 // Watch is how runs treat a table.
 type Watch struct {
 	// WarnOnly keeps its runs from opening incidents and sending alerts.
-	WarnOnly bool `json:"warn_only" required:"false"`
+	WarnOnly bool `json:"warn_only"`
 	// NewRowsBy names a time or increasing column, by which a schedule tells which rows are new.
-	NewRowsBy string `json:"new_rows_column" required:"false"`
+	NewRowsBy string `json:"new_rows_column"`
 }
 
 // SettingsByTable holds the settings of tables and schemas, by their keys.

@@ -14,9 +14,9 @@ var notices = table[rules.Notice]{
 	fields: func(n *rules.Notice) []any {
 		return []any{&n.ID, &n.Topic, &n.Actor, &n.Subject, &n.Detail, &n.Path, micros{&n.At}}
 	},
-	keys: []string{"recipients", "catalog_key", "schema_key"},
+	keys: []string{"awaits", "recipients", "catalog_key", "schema_key"},
 	keyValues: func(n *rules.Notice) []any {
-		return []any{lines{new(lowered(n.To))}, catalogKey(n.Home), schemaKey(n.Home)}
+		return []any{n.Awaits, lines{new(lowered(n.To))}, catalogKey(n.Home), schemaKey(n.Home)}
 	},
 }
 
@@ -29,6 +29,8 @@ func (s *State) AddNotices(ctx context.Context, added ...rules.Notice) error {
 func (s *State) Notices(ctx context.Context, reader rules.Caller, since time.Time, paging rules.Paging) (rules.Page[rules.Notice], error) {
 	var w where
 	w.and("created_at > ? AND actor <> ?", micros{&since}, reader.Email)
+	w.and("awaits = '' OR awaits IN (SELECT id FROM dq_quality_rules WHERE status = ? UNION SELECT table_key FROM dq_quality_rules WHERE status = ?)",
+		rules.StatusPending, rules.StatusPending)
 	w.holdsAny("recipients", reader.Names())
 	w.within(reader.Scopes(rules.MaySeeRuns), "n")
 	if err := w.before("created_at", paging.Cursor); err != nil {

@@ -35,7 +35,7 @@ func (s *State) SaveIncidents(ctx context.Context, changed ...rules.Incident) er
 
 // IncidentsAround returns the incidents of a run's suite that have not closed, and those that it closed.
 func (s *State) IncidentsAround(ctx context.Context, run rules.Run) ([]rules.Incident, error) {
-	return incidents.read(ctx, s.db, "WHERE suite_key = ? AND closed_at = 0 OR last_run_id = ? ORDER BY opened_at, id", run.Suite.Key(), run.ID)
+	return incidents.read(ctx, s.db, "WHERE suite_key = ? AND closed_at = 0 OR last_run_id = ? AND last_run_id <> '' ORDER BY opened_at, id", run.Suite.Key(), run.ID)
 }
 
 // UnclosedIncidents returns all those that runs would still join.

@@ -39,6 +39,8 @@ func (r *Results) InWarehouse() bool { return r.db.recent != nil }
 // AddSelectedBlocks has the warehouse store the blocks that plan.Blocks selects, numbered from first,
 // and returns how many rows they hold. A second sending finds the first one's, and adds nothing.
 func (r *Results) AddSelectedBlocks(ctx context.Context, run rules.Run, first int64, selected string) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Hour)
+	defer cancel()
 	// The values are spelled out, since a rule's SQL may hold a question mark.
 	id := sparkLiteral(run.ID)
 	added := fmt.Sprintf("FROM dq_quarantine_records WHERE run_id = %s AND first_row >= %d", id, first)

@@ -43,6 +43,11 @@ func (s *State) FailLapsed(ctx context.Context, now time.Time, why string) error
 		rules.RunFailed, micros{&now}, why, rules.RunRunning, micros{&now})
 }
 
+// RequeueRuns puts runs that have not ended back to waiting.
+func (s *State) RequeueRuns(ctx context.Context, ids []string) error {
+	return s.db.execIn(ctx, "UPDATE dq_validation_runs SET began_at = 0, progress = 0 WHERE status = ? AND id", ids, rules.RunRunning)
+}
+
 // CancelRuns ends those of the runs that have not ended.
 func (s *State) CancelRuns(ctx context.Context, ids []string, now time.Time) error {
 	return s.db.execIn(ctx, "UPDATE dq_validation_runs SET status = ?, finished_at = ? WHERE status = ? AND id", ids, rules.RunCanceled, micros{&now}, rules.RunRunning)

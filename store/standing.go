@@ -8,9 +8,9 @@ import (
 )
 
 var standings = revised("dq_standings", func(s *rules.Standing) *rules.Head { return &s.Head },
-	[]string{"passed", "run_id", "document_id", "table_key", "catalog_key", "schema_key"},
+	[]string{"failed_run_id", "run_id", "document_id", "table_key", "catalog_key", "schema_key"},
 	func(s *rules.Standing) []any {
-		return []any{s.Passed, s.RunID, s.Suite.DocumentID, s.Suite.Table.Key(), catalogKey(s.Home), schemaKey(s.Home)}
+		return []any{s.FailedRunID, s.RunID, s.Suite.DocumentID, s.Suite.Table.Key(), catalogKey(s.Home), schemaKey(s.Home)}
 	})
 
 // Standing returns how a suite stands, which is blank before its first run.
@@ -35,10 +35,10 @@ func (s *State) Standings(ctx context.Context, scopes []rules.Scope, table rules
 	return standings.read(ctx, s.db, "s"+w.String()+" ORDER BY id", w.args...)
 }
 
-// FailingRuns returns the last run of a few suites, of those in which it did not pass.
+// FailingRuns returns the latest few runs whose failure still stands.
 func (s *State) FailingRuns(ctx context.Context, scopes []rules.Scope, paging rules.Paging) ([]rules.Run, error) {
 	var w where
-	w.and("id IN (SELECT run_id FROM dq_standings WHERE NOT passed)")
+	w.and("id IN (SELECT failed_run_id FROM dq_standings)")
 	w.within(scopes, "r")
 	return runs.read(ctx, s.db, "r"+w.String()+" ORDER BY finished_at DESC"+limit(paging), w.args...)
 }

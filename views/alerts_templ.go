@@ -596,7 +596,7 @@ func routes(alerting rules.Alerting) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = selectField("alert_type", "When", "Any incident", optionsOf(rules.AlertTypes, func(t rules.AlertType) string { return alertTypeLabels[t] })).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectField("alert_type", "When", "Any alert", optionsOf(rules.AlertTypes, func(t rules.AlertType) string { return alertTypeLabels[t] })).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -78,6 +78,10 @@ var runStatusLabels = map[rules.RunStatus]string{
 func recordedLook(run rules.Run) look {
 	if run.IsWaiting() {
 		return look{"Waiting", "clock", ""}
+	} else if run.Passed && run.Totals.Extent == rules.NewRows && run.Totals.Rows == 0 {
+		return look{"Nothing new", "circle-minus", ""}
+	} else if run.Passed && run.Totals.Checks > 0 && !run.Totals.Score.Known() {
+		return look{"Nothing judged", "circle-minus", ""}
 	} else if run.Passed && run.Totals.Troubled > 0 {
 		return look{"Passed, with warnings", "triangle-alert", "warn"}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -17,12 +18,12 @@ import (
 type monitoringFlags struct {
 	LogFormat    string        `env:"DQX_LOG_FORMAT" enum:"text,json" default:"text" help:"How the log on standard error is written: text or json."`
 	LogLevel     slog.Level    `env:"DQX_LOG_LEVEL" default:"warn" help:"The least that is logged: debug, info (every request and run), warn or error."`
-	IdlePoll     time.Duration `env:"DQX_IDLE_POLL" default:"10m" help:"How often an idle studio looks for work that another process has left."`
+	IdlePoll     time.Duration `env:"DQX_IDLE_POLL" placeholder:"10m" help:"How often an idle studio looks for work that another process has left (default: 10m, or 6h with state on Delta)."`
 	PagerDutyURL string        `name:"pagerduty-url" env:"DQX_PAGERDUTY_URL" default:"https://events.pagerduty.com/v2/enqueue" help:"PagerDuty's Events API, for another service region."`
 }
 
 func (f monitoringFlags) configureMonitoring(config *studio.Config, site string) error {
-	if f.IdlePoll < time.Second {
+	if f.IdlePoll != 0 && f.IdlePoll < time.Second {
 		return errors.New("--idle-poll is at least 1s")
 	}
 	slog.SetDefault(telemetry.NewLogger(os.Stderr, f.LogFormat == "json", f.LogLevel))
@@ -37,5 +38,5 @@ func (s serveCommand) startMonitoring(ctx context.Context, app *studio.Studio) (
 			slog.ErrorContext(ctx, "the demo is not complete", "error", err)
 		}
 	}
-	return scheduler.Scheduler{IdlePoll: s.IdlePoll, UsedSince: app.Meter.UsedSince}.Start(ctx, app.Duties())
+	return scheduler.Scheduler{IdlePoll: cmp.Or(s.IdlePoll, app.Monitoring.IdlePoll()), UsedSince: app.Meter.UsedSince}.Start(ctx, app.Duties())
 }

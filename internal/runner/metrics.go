@@ -16,7 +16,7 @@ func (j *job) measure(wanted []rules.CustomMetric) ([]rules.Metric, error) {
 	var compiled []string
 	for _, metric := range wanted {
 		sql, err := j.parts[0].Aggregate(metric.Expression)
-		if sqlexpr.KindOf(err) == sqlexpr.UnknownColumn {
+		if sqlexpr.KindOf(err) == sqlexpr.UnknownColumn && metric.Tables == "" {
 			continue // it is meant for other tables
 		} else if err != nil {
 			refused = append(refused, rules.Metric{Name: metric.Name, Problem: err.Error()})

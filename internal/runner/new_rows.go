@@ -26,19 +26,23 @@ func (j *job) narrow(p *part) error {
 	if err != nil {
 		return err
 	}
-	highest, ties, lastTies, reaching := rows[0][0].Text, number(rows[0][1]), number(rows[0][2]), number(rows[0][3])
-	j.Since = &rules.Mark{Column: last.Column, Value: highest, Ties: ties}
-	if reaching == 0 {
+	cells := rows[0]
+	j.Since = &rules.Mark{Column: last.Column, Value: cells[0].Text, Ties: number(cells[1]), Below: number(cells[2])}
+	ties, below, above := number(cells[3]), number(cells[4]), number(cells[5])
+	if ties+above == 0 {
 		return nil // the first run, or the table has started again below the mark
+	} else if below > last.Below {
+		j.lateRows = below - last.Below // and nothing tells which they are
+		return nil
 	}
-	since, err := p.Since(column, last, lastTies > last.Ties)
+	since, err := p.Since(column, last, ties > last.Ties)
 	p.Sample = &since
 	return err
 }
 
 // describeNewRows notes on a result that it covers only new rows, if it does.
 func (j *job) describeNewRows(result *rules.Result) {
-	if j.Since == nil || j.parts[0].Sample == nil {
+	if result.LateRows = j.lateRows; j.parts[0].Sample == nil {
 		return
 	}
 	result.NewRowsBy = j.Since.Column

@@ -71,16 +71,15 @@ func (r *Runner) quarantine(ctx context.Context, request Request, out *quarantin
 		return rules.Result{}, err
 	}
 	out.entries = entriesOf(j.reasons(newUUID()))
-	result, err := j.run(out, func(p *part) (plan.Counts, error) { return j.countFetched(p, 0, out.add) })
+	result, err := j.run(out, func(p *part) (plan.Counts, error) { return j.countFetched(p, out.add) })
 	if err != nil {
 		return result, err
 	}
 	return result, out.buffer.Flush()
 }
 
-// countFetched reads the table once: the failing rows themselves give the counts of failures. So
-// those are too low if the rows reach a limit.
-func (j *job) countFetched(p *part, limit int, each func(rules.Row) error) (plan.Counts, error) {
+// countFetched reads the table once: the failing rows themselves give the counts of failures.
+func (j *job) countFetched(p *part, each func(rules.Row) error) (plan.Counts, error) {
 	scopes := p.steps
 	if !p.reshaped() {
 		scopes = lists.Map(p.steps, (*plan.Step).Cleared)
@@ -91,7 +90,7 @@ func (j *job) countFetched(p *part, limit int, each func(rules.Row) error) (plan
 	}
 	counts.ErrorRows, counts.WarningRows, counts.FailingRows = 0, 0, 0
 	failed := make([]int64, len(j.checks))
-	err = j.fetch(p, plan.Selection{Failing: p.steps}, plan.ForFiles, limit, func(row rules.Row) error {
+	err = j.fetch(p, plan.Selection{Failing: p.steps}, plan.ForFiles, 0, func(row rules.Row) error {
 		var isError, isWarning int64
 		for _, failure := range row.Failures {
 			failed[failure.Check]++

@@ -1,9 +1,8 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"errors"
 	"time"
 
 	"dqstudio/internal/warehouse"
@@ -36,15 +35,21 @@ func (r *Runner) Record(ctx context.Context, request Request, recording Recordin
 		return outcome, err
 	}
 	out := &blockWriter{Recording: recording}
-	outcome.Result, err = j.run(out, func(p *part) (plan.Counts, error) {
-		counts, err := j.countAndKeep(p, out)
-		out.Failing += counts.FailingRows
-		return counts, err
-	})
-	if err != nil {
-		return outcome, err
+	keep := func(scan func(*part, *blockWriter) (plan.Counts, error)) (rules.Result, error) {
+		return j.run(out, func(p *part) (plan.Counts, error) {
+			counts, err := scan(p, out)
+			out.Failing += counts.FailingRows
+			return counts, err
+		})
 	}
-	if err := out.flush(); err != nil {
+	outcome.Result, err = keep(j.keepInOnePass)
+	if errors.Is(err, errCountFirst) {
+		outcome.Result, err = keep(j.countThenKeep)
+	}
+	if err == nil {
+		err = out.flush()
+	}
+	if err != nil {
 		return outcome, err
 	}
 	if outcome.Quarantine = out.Quarantine; out.Stored > 0 {
@@ -61,40 +66,4 @@ func (r *Runner) Record(ctx context.Context, request Request, recording Recordin
 	}
 	outcome.Metrics, err = j.measure(recording.Metrics)
 	return outcome, err
-}
-
-// countAndKeep scans a second time only if more rows fail than may be kept.
-func (j *job) countAndKeep(p *part, out *blockWriter) (plan.Counts, error) {
-	if room := out.MostRows - out.Stored; room > 0 && out.Inside != nil && out.Inside(p.engine) {
-		return j.countAndKeepInside(p, out, int(room))
-	} else if room > 0 {
-		if counts, err := j.countFetched(p, int(room), out.add); err != nil || counts.FailingRows < room {
-			return counts, err
-		}
-	}
-	return j.count(p)
-}
-
-func (j *job) countAndKeepInside(p *part, out *blockWriter, room int) (plan.Counts, error) {
-	counts, err := j.count(p)
-	if err != nil || counts.FailingRows == 0 {
-		return counts, err
-	}
-	// A fetched failure is numbered by its step's place in the list, which here must be its check's.
-	failing := p.failing(counts)
-	steps := slices.Repeat([]*plan.Step{failing[0].Cleared()}, len(j.checks))
-	for _, step := range failing {
-		steps[p.position[step]] = step
-	}
-	if err := out.flush(); err != nil {
-		return counts, err
-	}
-	rows, err := out.KeepInside(out.Stored, plan.Blocks(p.Fetch(plan.Selection{Failing: steps}, plan.ForFiles, room), p.placesIn(out.Columns), len(out.Columns)))
-	if err != nil {
-		// The store's error blames no rule, but a message that raises one can be mended.
-		_, fault := j.query(p, p.Rehearse(failing))
-		return counts, cmp.Or(fault, err)
-	}
-	out.Stored += rows
-	return counts, nil
 }

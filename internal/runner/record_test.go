@@ -53,6 +53,16 @@ func TestARecordCountsEveryRowAndKeepsUpToItsCap(t *testing.T) {
 	})
 }
 
+func TestANoisyRuleDoesNotCrowdARareOneOutOfTheCap(t *testing.T) {
+	onEachEngine(t, func(t *testing.T, r *rig) {
+		r.create("t", "SELECT n AS id FROM generate_series(1, 50) AS s (n)")
+		_, rows := r.record(r.request("t", rule("is_not_less_than", "column: id, limit: 99", "criticality: warn")+rule("is_not_greater_than", "column: id, limit: 49")), Recording{MostRows: 5})
+		if len(rows) != 5 || rows[0].Cells[0].Text != "50" || len(rows[0].Failures) != 2 || len(rows[4].Failures) != 1 {
+			t.Errorf("got %+v", rows)
+		}
+	})
+}
+
 func TestOnlyNewRowsAreJudged(t *testing.T) {
 	onEachEngine(t, func(t *testing.T, r *rig) {
 		var rows []string
@@ -64,6 +74,7 @@ func TestOnlyNewRowsAreJudged(t *testing.T) {
 			{"nothing is new", "", "0 rows: no_rows 0, no_rows 0"},
 			{"a row that joins the last day is not missed", "(3, -1, DATE '2027-01-04'), (4, 5, DATE '2099-01-01')", "3 rows: failed 1, failed 1"},
 			{"a far date hides nothing, nor does a missing one", "(5, -1, DATE '2027-01-05'), (6, -1, NULL)", "3 rows: failed 2, passed 0"},
+			{"a row that arrives below the mark has every row judged", "(7, -1, DATE '2026-01-01')", "9 rows: failed 5, failed 4"},
 		} {
 			if step.added != "" {
 				rows = append(rows, step.added)

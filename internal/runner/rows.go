@@ -110,18 +110,20 @@ func (j *job) fetch(p *part, selection plan.Selection, spelling plan.Spelling, l
 	})
 }
 
-// How many rows go through the cache, and how many an engine may hold in memory at once.
-const (
-	cachedRows = 1000
-	heldRows   = 200_000
-)
+// cachedRows is the most rows that go through the cache.
+const cachedRows = 1000
+
+// statementShare is the part of a fetch's progress that comes before its rows are read.
+const statementShare = 0.6
 
 // forEach gives a statement's rows: a few through the cache, or any number as they come.
 func (j *job) forEach(p *part, statement plan.Statement, limit int, each func([]rules.Cell) error) error {
-	if streamer, ok := p.engine.(warehouse.Streamer); ok && (limit == 0 || limit > heldRows) {
-		return stream(j.ctx, streamer.Stream, statement, each)
-	} else if limit == 0 || limit > cachedRows {
-		return stream(warehouse.WithProgress(j.ctx, j.progress.advance), p.engine.Query, statement, each)
+	if limit == 0 || limit > cachedRows {
+		query := p.engine.Query
+		if streamer, ok := p.engine.(warehouse.Streamer); ok {
+			query = streamer.Stream
+		}
+		return stream(warehouse.WithProgress(j.ctx, func(done float64) { j.progress.advance(done * statementShare) }), query, statement, each)
 	}
 	rows, err := j.query(p, statement)
 	for i := 0; err == nil && i < len(rows); i++ {

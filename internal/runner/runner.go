@@ -27,6 +27,8 @@ type Request struct {
 	// Since, if it is set, limits the judged rows to those that are new since a mark. Table-wide
 	// checks still compare them with the whole table.
 	Since *rules.Mark
+	// lateRows is how many rows narrow found to have arrived below it.
+	lateRows int64
 	// Examples is how many failing rows to return.
 	Examples int
 	// Progress may be nil.

@@ -26,10 +26,12 @@ func (a *Alerts) route(ctx context.Context, found news) error {
 	}
 	var queued []rules.Delivery
 	for _, channel := range alerting.Channels {
+		pages := channel.Kind == rules.PagerDuty
 		message := found.message(func(finding rules.Finding) bool {
-			return alerting.ChannelsFor(finding, found.run.Suite, found.table)[channel.Name]
+			// No run would ever resolve a page for an unusual figure.
+			return (!pages || finding.Type != rules.AlertAnomaly) && alerting.ChannelsFor(finding, found.run.Suite, found.table)[channel.Name]
 		})
-		if alert.Concerns(channel, message) {
+		if alert.Concerns(channel, message) && (pages || !found.quiet) {
 			queued = append(queued, rules.Delivery{Head: rules.Head{ID: derivedID(message.Key(), channel.Name)}, Channel: channel.Name, Message: message})
 		}
 	}

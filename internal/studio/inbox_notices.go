@@ -15,7 +15,7 @@ import (
 
 // tellOwners gives the owner of a run's table, and of each rule in its news, one notice.
 func (b *Inbox) tellOwners(ctx context.Context, found news) error {
-	message := found.message(func(finding rules.Finding) bool { return finding.Type != rules.AlertAnomaly })
+	message := found.message(func(finding rules.Finding) bool { return finding.Measure != rules.FailureRate })
 	if len(message.Lines) == 0 {
 		return nil
 	}
@@ -71,6 +71,9 @@ func (b *Inbox) tellOfChanges(ctx context.Context, caller rules.Caller, changed 
 		switch key.action {
 		case rules.ActionSubmit:
 			notice.Topic, notice.To, notice.Subject, many = rules.TopicReview, b.approversOf(notice.Home, mappings), "%s asks for a review of %s", "/reviews"
+			if notice.Awaits = first.ID; len(documents) > 1 {
+				notice.Awaits = key.table.Key()
+			}
 		case rules.ActionApprove:
 			notice.Subject = "%s approved %s"
 		default:

@@ -103,7 +103,24 @@ func (n *Incidents) Handle(ctx context.Context, caller rules.Caller, id string, 
 			Subject: fmt.Sprintf("%s: “%s”", event.What, incident.Title), Detail: incident.Suite.String(), Path: "/incidents/" + id,
 		})
 	}
+	if handling.Action == CallFalseAlarm {
+		return incident, n.standDown(ctx, incident)
+	}
 	return incident, nil
+}
+
+// standDown stops paging anyone for a false alarm, if nothing else in its suite is open.
+func (n *Incidents) standDown(ctx context.Context, dismissed rules.Incident) error {
+	run := rules.Run{Table: dismissed.Suite.Table, Suite: dismissed.Suite, FinishedAt: timeOf(ctx)}
+	settings, err := n.state.TableSettings(ctx, run.Table, run.Table.SchemaName())
+	if err != nil {
+		return err
+	}
+	others, err := n.state.IncidentsAround(ctx, run)
+	if err != nil {
+		return err
+	}
+	return n.alerts.route(ctx, news{run: run, table: settings.Ownership(run.Table), resolved: []rules.Finding{dismissed.Finding}, open: stillOpen(others), quiet: true})
 }
 
 func (h Handling) apply(incident *rules.Incident, event rules.IncidentEvent) (what string, err error) {
@@ -118,7 +135,7 @@ func (h Handling) apply(incident *rules.Incident, event rules.IncidentEvent) (wh
 		incident.Status, incident.SnoozedUntil = rules.IncidentSnoozed, event.At.Add(h.Length)
 		return "Snoozed until " + incident.SnoozedUntil.Format("2 Jan 15:04 MST"), nil
 	case CallFalseAlarm:
-		incident.Status = rules.IncidentFalseAlarm
+		incident.Status, incident.Dismissed = rules.IncidentFalseAlarm, incident.FailedRows
 		return "Called a false alarm", nil
 	case Reopen:
 		incident.Status = rules.IncidentOpen
@@ -126,6 +143,8 @@ func (h Handling) apply(incident *rules.Incident, event rules.IncidentEvent) (wh
 	case Assign:
 		if incident.Owner, err = oneLine("owner", h.Owner); err == nil && incident.Owner == "" {
 			err = rules.InvalidField("owner", "Give an e-mail address or a group.")
+		} else if _, bad := rules.ParseEmail(incident.Owner); bad != nil && strings.Contains(incident.Owner, "@") {
+			err = rules.InvalidField("owner", "This is not an e-mail address.")
 		}
 		incident.Assigned = true
 		return "Assigned to " + incident.Owner, err

@@ -77,7 +77,8 @@ func (n *Incidents) closeAllBut(ctx context.Context, caller rules.Caller, watche
 	}
 	settings, err := n.state.AllTableSettings(ctx)
 	for _, found := range bySuite {
-		if found.table = settings.Ownership(found.run.Table); len(found.resolved) > 0 && !settings[found.run.Table.Key()].Watch.WarnOnly {
+		found.table, found.quiet = settings.Ownership(found.run.Table), settings[found.run.Table.Key()].Watch.WarnOnly
+		if len(found.resolved) > 0 {
 			err = errors.Join(err, n.alerts.route(ctx, *found))
 		}
 	}

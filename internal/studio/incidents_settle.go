@@ -57,10 +57,8 @@ func (n *Incidents) takeInOnce(ctx context.Context, run rules.Run, attempt int) 
 			return err
 		}
 	}
-	if !warnOnly {
-		if err := n.announce(ctx, newsOf(run, incidents, ownership)); err != nil {
-			return err
-		}
+	if err := n.announce(ctx, newsOf(run, incidents, ownership, warnOnly)); err != nil || run.Totals.Extent == rules.OwnRows {
+		return err // one person's view is not how the table stands
 	}
 	return n.state.SaveStanding(ctx, standing.After(run, displayZone(ctx, n.state)))
 }
@@ -70,10 +68,12 @@ type news struct {
 	run                    rules.Run
 	table                  rules.Ownership
 	raised, resolved, open []rules.Finding
+	// quiet news only resolves what a pager holds open.
+	quiet bool
 }
 
-func newsOf(run rules.Run, incidents []rules.Incident, table rules.Ownership) news {
-	found := news{run: run, table: table}
+func newsOf(run rules.Run, incidents []rules.Incident, table rules.Ownership, quiet bool) news {
+	found := news{run: run, table: table, open: stillOpen(incidents), quiet: quiet}
 	for _, incident := range incidents {
 		switch {
 		case incident.IsClosed() && incident.LastRunID == run.ID:
@@ -82,19 +82,29 @@ func newsOf(run rules.Run, incidents []rules.Incident, table rules.Ownership) ne
 			incident.Reminder = incident.Runs > 1
 			found.raised = append(found.raised, incident.Finding)
 		}
-		if !incident.IsClosed() && incident.Status != rules.IncidentFalseAlarm {
-			found.open = append(found.open, incident.Finding)
-		}
 	}
 	for _, departure := range run.Totals.Departures {
-		found.raised = append(found.raised, rules.Finding{Type: rules.AlertAnomaly, Severity: rules.CriticalityWarn, Title: departure.String(), Owner: table.Owner})
+		found.raised = append(found.raised, rules.Finding{
+			Type: rules.AlertAnomaly, Severity: rules.CriticalityWarn, Title: departure.String(), Owner: table.Owner, Measure: departure.Measure,
+		})
 	}
 	return found
+}
+
+func stillOpen(incidents []rules.Incident) (open []rules.Finding) {
+	for _, incident := range incidents {
+		if !incident.IsClosed() && incident.Status != rules.IncidentFalseAlarm {
+			open = append(open, incident.Finding)
+		}
+	}
+	return open
 }
 
 func (n *Incidents) announce(ctx context.Context, found news) error {
 	if len(found.raised)+len(found.resolved) == 0 {
 		return nil
+	} else if found.quiet {
+		return n.alerts.route(ctx, found)
 	}
 	return errors.Join(n.alerts.route(ctx, found), n.inbox.tellOwners(ctx, found))
 }

@@ -36,6 +36,14 @@ func (m *Monitoring) Get(ctx context.Context) (rules.Monitoring, error) {
 // Ready reports whether the studio can serve.
 func (m *Monitoring) Ready(ctx context.Context) error { return m.state.Ping(ctx) }
 
+// IdlePoll is long enough for an idle database to stop in between. A SQL warehouse takes longest to.
+func (m *Monitoring) IdlePoll() time.Duration {
+	if m.state.Slow() {
+		return sweepEvery
+	}
+	return 10 * time.Minute
+}
+
 // Update replaces the settings whose Revision the caller saw.
 func (m *Monitoring) Update(ctx context.Context, caller rules.Caller, changed rules.Monitoring) error {
 	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
@@ -96,11 +104,15 @@ func (m *Monitoring) sweep(ctx context.Context) (next time.Time, err error) {
 	}
 	at := timeOf(ctx)
 	oldest := at.AddDate(0, 0, -settings.RetentionDays)
-	// Runs go before their results, so that none is ever seen without them.
-	if err := errors.Join(m.state.DeleteDryRuns(ctx, at.Add(-dryRunLife)), m.state.DeleteHistory(ctx, oldest)); err != nil {
+	spared, err := m.state.StandingRuns(ctx, oldest)
+	if err != nil {
 		return next, err
 	}
-	return at.Add(sweepEvery), errors.Join(m.results.DeleteExpired(ctx, at), m.results.DeleteRecords(ctx, oldest),
+	// Runs go before their results, so that none is ever seen without them.
+	if err := errors.Join(m.state.DeleteDryRuns(ctx, at.Add(-dryRunLife)), m.state.DeleteHistory(ctx, oldest, spared...)); err != nil {
+		return next, err
+	}
+	return at.Add(sweepEvery), errors.Join(m.results.DeleteExpired(ctx, at), m.results.DeleteRecords(ctx, oldest, spared...),
 		m.results.DeleteQuarantine(ctx, at.AddDate(0, 0, -min(settings.QuarantineDays, settings.RetentionDays))))
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dqstudio/internal/runner"
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
@@ -11,6 +12,7 @@ import (
 
 // Preview runs rules on the usual sample, at once, and keeps nothing.
 func (r *Rules) Preview(ctx context.Context, caller rules.Caller, table rules.TableName, list []rules.Rule) (rules.Outcome, error) {
+	ctx = warehouse.Glancing(ctx)
 	settings, err := r.state.Settings(ctx)
 	if err != nil {
 		return rules.Outcome{}, err

@@ -47,8 +47,11 @@ func (r *Runs) Get(ctx context.Context, caller rules.Caller, id string) (rules.R
 	if err := r.maySeeValues(ctx, caller, run); err != nil && !run.IsRecorded() {
 		return rules.Run{}, err
 	} else if err != nil {
-		withhold(&run)
-		if known, ok := errors.AsType[*rules.Error](err); ok && run.Outcome != nil && caller.RequireOnAll(rules.MayRead, run.Tables) == nil {
+		hasRole := caller.RequireOnAll(rules.MayRead, run.Tables) == nil
+		if !hasRole || !run.PlainError {
+			withhold(&run)
+		}
+		if known, ok := errors.AsType[*rules.Error](err); ok && run.Outcome != nil && hasRole {
 			run.Outcome.WithheldBecause = known.Message
 		}
 	}
@@ -85,10 +88,14 @@ func (r *Runs) status(ctx context.Context, caller rules.Caller, id string) (rule
 }
 
 func (r *Runs) maySeeValues(ctx context.Context, caller rules.Caller, run rules.Run) error {
-	if run.Type == rules.TaskRun && len(run.Tables) == 0 {
-		return nil
+	tables := run.Tables
+	if !run.IsRecorded() && run.StartedBy == caller.Email {
+		// Their own rights read whatever it holds, and it may name tables that it found it could not read.
+		if tables = (rules.NamedTables{run.Table}); run.Status == rules.RunFailed || run.Table.Schema == "" || r.rules.tables.mustExist(ctx, run.Table) != nil {
+			return nil
+		}
 	}
-	return r.rules.tables.maySeeCaptured(ctx, caller, run.Tables, run.CapturedBy())
+	return r.rules.tables.maySeeCaptured(ctx, caller, tables, run.CapturedBy())
 }
 
 // withhold removes the rows, and all that may quote them.

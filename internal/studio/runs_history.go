@@ -36,7 +36,7 @@ func (r *Runs) Latest(ctx context.Context, caller rules.Caller, documentID strin
 	return latest, r.complete(ctx, caller, latest, true)
 }
 
-// Failing returns the last run of a few suites, of those in which it did not pass.
+// Failing returns the latest few runs whose failure still stands.
 func (r *Runs) Failing(ctx context.Context, caller rules.Caller, paging rules.Paging) ([]rules.Run, error) {
 	failing, err := r.state.FailingRuns(ctx, caller.Scopes(rules.MaySeeRuns), paging)
 	if err != nil {

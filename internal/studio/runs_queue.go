@@ -18,8 +18,8 @@ const (
 	runsAtOnce = 2
 	mostTrials = 64
 	mostManual = 5000
-	// stopPatience is how long a stopping studio waits for its runs to end.
-	stopPatience = 3 * time.Second
+	// stopPatience is how long a stopping studio spends on its runs.
+	stopPatience = 4 * time.Second
 )
 
 var (
@@ -44,8 +44,7 @@ type queue struct {
 	process string
 	pace    pace
 	// wake rings when some run needs tending.
-	wake    bell
-	working sync.WaitGroup
+	wake bell
 
 	mu               sync.Mutex
 	lanes            map[rules.RunType]*lane
@@ -143,7 +142,6 @@ func (q *queue) admit(ctx context.Context, runs []rules.Run) ([]*localRun, error
 		q.local[run.ID], admitted[i] = local, local
 	}
 	lane.held += len(runs)
-	q.working.Add(len(runs))
 	if !q.renewing {
 		q.renewing = true
 		go q.renew(context.WithoutCancel(ctx))
@@ -158,7 +156,6 @@ func (q *queue) release(id string, local *localRun) {
 	q.mu.Unlock()
 	local.cancel(context.Canceled)
 	close(local.done)
-	q.working.Done()
 }
 
 // renew keeps all the leases with one statement, for as long as there are any, and stops the work of
@@ -194,27 +191,13 @@ func (q *queue) renew(ctx context.Context) {
 	}
 }
 
-// close stops the work and gives up the leases, so that the next process sees to the runs at once.
-func (q *queue) close() {
+// shut admits no more, stops the work and returns it.
+func (q *queue) shut() map[string]*localRun {
 	q.mu.Lock()
-	hadRuns := len(q.local) > 0
+	defer q.mu.Unlock()
 	q.closed = true
 	for _, local := range q.local {
 		local.cancel(errTakenAway)
 	}
-	q.mu.Unlock()
-	if !hadRuns {
-		return
-	}
-	stopped := &localRun{done: make(chan struct{})}
-	go func() {
-		q.working.Wait()
-		close(stopped.done)
-	}()
-	ctx, cancel := context.WithTimeout(context.Background(), stopPatience+time.Second)
-	defer cancel()
-	stopped.wait(ctx, stopPatience)
-	if err := q.state.RenewLeases(ctx, q.process, time.Time{}, nil); err != nil {
-		slog.Warn("the leases of runs could not be given up", "error", err)
-	}
+	return maps.Clone(q.local)
 }

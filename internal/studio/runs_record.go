@@ -2,7 +2,6 @@ package studio
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"dqstudio/internal/runner"
@@ -32,8 +31,7 @@ func (r *Runs) record(ctx context.Context, run *rules.Run, extent extent) error 
 	}
 	describe(&outcome, clauses, request)
 	run.Passed, run.Totals = outcome.Result.Passed(), rules.TotalsOf(outcome)
-	if governed, ok := r.rules.tables.governed(run.Table); ok && run.Type == rules.ManualRun && run.Totals.Extent == rules.EveryRow &&
-		errors.Is(governed.SameForAll(ctx, run.Table), rules.ErrForbidden) {
+	if run.Type == rules.ManualRun && !r.rules.tables.seenAlikeByAll(ctx, run.Tables) {
 		run.Totals.Extent = rules.OwnRows
 	}
 	earlier, err := r.state.Baseline(ctx, *run)

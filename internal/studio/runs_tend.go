@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"slices"
 	"time"
 
@@ -26,8 +27,7 @@ func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
 	if err != nil {
 		return next, err
 	}
-	var claimed []rules.Run
-	var unbegun []string
+	var claimed, unbegun []rules.Run
 	for _, run := range open {
 		switch ours := run.Process == r.process; {
 		case held[run.ID] != nil, r.find(run.ID) != nil:
@@ -38,12 +38,57 @@ func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
 				claimed = append(claimed, run)
 			}
 		case run.Status != rules.RunRunning && run.BeganAt.IsZero():
-			unbegun = append(unbegun, run.ID)
+			unbegun = append(unbegun, run)
 		default:
 			err = errors.Join(err, r.settleLeft(ctx, run))
 		}
 	}
-	return next, errors.Join(err, r.state.SettleRuns(ctx, unbegun...), r.takeOn(ctx, claimed))
+	return next, errors.Join(err, r.settleUnbegun(ctx, unbegun), r.takeOn(ctx, claimed))
+}
+
+// settleUnbegun tells people of their runs that were lost in the queue. That is no fault of a table's.
+func (r *Runs) settleUnbegun(ctx context.Context, unbegun []rules.Run) error {
+	byBatch := map[string]rules.Notice{}
+	for _, run := range unbegun {
+		if run.Status == rules.RunFailed {
+			byBatch[run.BatchID] = rules.Notice{
+				ID: derivedID(run.BatchID), Topic: rules.TopicIncident, To: []string{run.CapturedBy()}, Home: run.Tables.Home(),
+				Subject: "The studio stopped before some of your runs began", Path: "/runs?batch=" + run.BatchID, At: timeOf(ctx),
+			}
+		}
+	}
+	if err := r.incidents.inbox.tell(ctx, nil, slices.Collect(maps.Values(byBatch))...); err != nil {
+		return err
+	}
+	return r.state.SettleRuns(ctx, idsOf(unbegun)...)
+}
+
+// close stops the work and gives up the leases. The next process then starts the scheduled runs
+// afresh, so that a deployment alerts nobody, and marks the rest as stopped.
+func (r *Runs) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), stopPatience)
+	defer cancel()
+	held := r.shut()
+	var begun []string
+	for id, local := range held {
+		if local.wait(ctx, stopPatience); local.lane == r.lanes[rules.ScheduledRun] {
+			begun = append(begun, id)
+		}
+	}
+	if len(held) == 0 {
+		return
+	}
+	running, err := r.state.RunsOf(ctx, r.process)
+	begun = slices.DeleteFunc(begun, func(id string) bool { return !slices.Contains(running, id) })
+	if err == nil {
+		err = r.results.Discard(ctx, begun...)
+	}
+	if err == nil {
+		err = r.state.RequeueRuns(ctx, begun)
+	}
+	if err := errors.Join(err, r.state.RenewLeases(ctx, r.process, time.Time{}, nil)); err != nil {
+		slog.Warn("runs could not be handed on, and will be marked as stopped", "error", err)
+	}
 }
 
 func (r *Runs) takeOn(ctx context.Context, claimed []rules.Run) error {
@@ -83,7 +128,8 @@ func (r *Runs) settle(ctx context.Context, run rules.Run) error {
 			return err
 		}
 	}
-	if run.Status != rules.RunCanceled && !run.BeganAt.IsZero() && run.Error != errNothingLive.Error() {
+	broke := run.Status == rules.RunFailed && !run.BeganAt.IsZero() && run.Error != errNothingLive.Error() && run.Totals.Extent != rules.OwnRows
+	if broke || run.Status == rules.RunSuccess {
 		if err := r.incidents.takeIn(ctx, run); err != nil {
 			return err
 		}

@@ -95,6 +95,11 @@ func (r *Runs) finish(ctx context.Context, run rules.Run, err error) error {
 	run.Status, run.FinishedAt = rules.RunSuccess, timeOf(ctx)
 	if known, isKnown := errors.AsType[*rules.Error](err); isKnown {
 		run.Status, run.Passed, run.Error = rules.RunFailed, false, known.Message
+		refused := errors.Is(err, rules.ErrForbidden) || errors.Is(err, rules.ErrNotSignedIn)
+		run.PlainError = refused || errors.Is(err, rules.ErrNotFound) || errors.Is(err, rules.ErrBusy)
+		if refused && run.Type == rules.ManualRun {
+			run.Totals.Extent = rules.OwnRows // that says something of its starter, and nothing of the table
+		}
 	} else if err != nil {
 		slog.ErrorContext(ctx, "a run failed", "run", run.ID, "error", err)
 		run.Status, run.Passed, run.Error = rules.RunFailed, false, "The run could not be done. The studio's log has the cause."

@@ -25,6 +25,7 @@ CREATE TABLE dq_validation_runs (
     passed        BOOLEAN NOT NULL,
     totals        TEXT NOT NULL,
     error         TEXT NOT NULL,
+    plain_error   BOOLEAN NOT NULL,
     recorded      BOOLEAN NOT NULL,
     unsettled     BOOLEAN NOT NULL,
     kind          TEXT NOT NULL,
@@ -63,16 +64,16 @@ CREATE TABLE dq_schedule_configs (
 );
 
 CREATE TABLE dq_standings (
-    id          TEXT PRIMARY KEY,
-    revision    BIGINT NOT NULL,
-    writer      TEXT NOT NULL,
-    body        TEXT NOT NULL,
-    passed      BOOLEAN NOT NULL,
-    run_id      TEXT NOT NULL,
-    document_id TEXT NOT NULL,
-    table_key   TEXT NOT NULL,
-    catalog_key TEXT NOT NULL,
-    schema_key  TEXT NOT NULL
+    id            TEXT PRIMARY KEY,
+    revision      BIGINT NOT NULL,
+    writer        TEXT NOT NULL,
+    body          TEXT NOT NULL,
+    failed_run_id TEXT NOT NULL,
+    run_id        TEXT NOT NULL,
+    document_id   TEXT NOT NULL,
+    table_key     TEXT NOT NULL,
+    catalog_key   TEXT NOT NULL,
+    schema_key    TEXT NOT NULL
 );
 
 CREATE TABLE dq_incidents (
@@ -118,6 +119,7 @@ CREATE TABLE dq_notices (
     subject     TEXT NOT NULL,
     detail      TEXT NOT NULL,
     link        TEXT NOT NULL,
+    awaits      TEXT NOT NULL,
     created_at  BIGINT NOT NULL,
     catalog_key TEXT NOT NULL,
     schema_key  TEXT NOT NULL

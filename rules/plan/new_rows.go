@@ -13,8 +13,8 @@ func CanMark(column rules.Column) bool {
 	return family == rules.FamilyTime || family == rules.FamilyNumber || family == rules.FamilyText
 }
 
-// Marks is a statement that gives one row about a column: its highest value as text, how many rows
-// have that, how many have the last mark's value, and how many have at least that.
+// Marks is a statement that gives one row about a column: its highest value as text, how many rows are
+// at that and below it, and how many are at the last mark, below it and above it.
 func (p Plan) Marks(column rules.Column, last rules.Mark) (Statement, error) {
 	b := &builder{Plan: p, table: p.Table}
 	value, mark := sqlexpr.Column(column.Name), markOf(column, last)
@@ -29,9 +29,9 @@ func (p Plan) Marks(column rules.Column, last rules.Mark) (Statement, error) {
 	count := func(condition string, other sqlexpr.Expr) string {
 		return fmt.Sprintf(p.dialect().countIf, b.sql(sqlexpr.Build(condition, value, other)))
 	}
-	sql := fmt.Sprintf("SELECT max(%s), %s, %s, %s FROM %s CROSS JOIN %s", p.text(otherAlias+".dq_highest", column.Type, ForFiles),
-		count("$1 = $2", top), count("$1 = $2", mark), count("$1 >= $2", mark), rows, highest)
-	return Statement{sql, 4}, b.err
+	sql := fmt.Sprintf("SELECT max(%s), %s, %s, %s, %s, %s FROM %s CROSS JOIN %s", p.text(otherAlias+".dq_highest", column.Type, ForFiles),
+		count("$1 = $2", top), count("$1 < $2", top), count("$1 = $2", mark), count("$1 < $2", mark), count("$1 > $2", mark), rows, highest)
+	return Statement{sql, 6}, b.err
 }
 
 // Since is the rows above a mark or, with ties, at it too. A row with no value has no age, so it is

@@ -69,7 +69,7 @@ func Parse(timing rules.Timing) (clock Clock, err error) {
 	return clock, nil
 }
 
-var inDays = regexp.MustCompile(`^(\d{1,4})([dw])$`)
+var inDays = regexp.MustCompile(`^([1-9]\d{0,3})([dw])$`)
 
 // ParseLength reads "90s", "15m", "1h30m", "7d" or "2w", and blames the given field for anything else.
 func ParseLength(field, text string) (time.Duration, error) {
@@ -91,6 +91,13 @@ func ParseLength(field, text string) (time.Duration, error) {
 // past it. An expression for every hour goes on firing in every hour that passes.
 func (c Clock) Next(last, now time.Time) time.Time {
 	switch {
+	case c.spec == nil && c.Every%day == 0:
+		// Whole days keep their time on the zone's clocks.
+		wall := last.UTC().Add(c.offsetAt(last)).Add(max(now.Sub(last), 0).Truncate(c.Every))
+		for !c.firstReaching(wall).After(now) {
+			wall = wall.Add(c.Every)
+		}
+		return c.firstReaching(wall)
 	case c.spec == nil:
 		return last.Add((max(now.Sub(last), 0)/c.Every + 1) * c.Every)
 	case c.spec.Hour&everyHourOfDay == everyHourOfDay:
@@ -105,7 +112,8 @@ func (c Clock) Next(last, now time.Time) time.Time {
 }
 
 // Upcoming returns n times, starting with first.
-func (c Clock) Upcoming(first time.Time, n int) (times []time.Time) {
+func (c Clock) Upcoming(first time.Time, n int) []time.Time {
+	times := []time.Time{}
 	for at := first; len(times) < n && !at.IsZero(); at = c.Next(at, at) {
 		times = append(times, at.In(c.zone))
 	}

@@ -63,6 +63,10 @@ func TestAnIntervalKeepsInStepAndMakesNothingUp(t *testing.T) {
 	if next := clock.Next(due, due.Add(61*time.Minute)); next != due.Add(75*time.Minute) {
 		t.Errorf("got %v", next)
 	}
+	daily, _ := Parse(rules.Timing{Every: day, Zone: "Europe/Paris"})
+	if next := daily.Next(due, due.AddDate(0, 6, 0)); !next.Equal(due.AddDate(0, 6, 0).Add(23 * time.Hour)) {
+		t.Errorf("in summer, a daily time came at %v", next)
+	}
 }
 
 func TestWords(t *testing.T) {
