@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -191,10 +192,10 @@ func (a api) editContract(ctx context.Context, caller rules.Caller, in *struct {
 		}
 	}
 	plan, err := a.Contracts.Import(ctx, caller, given)
-	if err != nil {
+	if err = cmp.Or(err, plan.Err()); err != nil {
 		return nil, err
 	}
-	return a.contractDetails(plan.Items[0].Document, plan.Err())
+	return a.contractDetails(a.Contracts.Get(ctx, caller, d.ID))
 }
 
 func (a api) versionAt(ctx context.Context, caller rules.Caller, at ContractAt) (rules.Document, rules.Version, error) {

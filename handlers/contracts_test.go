@@ -110,7 +110,11 @@ func TestABreakingChangeNeedsANewMajorVersion(t *testing.T) {
 	r.pushed("submit=true", strings.Replace(narrower, "1.0.0", "2.0.0", 1))
 	r.page(approver, "GET "+path+"/impact").says("Rows that newly fail")
 	r.api(approver, "POST "+path+"/approve", `{"version": 3}`).is(http.StatusOK)
-	r.api(author, "POST "+path+"/rollback", `{"version": 3, "to": 1}`).is(http.StatusOK)
+	edit := string(must(json.Marshal(handlers.ContractEdit{Text: ordersContract, Version: 2, WarnOnly: true})))
+	r.api(author, "PUT "+path, edit).is(http.StatusConflict)
+	r.api(author, "PUT "+path, strings.NewReplacer(`"version":2`, `"version":3`, "id: orders", "id: other").Replace(edit)).is(http.StatusUnprocessableEntity).says("keeps its id")
+	r.api(author, "PUT "+path, strings.Replace(edit, `"version":2`, `"version":3`, 1)).says(`"warn_only":true`, "values_widened")
+	r.api(author, "POST "+path+"/rollback", `{"version": 4, "to": 1}`).is(http.StatusOK)
 }
 
 func manifestOf(models ...string) string {

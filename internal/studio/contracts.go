@@ -208,8 +208,8 @@ func (c *Contracts) Trials(ctx context.Context, caller rules.Caller, runID strin
 
 // ContractFile is a contract as a file to download.
 type ContractFile struct {
-	Filename string              `json:"filename"`
-	Text     string              `json:"text"`
+	Filename string             `json:"filename"`
+	Text     string             `json:"text"`
 	Omitted  []contract.LeftOut `json:"omitted,omitempty"`
 	// Problems are what a draft could not understand.
 	Problems rules.Problems `json:"problems,omitempty"`

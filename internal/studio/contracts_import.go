@@ -3,9 +3,7 @@ package studio
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
-	"path"
 	"slices"
 	"strings"
 
@@ -35,200 +33,149 @@ type ContractImport struct {
 // maxDetails is how many of a file's contracts keep their clauses, to be shown or tried.
 const maxDetails = 50
 
-// plannedImport is an import with the version that each item would save, if any.
-type plannedImport struct {
+// importBatch is how many contracts are held in memory and saved together.
+const importBatch = 200
+
+// importing is one file on its way into the studio.
+type importing struct {
+	*Contracts
 	registry.Import
-	proposals []*proposal
+	given  ContractImport
+	caller rules.Caller
+	saves  bool
+	// seen holds the documents that the file has named so far, and details counts those that keep theirs.
+	seen    map[string]bool
+	details int
 }
 
 // Preview says what importing a file would do.
 func (c *Contracts) Preview(ctx context.Context, caller rules.Caller, given ContractImport) (registry.Import, error) {
-	plan, err := c.plan(ctx, caller, given)
-	return plan.Import, err
+	work := importing{Contracts: c, given: given, caller: caller, seen: map[string]bool{}}
+	err := work.file(ctx)
+	return work.Import, err
 }
 
 // Import saves a version of each contract that is new or has changed. One that is refused does not
 // hold back the others.
 func (c *Contracts) Import(ctx context.Context, caller rules.Caller, given ContractImport) (registry.Import, error) {
-	plan, err := c.plan(ctx, caller, given)
+	work := importing{Contracts: c, given: given, caller: caller, seen: map[string]bool{}, saves: true}
+	err := work.file(ctx)
+	return work.Import, err
+}
+
+func (w *importing) file(ctx context.Context) error {
+	file, err := w.readFile(ctx, w.caller, &w.given)
 	if err != nil {
-		return plan.Import, err
+		return err
 	}
-	var proposals []proposal
-	var waiting []Target
-	for i, p := range plan.proposals {
-		if d := plan.Items[i].Document; p != nil {
-			proposals = append(proposals, *p)
-		} else if given.Submit && plan.Items[i].Outcome == registry.Changed {
-			waiting = append(waiting, Target{d.ID, d.Current.Number})
+	if edited := w.given.Edited.ID; edited != "" && (len(file.Entries) != 1 || contractDocumentID(file.Entries[0].ID) != edited) {
+		return rules.InvalidField("text", "A contract keeps its id. To make another, import this text as a new contract.")
+	}
+	w.Import = registry.Import{Format: file.Format, Problems: file.Problems, Without: file.ModelsWithout()}
+	for entries := range slices.Chunk(file.Entries, importBatch) {
+		if err := w.batch(ctx, entries, len(file.Entries) > maxDetails); err != nil {
+			return err
 		}
 	}
-	saved, err := c.reviews.propose(ctx, caller, rules.KindContract, proposals)
-	if err != nil {
-		return plan.Import, err
+	if file.Project == nil || file.Project.Name == "" || len(w.given.Select) > 0 || w.given.DBT.NoContracts {
+		return nil
 	}
-	submitted, err := c.reviews.Act(ctx, caller, rules.ActionSubmit, waiting, given.Comment)
-	for i, p := range plan.proposals {
-		if item := &plan.Items[i]; p != nil {
-			settle(item, saved[0])
-			saved = saved[1:]
-		} else if given.Submit && item.Outcome == registry.Changed && err == nil {
-			settle(item, submitted[0])
-			submitted = submitted[1:]
-		}
-	}
-	return plan.Import, err
+	return w.dropped(ctx, "model."+file.Project.Name+".")
 }
 
-func settle(item *registry.Item, attempt Attempt) {
-	if attempt.Stored {
-		item.Document = attempt.Document
-	} else {
-		refuse(item, cmp.Or(attempt.Err, rules.Errorf(rules.ErrConflict, "Someone changed another contract of the file meanwhile. Import it again.")))
-	}
-}
-
-func refuse(item *registry.Item, err error) {
-	item.Outcome, item.Err = registry.Refused, err
-}
-
-func (c *Contracts) readFile(ctx context.Context, caller rules.Caller, given *ContractImport) (formats.File, error) {
-	file, err := formats.Read(given.Filename, given.File, formats.Options{
-		DBT: given.DBT, FreshnessColumn: func(string) string { return given.Settings.FreshnessColumn },
-	})
-	if err == nil {
-		file, err = file.Select(given.Select)
-	}
-	if err == nil && len(file.Entries) > MaxBatch {
-		err = rules.Errorf(rules.ErrTooLarge, "One import takes at most %d contracts. Select some of them.", MaxBatch)
-	}
+func (w *importing) batch(ctx context.Context, entries []formats.Entry, ofMany bool) error {
+	ids := lists.Map(entries, func(entry formats.Entry) string { return contractDocumentID(entry.ID) })
+	stored, err := w.state.DocumentsByID(ctx, ids)
 	if err != nil {
-		return file, err
+		return err
 	}
-	given.Locator = given.Locator.Among(c.tables.Names(ctx, caller, rules.MayAuthor))
-	return file, file.Problems.Err()
-}
-
-func (c *Contracts) plan(ctx context.Context, caller rules.Caller, given ContractImport) (plan plannedImport, err error) {
-	file, err := c.readFile(ctx, caller, &given)
-	if err != nil {
-		return plan, err
-	}
-	ids := make([]string, len(file.Entries))
-	for i, entry := range file.Entries {
-		ids[i] = contractDocumentID(entry.ID)
-	}
-	if given.Edited.ID != "" && !slices.Equal(ids, []string{given.Edited.ID}) {
-		return plan, rules.InvalidField("text", "A contract keeps its id. To make another, import this text as a new contract.")
-	}
-	stored, err := c.state.DocumentsByID(ctx, ids)
-	if err != nil {
-		return plan, err
-	}
-	plan.Import = registry.Import{Format: file.Format, Problems: file.Problems, Without: file.ModelsWithout()}
-	planned, details := map[string]bool{}, 0
-	for i, entry := range file.Entries {
+	items, proposals := make([]registry.Item, len(entries)), make([]*proposal, len(entries))
+	for i, entry := range entries {
 		d, known := stored[ids[i]]
-		if known && given.Edited.ID != "" && d.Current.Number != given.Edited.Seen {
-			return plan, cmp.Or(requireOn(caller, rules.MayView, d), error(&rules.StaleError{Seen: given.Edited.Seen, Now: d}))
+		if seen := w.given.Edited.Seen; known && w.given.Edited.ID != "" && d.Current.Number != seen {
+			return cmp.Or(requireOn(w.caller, rules.MayView, d), error(&rules.StaleError{Seen: seen, Now: d}))
 		}
-		item, p := c.planOne(ctx, caller, given, entry, d)
-		if planned[ids[i]] {
-			p = nil
-			refuse(&item, rules.Errorf(rules.ErrInvalid, "The file has another contract with this id."))
+		if items[i], proposals[i] = w.planOne(ctx, w.caller, w.given, entry, d); w.seen[ids[i]] {
+			proposals[i] = nil
+			refuse(&items[i], rules.Errorf(rules.ErrInvalid, "The file has another contract with this id."))
 		}
-		if planned[ids[i]] = true; details >= maxDetails || item.Outcome == registry.Unchanged && len(ids) > maxDetails {
-			item.Detail = nil
+		if w.seen[ids[i]] = true; w.details >= maxDetails || ofMany && items[i].Outcome == registry.Unchanged {
+			items[i].Detail = nil
 		} else {
-			details++
-		}
-		plan.Items, plan.proposals = append(plan.Items, item), append(plan.proposals, p)
-	}
-	if file.Project != nil && file.Project.Name != "" && len(given.Select) == 0 && !given.DBT.NoContracts {
-		err = c.planDropped(ctx, caller, &plan, given, "model."+file.Project.Name+".", planned)
-	}
-	return plan, err
-}
-
-// settingsFor completes the settings that were given from those that a contract has so far.
-func settingsFor(given ContractImport, c contract.Contract, earlier registry.Settings) registry.Settings {
-	settings := given.Settings
-	if given.Edited.ID == "" {
-		settings.Owner, settings.FreshnessColumn = cmp.Or(settings.Owner, earlier.Owner), cmp.Or(settings.FreshnessColumn, earlier.FreshnessColumn)
-		if settings.WarnOnly = settings.WarnOnly || earlier.WarnOnly; len(settings.Consumers) == 0 {
-			settings.Consumers = earlier.Consumers
+			w.details++
 		}
 	}
-	if c.Format != contract.ObservaKit {
-		settings.FreshnessColumn = ""
-	} else if c.ID == path.Base(cmp.Or(given.Filename, formats.Unnamed)) {
-		settings.File = c.ID
-	}
-	settings.Tables = given.Locator.Map(c, earlier)
-	return settings
+	return w.finish(ctx, items, proposals)
 }
 
-func (c *Contracts) planOne(ctx context.Context, caller rules.Caller, given ContractImport, entry formats.Entry, d rules.Document) (registry.Item, *proposal) {
-	var denied error
-	if d.ID != "" {
-		denied = cmp.Or(requireOn(caller, rules.MayAuthor, d), c.frozen(d))
-	}
-	if errors.Is(denied, rules.ErrForbidden) {
-		d, denied = rules.Document{}, rules.Errorf(rules.ErrForbidden, "A contract with this id exists where you may not write. Give yours another id.")
-	}
-	_, earlier := registry.Split(d.Current.Body)
-	parsed := entry.Contract()
-	read := registry.New(parsed, entry.Text(), settingsFor(given, parsed, earlier))
-	if read.Settings.FreshnessColumn != given.Settings.FreshnessColumn && read.Format == contract.ObservaKit {
-		read, _ = registry.Parse(read.Body()) // it has just been read
-	}
-	ready := c.prepareOne(ctx, caller, read)
-	item := registry.Item{ID: read.ID, Title: read.Title(), Outcome: registry.Added, Problems: read.Problems, Document: d, Detail: &read}
-	item.Missing = slices.DeleteFunc(slices.Clone(ready.Tables), given.Locator.Exists)
-	live, isLive := d.Live()
-	isCurrent := d.IsOpen() && !d.Current.Retires && d.Current.Body == ready.Body
-	if isLive && live.Body != ready.Body {
-		item.Assessment = registry.Assess(c.Read(live), read)
-	}
-	if isLive || d.IsOpen() {
-		item.Outcome = registry.Changed
-	}
-	switch err := cmp.Or(denied, ready.err); {
-	case err != nil:
-		refuse(&item, err)
-	case isCurrent && (!given.Submit || d.Status != rules.StatusDraft), isLive && live.Body == ready.Body:
-		item.Outcome = registry.Unchanged
-	case given.Submit && item.Assessment.Refusal != "":
-		refuse(&item, rules.Errorf(rules.ErrInvalid, "%s %s.", item.Assessment.Refusal, breakingText(item.Assessment)))
-	case !isCurrent:
-		return item, &proposal{Target{contractDocumentID(read.ID), d.Current.Number}, ready, given.Submission, given.Source}
-	}
-	return item, nil
-}
-
-// planDropped proposes retiring the live contracts of a dbt project whose models no longer have any.
-func (c *Contracts) planDropped(ctx context.Context, caller rules.Caller, plan *plannedImport, given ContractImport, prefix string, kept map[string]bool) error {
-	live, err := c.List(ctx, caller, ContractFilter{DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive, Text: prefix}, Format: contract.DBT})
-	for _, d := range live.Items {
-		id := registry.Label(d.Approved.Labels, registry.LabelID)
-		if kept[d.ID] || !strings.HasPrefix(id, prefix) || d.Current.Retires || c.frozen(d) != nil || caller.RequireOnAll(rules.MayAuthor, slices.Concat(d.Approved.Tables, d.Current.Tables)) != nil {
-			continue
+// finish saves the items' proposals, if this is no preview, and keeps the items without their texts.
+func (w *importing) finish(ctx context.Context, items []registry.Item, proposals []*proposal) error {
+	if w.saves {
+		if err := w.save(ctx, items, proposals); err != nil {
+			return err
 		}
-		retirement := d.Approved
-		retirement.Retires = true
-		plan.Items = append(plan.Items, registry.Item{ID: id, Title: d.Approved.Title, Outcome: registry.Dropped, Document: d, Assessment: c.assess(d.Approved, retirement)})
-		plan.proposals = append(plan.proposals, &proposal{Target{d.ID, d.Current.Number}, prepared{Content: retirement.Content}, given.Submission, given.Source})
+	}
+	for _, item := range items {
+		for _, version := range []*rules.Version{&item.Document.Current, &item.Document.Approved} {
+			version.Body, version.Words = "", ""
+		}
+		w.Items = append(w.Items, item)
+	}
+	return nil
+}
+
+// save also submits, if that is asked for, the drafts that the file only repeats.
+func (w *importing) save(ctx context.Context, items []registry.Item, proposals []*proposal) error {
+	var versions []proposal
+	var drafts []Target
+	var proposed, repeated []*registry.Item
+	for i, p := range proposals {
+		if d := items[i].Document; p != nil {
+			versions, proposed = append(versions, *p), append(proposed, &items[i])
+		} else if w.given.Submit && items[i].Outcome == registry.Changed {
+			drafts, repeated = append(drafts, Target{d.ID, d.Current.Number}), append(repeated, &items[i])
+		}
+	}
+	attempts, err := w.reviews.propose(ctx, w.caller, rules.KindContract, versions)
+	if err == nil && len(drafts) > 0 {
+		var submitted []Attempt
+		submitted, err = w.reviews.Act(ctx, w.caller, rules.ActionSubmit, drafts, w.given.Comment)
+		attempts, proposed = append(attempts, submitted...), append(proposed, repeated...)
+	}
+	for i, attempt := range attempts {
+		if attempt.Stored {
+			proposed[i].Document = attempt.Document
+		} else {
+			refuse(proposed[i], cmp.Or(attempt.Err, rules.Errorf(rules.ErrConflict, "Someone changed another contract of the file meanwhile. Import it again.")))
+		}
 	}
 	return err
 }
 
-// breakingText lists the first breaking changes, and whom they affect.
-func breakingText(assessment rules.Assessment) string {
-	const most = 5
-	breaking := lists.Map(assessment.Breaking(), func(change rules.Change) string { return change.Description })
-	text := "Breaking: " + strings.Join(breaking[:min(len(breaking), most)], "; ")
-	if len(assessment.Consumers) > 0 {
-		text += ". Consumers affected: " + strings.Join(assessment.Consumers, ", ")
+// dropped proposes retiring the live contracts of a dbt project whose models no longer have any.
+func (w *importing) dropped(ctx context.Context, prefix string) error {
+	filter := ContractFilter{Format: contract.DBT, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive, Text: prefix, Paging: rules.Paging{Limit: importBatch}}}
+	for more := true; more; more = filter.Cursor != "" {
+		live, err := w.List(ctx, w.caller, filter)
+		if err != nil {
+			return err
+		}
+		var items []registry.Item
+		var proposals []*proposal
+		for _, d := range live.Items {
+			id, mayChange := registry.Label(d.Approved.Labels, registry.LabelID), w.caller.RequireOnAll(rules.MayAuthor, slices.Concat(d.Approved.Tables, d.Current.Tables))
+			if w.seen[d.ID] || !strings.HasPrefix(id, prefix) || d.Current.Retires || cmp.Or(w.frozen(d), mayChange) != nil {
+				continue
+			}
+			retirement := d.Approved
+			retirement.Retires = true
+			items = append(items, registry.Item{ID: id, Title: d.Approved.Title, Outcome: registry.Dropped, Document: d, Assessment: w.assess(d.Approved, retirement)})
+			proposals = append(proposals, &proposal{Target{d.ID, d.Current.Number}, prepared{Content: retirement.Content}, w.given.Submission, w.given.Source})
+		}
+		if err := w.finish(ctx, items, proposals); err != nil {
+			return err
+		}
+		filter.Cursor = live.Next
 	}
-	return text
+	return nil
 }

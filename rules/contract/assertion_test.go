@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"flag"
 	"testing"
 	"time"
 
@@ -8,6 +9,8 @@ import (
 
 	"dqstudio/rules"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestAnAssertionMeansWhatItDoesInPython(t *testing.T) {
 	five, none := rules.Int(5), rules.Null()

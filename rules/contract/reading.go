@@ -85,6 +85,15 @@ func (r *Reading) Sorted() rules.Problems {
 	return slices.SortedStableFunc(slices.Values(r.Problems), func(a, b rules.Problem) int { return a.Line - b.Line })
 }
 
+// Type reads a declared type, and warns of one that is not known.
+func (r *Reading) Type(line int, written string) Type {
+	t := ParseType(written)
+	if t.IsSet() && len(t.Kinds) == 0 {
+		r.Warn(line, "the type %s is not known, so it matches only a type whose name starts so", written)
+	}
+	return t
+}
+
 // Pattern promises a match, if the regular expression can be read.
 func (r *Reading) Pattern(written rules.Value) Promise {
 	regex := strings.ReplaceAll(written.Text, "(?P<", "(?<") // Python's spelling of a named group

@@ -25,10 +25,11 @@ type builder struct {
 
 // Contract bundles a schema assertion, the model's constraints and its tagged tests.
 func (m *Model) Contract() contract.Contract {
+	m = m.unpacked()
 	b := builder{Model: m, dialect: dialects[m.Adapter]}
 	location := rules.SplitName(m.Location)
 	table := contract.Table{Name: location[len(location)-1], Location: m.Location, Columns: lists.Map(m.Columns, func(c Column) contract.Column {
-		return contract.Column{Name: c.Name, Type: contract.ParseType(c.Type), Description: c.Description, PII: c.PII}
+		return contract.Column{Name: c.Name, Type: b.Type(m.Line, c.Type), Description: c.Description, PII: c.PII}
 	})}
 	if len(table.Columns) > 0 {
 		// dbt allows no other columns, but only where it enforces the contract itself.

@@ -1,8 +1,14 @@
 package dbt
 
 import (
+	"regexp"
+	"strconv"
+	"strings"
+
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
+	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // resolvedKey holds what only a manifest knows, in the document of one model.
@@ -10,7 +16,8 @@ const resolvedKey = "dbt_contract"
 
 // Document is the model's contract and nothing else, in the layout of a schema.yml. It is what is
 // stored and reviewed, and ReadSchema reads it back.
-func (m *Model) Document() rules.Value {
+func (m *Model) Document() string {
+	m = m.unpacked()
 	texts := func(list []string) []rules.Value { return rules.Texts(list...).Items }
 	resolved := new(contract.Writing).SetText("unique_id", m.ID).SetText("version", m.Version).SetText("table", m.Location).
 		SetText("adapter", m.Adapter).SetText("declared_by", m.Contracted).Set("alias_types", rules.Bool(m.AliasTypes)).SetText("checksum", m.Checksum).
@@ -33,9 +40,49 @@ func (m *Model) Document() rules.Value {
 		tests = append(tests, test.Set("config", new(contract.Writing).SetText("severity", t.Severity).SetText("where", t.Where).
 			SetText("warn_if", t.WarnIf).SetText("error_if", t.ErrorIf).SetText("fail_calc", t.FailCalc).Value).Value)
 	}
-	model := new(contract.Writing).SetText("name", m.Name).SetText("description", m.Description).SetText("deprecation_date", m.Deprecation).
-		Append("columns", columns...).Append("constraints", constraints...).Append("data_tests", tests...)
-	return new(contract.Writing).Set(resolvedKey, resolved.Value).Append("models", model.Value).Value
+	model := new(contract.Writing).SetText("name", m.Name).SetText("description", m.Description).SetText("deprecation_date", m.Deprecation)
+	var text strings.Builder
+	text.WriteString(dqx.DocumentYAML(new(contract.Writing).Set(resolvedKey, resolved.Value).Append("models", model.Value).Value))
+	writeLines(&text, "columns", columns)
+	writeLines(&text, "constraints", constraints)
+	if len(tests) > 0 {
+		for line := range strings.Lines(dqx.DocumentYAML(new(contract.Writing).Append("data_tests", tests...).Value)) {
+			text.WriteString(modelIndent + line)
+		}
+	}
+	return text.String()
+}
+
+const modelIndent = "    "
+
+// writeLines gives each item of a list one line, which suits a review. A large manifest has so many
+// columns that the YAML library would take most of an import's time.
+func writeLines(text *strings.Builder, key string, items []rules.Value) {
+	if len(items) > 0 {
+		text.WriteString(modelIndent + key + ":\n")
+	}
+	for _, item := range items {
+		text.WriteString(modelIndent + "  - " + flow(item) + "\n")
+	}
+}
+
+// YAML reads a plainWord as text, unless it is one of its own.
+var (
+	plainWord = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	yamlWords = strings.Fields("null true false yes no on off")
+)
+
+// flow spells texts, and lists and maps of them, on one line.
+func flow(v rules.Value) string {
+	switch {
+	case v.Kind == rules.ListValue:
+		return "[" + strings.Join(lists.Map(v.Items, flow), ", ") + "]"
+	case v.Kind == rules.MapValue:
+		return "{" + strings.Join(lists.Map(v.Fields, func(f rules.Field) string { return f.Key + ": " + flow(f.Value) }), ", ") + "}"
+	case plainWord.MatchString(v.Text) && !lists.ContainsFold(yamlWords, v.Text):
+		return v.Text
+	}
+	return strconv.Quote(v.Text) // YAML has all of Go's escapes
 }
 
 func (m *Model) restore(resolved rules.Value) {

@@ -80,6 +80,7 @@ type taggedTest struct {
 
 type manifestReader struct {
 	Options
+	packer
 	project   Project
 	adapter   string
 	byID      map[string]*Model
@@ -174,7 +175,7 @@ func (r *manifestReader) node(decoder *json.Decoder, id string) error {
 	case "model":
 		return r.model(id, n, location)
 	case "test":
-		r.test(n)
+		r.test(id, n)
 	case "source":
 		r.locations[id], r.tables[n.SourceName+"/"+n.Name] = location, location
 	case "seed", "snapshot":
@@ -188,7 +189,7 @@ func (r *manifestReader) node(decoder *json.Decoder, id string) error {
 }
 
 func (r *manifestReader) model(id string, n node, location string) error {
-	m := &Model{ID: id, Name: n.Name, Version: n.Version.value().Text, Tags: n.Tags, DependsOn: n.DependsOn.Nodes}
+	m := &Model{ID: id, Name: cmp.Or(n.Name, id), Version: n.Version.value().Text, Tags: n.Tags, DependsOn: n.DependsOn.Nodes}
 	if n.Config.Materialized != "ephemeral" {
 		m.Location = location
 	}
@@ -206,29 +207,32 @@ func (r *manifestReader) model(id string, n node, location string) error {
 		return nil
 	}
 	m.Description, m.Deprecation = n.Description, n.Deprecation
+	var declared declaration
 	columns := json.NewDecoder(bytes.NewReader(n.Columns.RawMessage))
 	err := eachMember(columns, func(name string) error {
 		var column manifestColumn
 		err := decode(columns, &column)
 		name = unquoted(cmp.Or(column.Name, name))
-		m.Columns = append(m.Columns, Column{name, column.DataType, column.Description, piiOf(column.Meta.value(), column.Tags)})
+		declared.Columns = append(declared.Columns, Column{name, column.DataType, column.Description, piiOf(column.Meta.value(), column.Tags)})
 		for _, constraint := range column.Constraints {
 			constraint.Columns = []string{name}
-			m.Constraints = append(m.Constraints, constraint)
+			declared.Constraints = append(declared.Constraints, constraint)
 		}
 		return err
 	})
-	if m.Constraints = append(m.Constraints, n.Constraints...); errors.Is(err, io.EOF) {
-		return nil
+	if err != nil && !errors.Is(err, io.EOF) { // which is a model with no columns
+		return err
 	}
+	declared.Constraints, m.tables = append(declared.Constraints, n.Constraints...), r.tables
+	m.packed, err = r.pack(declared)
 	return err
 }
 
-func (r *manifestReader) test(n node) {
+func (r *manifestReader) test(id string, n node) {
 	if !slices.Contains(n.Tags, r.TestTag) {
 		return
 	}
-	test := taggedTest{Test: Test{Name: n.Name, Column: n.ColumnName, TestConfig: n.Config.withoutDefaults()}, owners: n.DependsOn.Nodes}
+	test := taggedTest{Test: Test{Name: cmp.Or(n.Name, id), Column: n.ColumnName, TestConfig: n.Config.withoutDefaults()}, owners: n.DependsOn.Nodes}
 	if metadata := n.TestMetadata; metadata.Name == "" {
 		test.SQL, test.compiled = n.RawCode, n.CompiledCode
 	} else {
@@ -266,7 +270,7 @@ func (r *manifestReader) link() {
 		m.Adapter, m.DependsOn = r.adapter, upstream[i]
 		m.Consumers = slices.Compact(slices.Sorted(slices.Values(append(m.Consumers, r.exposed[m.ID]...))))
 		slices.SortStableFunc(m.Tests, func(a, b Test) int { return strings.Compare(a.Name, b.Name) })
-		r.tables.resolve(m)
+		r.tables.resolveTests(m)
 	}
 	slices.SortFunc(r.project.Models, func(a, b *Model) int { return strings.Compare(a.ID, b.ID) })
 }

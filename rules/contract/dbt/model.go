@@ -46,10 +46,13 @@ type Model struct {
 	AliasTypes bool
 	// NoConstraints records the option that it was read with.
 	NoConstraints bool
-	Columns       []Column
-	// Constraints holds the columns' own too. Tests holds only those that are in the contract.
-	Constraints []Constraint
-	Tests       []Test
+	// Tests holds only those that are in the contract.
+	Tests []Test
+
+	// A manifest's model has packed in place of its declaration, and tables to resolve that with.
+	declaration
+	packed []byte
+	tables catalogue
 }
 
 // Column is a declared column.
@@ -174,14 +177,17 @@ func (c catalogue) add(m *Model, latest string) {
 	}
 }
 
-// resolve replaces the calls of ref and source in a model's constraints and tests.
-func (c catalogue) resolve(m *Model) {
+// resolveConstraints and resolveTests replace the calls of ref and source.
+func (c catalogue) resolveConstraints(m *Model) {
 	for i, constraint := range m.Constraints {
 		if table, ok := c.locate(constraint.To); ok {
 			m.Constraints[i].To = table
 		}
 		m.Constraints[i].Expression = c.render(constraint.Expression, m)
 	}
+}
+
+func (c catalogue) resolveTests(m *Model) {
 	for i := range m.Tests {
 		test := &m.Tests[i]
 		for _, field := range test.Arguments.Fields {

@@ -50,7 +50,8 @@ func ReadSchema(document rules.Value, options Options) Project {
 		}
 	}
 	for _, m := range project.Models {
-		tables.resolve(m)
+		tables.resolveConstraints(m)
+		tables.resolveTests(m)
 	}
 	project.Problems = slices.Compact(r.Sorted())
 	return project

@@ -163,7 +163,7 @@ func ofProject(project dbt.Project) File {
 		for _, tag := range m.Tags {
 			names = append(names, "tag:"+tag)
 		}
-		file.Entries = append(file.Entries, Entry{m.ID, names, m.Contract, func() string { return dqx.DocumentYAML(m.Document()) }})
+		file.Entries = append(file.Entries, Entry{m.ID, names, m.Contract, m.Document})
 	}
 	return file
 }

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"errors"
+	"flag"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,6 +20,8 @@ import (
 	"dqstudio/rules/dqx"
 	"dqstudio/rules/lists"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestAFaultIsNamedWithItsLine(t *testing.T) {
 	const kit, table = "contract:\n  table: t\n", odcsHead + "schema:\n  - name: t\n"

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -8,6 +9,8 @@ import (
 
 	"dqstudio/rules"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestMentions(t *testing.T) {
 	for sql, want := range map[string]string{

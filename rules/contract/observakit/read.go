@@ -77,7 +77,7 @@ const (
 
 func (r *reader) column(written rules.Value) {
 	column := contract.Column{
-		Name: r.Text(written, "name"), Type: contract.ParseType(r.Text(written, "type")), Description: r.Text(written, "description"),
+		Name: r.Text(written, "name"), Type: r.Type(written.Get("type").Line, r.Text(written, "type")), Description: r.Text(written, "description"),
 		PII: cmp.Or(contract.PIIClass(written.Get("classification")), contract.PIIClass(written.Get("pii"))),
 	}
 	if column.Name == "" {

@@ -37,6 +37,7 @@ type Item struct {
 	Problems   rules.Problems
 	Assessment rules.Assessment
 	// Document is the contract in the studio, if it is there: as it was, or as the import has left it.
+	// Its versions have no bodies.
 	Document rules.Document
 	// Missing lists the mapped tables that the studio does not have.
 	Missing []rules.TableName
