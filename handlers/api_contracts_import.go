@@ -60,14 +60,14 @@ type ContractImportResult struct {
 
 // ContractImportItem is one contract of an import.
 type ContractImportItem struct {
-	ContractID    string              `json:"contract_id"`
-	Outcome       registry.Outcome    `json:"outcome" enum:"new,changed,unchanged,dropped,refused" doc:"Dropped is a dbt model that has lost its contract."`
-	Reason        string              `json:"reason,omitempty" doc:"Why it was refused."`
-	Contract      *ContractResource   `json:"contract,omitempty"`
-	Changes       []rules.Change      `json:"changes,omitempty"`
-	Problems      rules.Problems      `json:"problems,omitempty"`
-	MissingTables []string            `json:"missing_tables,omitempty"`
-	Rules         []ImportedRule      `json:"rules,omitempty" doc:"With as=rules."`
+	ContractID    string             `json:"contract_id"`
+	Outcome       registry.Outcome   `json:"outcome" enum:"new,changed,unchanged,dropped,withdrawn,refused" doc:"Dropped is a dbt model that has lost its contract."`
+	Reason        string             `json:"reason,omitempty" doc:"Why it was refused."`
+	Contract      *ContractResource  `json:"contract,omitempty"`
+	Changes       []rules.Change     `json:"changes,omitempty"`
+	Problems      rules.Problems     `json:"problems,omitempty"`
+	MissingTables []string           `json:"missing_tables,omitempty"`
+	Rules         []ImportedRule     `json:"rules,omitempty" doc:"With as=rules."`
 	Omitted       []contract.LeftOut `json:"omitted,omitempty" doc:"With as=rules, the clauses that no rule can say."`
 }
 

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -28,6 +29,12 @@ func (s *Server) listContracts(c echo.Context) (err error) {
 
 func (s *Server) showContract(c echo.Context) error {
 	review, err := s.reviewPage(c, c.Param("id"))
+	if errors.Is(err, rules.ErrNotFound) {
+		ctx, caller := who(c)
+		if d, byOwnID := s.Contracts.Get(ctx, caller, c.Param("id")); byOwnID == nil && d.ID != c.Param("id") {
+			return c.Redirect(http.StatusSeeOther, views.DocumentURL(d))
+		}
+	}
 	if err != nil {
 		return err
 	} else if review.Document.Kind != rules.KindContract {

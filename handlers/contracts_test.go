@@ -114,7 +114,19 @@ func TestABreakingChangeNeedsANewMajorVersion(t *testing.T) {
 	r.api(author, "PUT "+path, edit).is(http.StatusConflict)
 	r.api(author, "PUT "+path, strings.NewReplacer(`"version":2`, `"version":3`, "id: orders", "id: other").Replace(edit)).is(http.StatusUnprocessableEntity).says("keeps its id")
 	r.api(author, "PUT "+path, strings.Replace(edit, `"version":2`, `"version":3`, 1)).says(`"warn_only":true`, "values_widened")
-	r.api(author, "POST "+path+"/rollback", `{"version": 4, "to": 1}`).is(http.StatusOK)
+	r.api(author, "POST "+path+"/rollback", `{"version": 4, "to": 1}`).is(http.StatusUnprocessableEntity).says("cannot go back")
+}
+
+func TestAChangeOfSettingsIsAcknowledgedAndARevertWithdrawn(t *testing.T) {
+	r := newRig(t)
+	path := r.liveContract(ordersContract)
+	r.pushed("submit=true&table=orders=sales.customers&table=customers=hr.people", ordersContract)
+	r.page(approver, "GET "+path).says("moves from local.sales.orders to local.sales.customers", "finance")
+	r.page(approver, "GET "+path+"/impact").says("status is missing")
+	r.api(approver, "POST "+path+"/approve", `{"version": 2}`).is(http.StatusUnprocessableEntity).says("acknowledge")
+	const back = "submit=true&table=orders=sales.orders&table=customers=sales.customers"
+	r.push(otherAuthor, back, ordersContract).says(`"outcome":"unchanged"`, "is still open")
+	r.push(author, back, ordersContract).says(`"outcome":"withdrawn"`, `"status":"approved"`)
 }
 
 func manifestOf(models ...string) string {
@@ -146,6 +158,10 @@ func TestImportingAManifestAgainProposesOnlyWhatChanged(t *testing.T) {
 	}
 	if got := outcomes(r.pushed("submit=true", second)); !slices.Equal(got, []registry.Outcome{registry.Unchanged, registry.Unchanged}) {
 		t.Errorf("the outcomes of the same file again are %v", got)
+	}
+	inCI := strings.NewReplacer(`"prod"`, `"ci"`, `"sales"`, `"pr_12"`).Replace(second)
+	if got := outcomes(r.pushed("submit=true", inCI)); !slices.Equal(got, []registry.Outcome{registry.Unchanged, registry.Unchanged}) {
+		t.Errorf("the outcomes of the same project for another target are %v", got)
 	}
 	const orders = "/contracts/model.shop.orders"
 	r.api(viewer, "GET "+orders, "").says(`"tables":["local.sales.orders"]`, "type_narrowed")
@@ -223,9 +239,10 @@ func TestAFolderOfContractsIsLiveAndAnswersAsObservaKitDoes(t *testing.T) {
 	write("gone.yml", "contract: {id: gone, table: sales.gone, columns: [{name: id, unique: true}]}")
 	write("orders.yml", ordersContract)
 	write("broken.yml", "contract: [")
+	write("notes.yml", "about: nothing")
 	fresh := decode[struct{ Results []observakit.Result }](call("POST /contracts/validate")).Results
 	want := map[string]string{
-		"a.yaml": "column_exists:ID column_type:country", "gone": "schema_fetch column_exists:id",
+		"a.yaml": "column_exists:ID column_type:country", "gone": "schema_fetch column_exists:id", "broken.yml": "contract_file",
 		"orders": "allowed_values:status min_value:amount known customers last status",
 	}
 	for _, result := range fresh {
@@ -239,7 +256,7 @@ func TestAFolderOfContractsIsLiveAndAnswersAsObservaKitDoes(t *testing.T) {
 	}
 	call("POST /contracts/validate?contract_id=none").says(`{"contracts_validated":0,"results":[]}`)
 	stored := decode[[]observakit.Result](call("GET /contracts/results?table_name=sales.orders&contract_id=orders"))
-	if _, err := time.Parse("2006-01-02T15:04:05.000000", stored[0].ValidatedAt); len(fresh) != 3 || len(stored) != 1 || err != nil || stored[0].TotalRules != 7 || stored[0].PassedRules != 3 {
+	if _, err := time.Parse("2006-01-02T15:04:05.000000", stored[0].ValidatedAt); len(fresh) != 4 || len(stored) != 1 || err != nil || stored[0].TotalRules != 7 || stored[0].PassedRules != 3 {
 		t.Errorf("of %d results, those stored are %+v", len(fresh), stored)
 	}
 	if all := decode[[]observakit.Result](call("GET /contracts/results?limit=2")); len(all) != 2 || all[0].ID <= all[1].ID {
@@ -248,12 +265,13 @@ func TestAFolderOfContractsIsLiveAndAnswersAsObservaKitDoes(t *testing.T) {
 	r.page(admin, "GET /contracts").says("broken.yml", "not valid YAML")
 	r.push(author, "", strings.Replace(ordersContract, "min: 0", "min: -1", 1)).is(http.StatusConflict).says("orders.yml")
 
-	write("orders.yml", "contract: {")
+	write("orders.yml", strings.Replace(ordersContract, "contract:", "contrat:", 1))
 	write("a.yaml", "contract: {table: sales.customers, columns: [{name: id, nullable: false}]}")
 	if err := os.Remove(filepath.Join(folder, "gone.yml")); err != nil {
 		t.Fatal(err)
 	}
-	call("POST /contracts/validate").says(`"contracts_validated":2`, `"table":"sales.customers","passed":true,"total_rules":1`, `"contract_id":"orders"`)
+	call("POST /contracts/validate").says(`"contracts_validated":3`, `"table":"sales.customers","passed":true,"total_rules":1`, `"contract_id":"orders","version":null,"table":"","passed":false`)
+	r.api(viewer, "GET /contracts/orders", "").says(`"status":"approved"`)
 	r.api(viewer, "GET /contracts/gone", "").says(`"status":"retired"`)
 }
 
@@ -266,8 +284,8 @@ func TestAContractIsDraftedFromATableOrADictionary(t *testing.T) {
 	run := r.finished(author, r.api(author, "POST /contracts/from-table", `{"table_fqn": "sales.customers"}`))
 	r.page(author, "GET /import/contract?draft="+run.ID).says("physicalName: local.sales.customers", "required: true")
 
-	r.writeTable("sales/dictionary.csv", "Our orders;;;\nField name;Data Type;Mandatory (Y/N);Allowed values\nid;Integer;Y;\nstatus;Text;maybe;open, paid\n")
-	r.page(author, "GET /import/dictionary?dictionary=sales.dictionary&name=sales.orders").says("Confirm and edit", "neither yes nor no")
+	r.writeTable("sales/dictionary.csv", "Our orders;;;;\nField name;Data Type;Mandatory (Y/N);Allowed values;Max\nid;Integer;Y;;1,000\nstatus;Text;maybe;open, paid;\n")
+	r.page(author, "GET /import/dictionary?dictionary=sales.dictionary&name=sales.orders").says("Confirm and edit", "neither yes nor no", "“1,000” is left out")
 	drafted := decode[studio.ContractFile](r.api(author, "POST /contracts/from-dictionary", `{"dictionary": "sales.dictionary", "name": "sales.orders"}`))
 	r.liveContract(drafted.Text)
 	r.page(runner, "POST /contracts/validate").says(`"total_rules":3,"passed_rules":2`, "status_allowed_values")

@@ -103,6 +103,6 @@ func printChanges(w io.Writer, comparison formats.Comparison, several bool) {
 		fmt.Fprintf(w, "Consumers affected: %s.\n", printable(strings.Join(comparison.Consumers, ", ")))
 	}
 	for _, advice := range comparison.Advice {
-		fmt.Fprintf(w, "To submit it, %s.\n", advice)
+		fmt.Fprintf(w, "It cannot be submitted yet, since %s.\n", advice)
 	}
 }

@@ -119,6 +119,7 @@ func (c *contractPushCommand) print(terminal console, items []handlers.ContractI
 				fmt.Fprintf(terminal.out, "           breaking: %s\n", printable(change.Description))
 			}
 		}
+		printProblems(terminal.err, item.ContractID, item.Problems)
 		for _, table := range item.MissingTables {
 			fmt.Fprintf(terminal.err, "warning: %s: the studio has no table %s; choose one with --table NAME=TABLE\n", printable(item.ContractID), printable(table))
 		}

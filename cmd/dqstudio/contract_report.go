@@ -19,7 +19,7 @@ var contractReports = map[string]func(io.Writer, []testedTable) error{
 }
 
 func printTestedText(w io.Writer, tested []testedTable) error {
-	tally := contract.Tally{}
+	tally, empty := contract.Tally{}, 0
 	for _, t := range tested {
 		if tally.Add(contract.Ledger(t.Clauses, t.result.Checks)); len(t.result.Checks) == 0 {
 			continue
@@ -28,9 +28,14 @@ func printTestedText(w io.Writer, tested []testedTable) error {
 			return err
 		}
 		fmt.Fprintln(w)
+		for _, check := range t.result.Checks {
+			if check.Status == rules.NoRows {
+				empty++
+			}
+		}
 	}
-	_, err := fmt.Fprintf(w, "Clauses: %d passing, %d failing, %d not evaluated, %d only descriptive.\n",
-		tally[contract.Passing], tally[contract.Failing], tally[contract.NotEvaluated], tally[contract.Descriptive])
+	_, err := fmt.Fprintf(w, "Clauses: %d passing, %d failing, %d not evaluated, %d with no rows, %d only descriptive.\n",
+		tally[contract.Passing]-empty, tally[contract.Failing], tally[contract.NotEvaluated], empty, tally[contract.Descriptive])
 	return err
 }
 
@@ -68,5 +73,6 @@ func printTestedJSON(w io.Writer, tested []testedTable) error {
 			}
 		}
 	}
+	all.Passed = all.Passed && len(all.Checks) > 0
 	return printJSON(w, all)
 }

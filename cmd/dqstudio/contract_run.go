@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"dqstudio/internal/runner"
 	"dqstudio/rules"
@@ -48,6 +49,10 @@ func (c *contractTestCommand) Run(ctx context.Context, terminal console) error {
 		}
 	}
 	c.Tables.flags.printReadings(terminal.err)
+	if !slices.ContainsFunc(tested, func(t testedTable) bool { return len(t.result.Checks) > 0 }) {
+		fmt.Fprintf(terminal.err, "error: %s promises nothing that can be checked\n", c.File)
+		passed = false
+	}
 	if err := contractReports[c.Format](terminal.out, tested); err != nil || passed {
 		return err
 	}

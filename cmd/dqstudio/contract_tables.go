@@ -85,12 +85,10 @@ func (t *contractTables) open(ctx context.Context, table contract.Table) (wareho
 	} else { // Any other source is one catalog.
 		name.Catalog = rules.DefaultCatalog
 	}
-	opened, err := t.flags.opened.open(ctx, commandTable{name: name, inEngine: name, path: t.Folder})
-	if t.Folder != "" && t.Schema == "" && errors.Is(err, rules.ErrNotFound) { // A folder need not have the schemas.
-		name.Schema = rules.DefaultSchema
-		return t.flags.opened.open(ctx, commandTable{name: name, inEngine: name, path: t.Folder})
+	if t.Folder != "" {
+		name.Schema = cmp.Or(name.Schema, rules.DefaultSchema)
 	}
-	return opened, err
+	return t.flags.opened.open(ctx, commandTable{name: name, inEngine: name, path: t.Folder})
 }
 
 // given finds the --table flag that names a table most fully.

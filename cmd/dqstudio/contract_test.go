@@ -18,6 +18,8 @@ func TestTheContractCommands(t *testing.T) {
 		"config/contracts/orders.yml": orders,
 		"config/contracts/notes.yml":  "about: nothing",
 		"fresh.yml":                   orders + "  sla: {freshness_fail: 6h}\n",
+		"archive.yml":                 orders + "  rules: [{sql: SELECT count(*) FROM shop.orders WHERE id NOT IN (SELECT id FROM archive.orders)}]\n",
+		"typo.yml":                    strings.Replace(orders, "columns", "colums", 1),
 		"narrow.yml":                  strings.Replace(orders, "min: 0", "min: 1", 1),
 		"invalid.yml":                 orders + "  rules: [{sql: SELECT 1, assert: eval(result)}]\n",
 		"schema.yml": `models:
@@ -48,6 +50,9 @@ func TestTheContractCommands(t *testing.T) {
 		{"test " + contract + " --table orders=bad.csv --format junit", exitNo, `failures="2"`},
 		{"test " + contract + " --table orders=none.csv", exitUsage, "no file none.csv"},
 		{"test " + contract + " --table bad.csv", exitNo, "add --table orders=PATH"},
+		{"test archive.yml --table " + good, exitNo, "there is no table archive.orders"},
+		{"test archive.yml --tables data --schema shop", exitNo, "there is no table archive.orders"},
+		{"test typo.yml --table " + good, exitNo, "promises nothing"},
 		{"test invalid.yml --table " + good, exitNo, "1 not evaluated"},
 		{"test fresh.yml --table " + good, exitNo, "no column says how fresh"},
 		{"test fresh.yml --freshness-column at --table " + good, exitNo, "days old"},

@@ -73,8 +73,15 @@ func readKit(path string) (observakit.Kit, error) {
 
 func (c *contractValidateCommand) checkKit(path string) (observakit.Kit, error) {
 	kit, err := readKit(path)
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable && c.Config == "" {
 		return kit, fmt.Errorf("%w (name files of contracts, or a kit.yml with --config)", err)
+	} else if unreadable {
+		return kit, err
+	}
+	for _, section := range []string{"warehouse", "freshness"} {
+		if err == nil && !slices.Contains(kit.Sections, section) {
+			kit.Problems = append(kit.Problems, rules.Problem{Warning: true, Message: "there is no " + section + " section, which ObservaKit expects"})
+		}
 	}
 	if c.report(path, append(kit.Problems, rules.ProblemsOf(err)...)) {
 		fmt.Fprintf(c.terminal.out, "valid    %s: sections %s\n", path, strings.Join(kit.Sections, ", "))

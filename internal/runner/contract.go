@@ -58,10 +58,12 @@ func (r *Runner) PlanContract(ctx context.Context, request ContractRequest) ([]C
 		case isShape && !shape.TypesOnly:
 			judgeShape(c.Judged, shape, live)
 			missing[c.On.String()] = len(c.On) > 0 && verdict.Status == rules.Failed && !shape.Columns[0].Type.IsSet()
+			group.Go(func() error { return r.judgeFit(measuring, request, c, shape) })
 		case len(c.On) > 0 && (missing[c.On.String()] || !hasColumn(live, c.On[0])):
 			verdict.Status, verdict.Reason = rules.NotEvaluated, "the table has no column "+c.On[0]
 		case isShape:
 			judgeShape(c.Judged, shape, live)
+			group.Go(func() error { return r.judgeFit(measuring, request, c, shape) })
 		case isRule:
 			c.Rule, c.Judged = check.Normalize(rule, live), nil
 			c.Settle = func(verdict *rules.CheckResult) { r.settle(ctx, request, c.Clause, verdict) }

@@ -34,7 +34,7 @@ var itemColumns = []struct {
 	{"low", [4]string{"0", "2", "NULL", "4"}, "-1"},
 	{"high", [4]string{"9.5D", "0.3D", "NULL", "1D"}, "9.75D"},
 	{"date", [4]string{"DATE '2024-01-01'", "DATE '2025-01-01'", "NULL", "NULL"}, "DATE '2023-12-31'"},
-	{"written", [4]string{"'31/01/2024'", "'01/02/2024'", "NULL", "NULL"}, "'2024-01-31'"},
+	{"written", [4]string{"'31/01/2024'", "'01/02/2024'", "NULL", "NULL"}, "'2025-01-31'"},
 	{"mail", [4]string{"'a@example.com'", "'b@example.com'", "NULL", "NULL"}, "'nobody'"},
 	{"link", [4]string{"'https://example.com'", "'urn:x'", "NULL", "NULL"}, "' '"},
 	{"parent", [4]string{"1", "2", "NULL", "2"}, "9"},
@@ -209,6 +209,7 @@ func TestAContractsSQLIsTheWarehousesOwn(t *testing.T) {
 			`SELECT tags[1] FROM shop.items, parents WHERE items.code = 'a' AND extract(year FROM date) = 2024`:               "result == 'a'",
 			`SELECT count(*) FROM items WHERE status ~ '^open$' AND date::text LIKE '2024%' -- shop.other`:                    "result == 1",
 			`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT max(i), min(i) FROM n`:        "result == 5",
+			`SELECT count(shop.items.low) FROM shop.items`:                                                                    "result == 3",
 			`SELECT low FROM shop.items WHERE false`:                                                                          "result == 0",
 			`SELECT 9007199254740993`:                                                                                         "result > 9007199254740992",
 		} {
@@ -277,6 +278,19 @@ func TestATextFilesTypesMatchByFamily(t *testing.T) {
 	for _, check := range contractRigOf(rig).run(c, "items").Checks {
 		if passed := check.Status == rules.Passed; passed == (check.Name == "allowed_values:zip") || !passed && check.FailedRows != 1 {
 			t.Errorf("%s is %s: %s", check.Name, check.Status, check.Explanation())
+		}
+	}
+}
+
+func TestValuesMustFitATypeThatOnlyMatchesByFamily(t *testing.T) {
+	rig := duckRig(t)
+	rig.file("good.csv", "n,big,day,price,code\n1.0,32767,2024-01-01 00:00:00,9.25,ab\n,,,,\n2,-5,2024-01-02 00:00:00,0.1,c\n")
+	rig.file("bad.csv", "n,big,day,price,code\n2.5,32768,2024-01-01 13:00:00,9.255,abc\n,,,,\n2,-5,2024-01-02 00:00:00,0.1,c\n")
+	c := contractIn(t, `{apiVersion: v3.1.0, kind: DataContract, id: a, version: 1.0.0, status: active, schema: [{name: t, properties: [{name: n, logicalType: integer},
+		{name: big, physicalType: smallint}, {name: day, logicalType: date}, {name: price, physicalType: "decimal(3,2)"}, {name: code, physicalType: varchar(2)}]}]}`)
+	for table, want := range map[string]int{"good": 0, "bad": 5} {
+		if check := contractRigOf(rig).run(c, table).Checks[0]; len(check.Differences) != want || (check.Status == rules.Passed) != (want == 0) {
+			t.Errorf("the %s table is %s: %s", table, check.Status, check.Explanation())
 		}
 	}
 }

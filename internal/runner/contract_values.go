@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
+	"dqstudio/rules/check"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/native"
 	"dqstudio/rules/plan"
@@ -22,8 +23,13 @@ func (c ContractRequest) Opener() warehouse.Opener {
 			return warehouse.Table{}, rules.Errorf(rules.ErrNotFound, "there is no table %s", name)
 		}
 		table, err := c.Open(ctx, name)
-		if err == nil && table.Engine != c.Table.Engine {
+		switch {
+		case err != nil:
+		case table.Engine != c.Table.Engine:
 			err = rules.Errorf(rules.ErrInvalid, "%s is in another source, and a query can only read the tables of one", name)
+		case table.Name.Is(c.Table.Name) && !(contract.Table{Location: table.Name.String()}).Answers(name):
+			// Another table of the same last name is not this one, which would agree with itself.
+			err = rules.Errorf(rules.ErrNotFound, "there is no table %s, only %s itself", name, c.Promised.Location)
 		}
 		return table, err
 	}
@@ -32,7 +38,7 @@ func (c ContractRequest) Opener() warehouse.Opener {
 // judgeValue runs a clause's measure or query. It returns only the errors that are not the clause's fault.
 func (r *Runner) judgeValue(ctx context.Context, request ContractRequest, c *ContractCheck) (err error) {
 	value := rules.Cell{Null: true}
-	if c.SQL, err = r.ValueStatement(ctx, request, c.Clause); err == nil {
+	if c.SQL, err = r.valueStatement(ctx, request, c.Clause); err == nil {
 		var rows [][]rules.Cell
 		if rows, err = collect(ctx, request.Table.Engine, plan.Statement{SQL: c.SQL, Width: 1}); len(rows) > 0 {
 			value = rows[0][0]
@@ -51,15 +57,37 @@ func (r *Runner) judgeValue(ctx context.Context, request ContractRequest, c *Con
 	return nil
 }
 
-// ValueStatement returns, without running it, the statement that gives the value of a clause's
-// measure or query as text. It opens every table that this reads, and is "" for any other clause.
-func (r *Runner) ValueStatement(ctx context.Context, request ContractRequest, clause contract.Clause) (string, error) {
-	measure, isMeasure := clause.Measure()
+// judgeFit adds to the verdict on a shape the columns whose values do not fit their declared types.
+func (r *Runner) judgeFit(ctx context.Context, request ContractRequest, c *ContractCheck, shape contract.Shape) (err error) {
+	fits := shape.Fits(request.Table.Table)
+	if len(fits) == 0 {
+		return nil
+	}
+	var rows [][]rules.Cell
+	if c.SQL, err = r.sparkValue(ctx, request, fits.SQL()); err == nil {
+		rows, err = collect(ctx, request.Table.Engine, plan.Statement{SQL: c.SQL, Width: 1})
+	}
+	switch verdict := c.Judged; {
+	case err == nil:
+		if verdict.Differences = append(verdict.Differences, fits.Differences(rows[0][0].Text)...); len(verdict.Differences) > 0 {
+			verdict.Status, verdict.Reason = rules.Failed, check.DescribeDifferences(verdict.Differences)
+		}
+	case !isStatementFault(err) && sqlexpr.KindOf(err) == 0:
+		return err
+	case verdict.Status == rules.Passed:
+		verdict.Status, verdict.Reason, verdict.Detail = rules.NotEvaluated, "the values could not be compared with their declared types", err.Error()
+	}
+	return nil
+}
+
+// valueStatement returns the statement that gives the value of a clause's measure or query, as text.
+func (r *Runner) valueStatement(ctx context.Context, request ContractRequest, clause contract.Clause) (string, error) {
+	measure, _ := clause.Measure()
 	query, isQuery := clause.Promise.(contract.Query)
 	binder, isNative := request.Table.Engine.(warehouse.NativeBinder)
 	switch {
 	case isQuery && isNative && request.SQL != rules.Spark:
-		bound, err := binder.BindNative(ctx, native.Requote(query.SQL, func(name string) string {
+		bound, err := binder.BindNative(ctx, native.Requote(native.Unqualify(query.SQL), func(name string) string {
 			column, _ := request.Table.Column(name)
 			return cmp.Or(column.Name, name)
 		}), request.Opener())
@@ -69,10 +97,8 @@ func (r *Runner) ValueStatement(ctx context.Context, request ContractRequest, cl
 		return "SELECT CAST(dq_value AS VARCHAR) FROM (\n" + bound + "\n) AS measured(dq_value) LIMIT 1", nil
 	case isQuery:
 		return r.sparkValue(ctx, request, query.SQL)
-	case isMeasure:
-		return r.sparkValue(ctx, request, measure.SQL)
 	}
-	return "", nil
+	return r.sparkValue(ctx, request, measure.SQL)
 }
 
 // sparkValue compiles Spark SQL, which our own parser checks on every engine.

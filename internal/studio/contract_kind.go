@@ -3,7 +3,6 @@ package studio
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -136,49 +135,6 @@ func mappedOpener(read registry.Registered, open warehouse.Opener) warehouse.Ope
 
 func contractRequest(read registry.Registered, promised contract.Table, table warehouse.Table, open warehouse.Opener) runner.ContractRequest {
 	return runner.ContractRequest{Request: runner.Request{Table: table, Open: mappedOpener(read, open), Examples: exampleRows}, Promised: promised, SQL: read.SQL}
-}
-
-// impact compares the clauses that judge rows, over all the tables. Its rows are the first table's that has any.
-func (k *contractKind) impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (sum rules.Impact, err error) {
-	proposed := k.Read(after)
-	for _, promised := range proposed.Tables {
-		name := proposed.TableFor(promised.Location)
-		table, err := k.tables.read(ctx, caller, name)
-		if errors.Is(err, rules.ErrNotFound) && len(proposed.Tables) > 1 {
-			continue
-		} else if err != nil {
-			return sum, err
-		}
-		request := runner.Request{Table: table, Rules: k.rowRules(before, table), Open: k.tables.openerFor(caller, name), Sample: extent.sample, Examples: exampleRows}
-		impact, err := k.tables.runner.Compare(ctx, request, k.rowRules(after, table))
-		if err != nil {
-			return sum, err
-		}
-		if sum.NewlyFailing == 0 {
-			sum.NewlyFailingRows = impact.NewlyFailingRows
-		}
-		if sum.NewlyPassing == 0 {
-			sum.NewlyPassingRows = impact.NewlyPassingRows
-		}
-		sum.NewlyFailing, sum.NewlyPassing = sum.NewlyFailing+impact.NewlyFailing, sum.NewlyPassing+impact.NewlyPassing
-		sum.Before.Add(impact.Before)
-		sum.After.Add(impact.After)
-	}
-	return sum, nil
-}
-
-func (k *contractKind) rowRules(version rules.Version, table warehouse.Table) (list []rules.Rule) {
-	if version.Number == 0 || version.Retires {
-		return nil
-	}
-	read := k.Read(version)
-	promised, _ := read.Promised(table.Name)
-	for _, clause := range promised.Clauses {
-		if rule, ok := clause.RowRule(table.Table); ok {
-			list = append(list, read.Located(rule))
-		}
-	}
-	return list
 }
 
 func (k *contractKind) suites(live rules.Document) []rules.Suite {

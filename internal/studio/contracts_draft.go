@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/draft"
@@ -97,10 +98,29 @@ func (c *Contracts) Dictionary(ctx context.Context, caller rules.Caller, name ru
 		first := table.Reading.Rejected[0]
 		return rules.Rows{}, rules.Errorf(rules.ErrInvalid, "Line %d of the dictionary cannot be read: %s.", first.Line, first.Reason)
 	}
-	rows, err := c.tables.runner.Head(ctx, table, maxDictionaryRows+1)
+	rows, err := c.headAsWritten(ctx, table, maxDictionaryRows+1)
 	if len(rows.Rows) > maxDictionaryRows {
 		return rules.Rows{}, rules.Errorf(rules.ErrTooLarge, "A dictionary may have at most %d rows.", maxDictionaryRows)
 	}
+	return rows, err
+}
+
+// headAsWritten gives each cell as its file has it, since 1,000 may look like one or like a thousand.
+func (c *Contracts) headAsWritten(ctx context.Context, table warehouse.Table, n int) (rows rules.Rows, err error) {
+	columns := table.Columns
+	if table.Written != nil {
+		if table.Relation, err = table.Written(ctx); err != nil {
+			return rows, err
+		}
+		table.Columns = lists.Map(columns, func(column rules.Column) rules.Column {
+			if slices.Contains(table.Reading.Respelled, column.Name) {
+				return rules.Column{Name: rules.WrittenColumn(column.Name), Type: rules.Type{Kind: rules.TypeString}}
+			}
+			return column
+		})
+	}
+	rows, err = c.tables.runner.Head(ctx, table, n)
+	rows.Columns = columns
 	return rows, err
 }
 

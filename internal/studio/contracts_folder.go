@@ -32,9 +32,11 @@ type folderWatch struct {
 	// listing describes the files as they were last read, at readAt.
 	listing string
 	readAt  time.Time
-	// incomplete is set if a table was not found, and so may yet appear.
+	// incomplete is set if something that stood in the way, such as a missing table, may yet change.
 	incomplete bool
 	problems   rules.Problems
+	// unread says, by name, why each file that should give a contract gives none.
+	unread map[string]string
 }
 
 const (
@@ -94,12 +96,12 @@ func (c *Contracts) readFolder(ctx context.Context, retry time.Duration) error {
 		return nil
 	}
 	ctx = warehouse.AsApp(ctx)
-	reading := folderReading{ContractFolder: f.ContractFolder, contents: map[string]rules.Content{}, files: map[string]string{}}
+	reading := folderReading{ContractFolder: f.ContractFolder, contents: map[string]rules.Content{}, files: map[string]string{}, unread: map[string]string{}}
 	reading.locator = reading.locator.Among(c.tables.Names(ctx, folderKeeper, rules.MayView))
 	for _, path := range paths {
 		reading.file(path)
 	}
-	if err := c.adopt(ctx, reading); err != nil {
+	if err := c.adopt(ctx, &reading); err != nil {
 		return err
 	}
 	for _, problem := range reading.problems {
@@ -107,6 +109,7 @@ func (c *Contracts) readFolder(ctx context.Context, retry time.Duration) error {
 			slog.WarnContext(ctx, "a file of contracts has a problem", "problem", problem.String())
 		}
 	}
+	f.unread = reading.unread
 	f.listing, f.readAt, f.incomplete, f.problems = listing.String(), time.Now(), reading.incomplete, reading.problems
 	return nil
 }
@@ -116,10 +119,19 @@ type folderReading struct {
 	ContractFolder
 	locator registry.Locator
 	// contents and files hold each contract and the name of its file, by its document's id.
-	contents   map[string]rules.Content
-	files      map[string]string
-	problems   rules.Problems
+	contents map[string]rules.Content
+	files    map[string]string
+	problems rules.Problems
+	unread   map[string]string
+	// others are the files that are well formed, and are no contracts.
+	others     []string
 	incomplete bool
+}
+
+// refuse reports a file that gives no contract.
+func (r *folderReading) refuse(name string, err error) {
+	r.unread[name] = err.Error()
+	r.report(name, rules.ProblemsOf(err))
 }
 
 func (r *folderReading) report(name string, problems rules.Problems) {
@@ -130,16 +142,20 @@ func (r *folderReading) report(name string, problems rules.Problems) {
 
 func (r *folderReading) file(path string) {
 	name, _ := filepath.Rel(r.Path, path) // Find made the one from the other
+	name = filepath.ToSlash(name)
 	file, err := formats.ReadFile(path, r.Options)
 	if errors.Is(err, formats.ErrNoContract) {
+		r.others = append(r.others, name)
 		return
 	} else if _, forUsers := errors.AsType[*rules.Error](err); err != nil && !forUsers {
 		err = errors.New("the file cannot be opened")
 	}
-	r.report(name, slices.Concat(rules.ProblemsOf(err), file.Problems.Blocking()))
+	if r.report(name, file.Problems.Blocking()); err != nil {
+		r.refuse(name, err)
+	}
 	for _, entry := range file.Entries {
 		c, id := entry.Contract(), contractDocumentID(entry.ID)
-		settings := registry.Settings{Tables: r.locator.Map(c, registry.Settings{}), WarnOnly: r.WarnOnly, File: filepath.ToSlash(name)}
+		settings := registry.Settings{Tables: r.locator.Map(c, registry.Settings{}), WarnOnly: r.WarnOnly, File: name}
 		if r.Options.FreshnessColumn != nil && len(c.Tables) == 1 && file.Project == nil {
 			settings.FreshnessColumn = r.Options.FreshnessColumn(c.Tables[0].Location)
 		}
@@ -148,7 +164,7 @@ func (r *folderReading) file(path string) {
 			err = fmt.Errorf("the id %s is that of the contract in %s too", c.ID, other)
 		}
 		if r.report(name, c.Problems.Blocking()); err != nil {
-			r.report(name, rules.ProblemsOf(err))
+			r.refuse(name, err)
 			continue
 		}
 		r.contents[id], r.files[id] = content, name
@@ -159,7 +175,7 @@ func (r *folderReading) file(path string) {
 
 // adopt makes each changed contract live, and retires those whose files have gone. The contract of a
 // file that has become unreadable stays as it was.
-func (c *Contracts) adopt(ctx context.Context, reading folderReading) error {
+func (c *Contracts) adopt(ctx context.Context, reading *folderReading) error {
 	ids := make([]string, 0, len(reading.contents))
 	for id := range reading.contents {
 		ids = append(ids, id)
@@ -174,7 +190,11 @@ func (c *Contracts) adopt(ctx context.Context, reading folderReading) error {
 	}
 	for _, d := range earlier.Items {
 		_, settings := registry.Split(d.Approved.Body)
-		if _, kept := reading.contents[d.ID]; !kept && len(reading.problems.At(filepath.FromSlash(settings.File))) == 0 {
+		_, kept := reading.contents[d.ID]
+		if !kept && slices.Contains(reading.others, settings.File) {
+			reading.refuse(settings.File, formats.ErrNoContract)
+		}
+		if !kept && reading.unread[settings.File] == "" {
 			retirement := d.Approved.Content
 			retirement.Retires = true
 			ids, stored[d.ID], reading.contents[d.ID] = append(ids, d.ID), d, retirement
@@ -185,6 +205,10 @@ func (c *Contracts) adopt(ctx context.Context, reading folderReading) error {
 	for _, id := range ids {
 		d, content := stored[id], reading.contents[id]
 		if d.Source == rules.SourceFolder && d.IsLive() && d.Approved.Body == content.Body && !content.Retires {
+			continue
+		} else if d.Source != rules.SourceFolder && (d.IsLive() || d.IsOpen()) {
+			reading.refuse(reading.files[id], errors.New("a contract with its id is reviewed in the studio: retire that one first, or choose another id"))
+			reading.incomplete = true
 			continue
 		}
 		d.ID, d.Kind, d.Source, d.Origin = id, rules.KindContract, rules.SourceFolder, cmp.Or(d.Origin, digest(content.Body))

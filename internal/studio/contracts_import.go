@@ -124,32 +124,44 @@ func (w *importing) finish(ctx context.Context, items []registry.Item, proposals
 	return nil
 }
 
-// save also submits, if that is asked for, the drafts that the file only repeats.
+// save also submits, if that is asked for, the drafts that the file only repeats, and takes back the
+// changes that it no longer has.
 func (w *importing) save(ctx context.Context, items []registry.Item, proposals []*proposal) error {
 	var versions []proposal
-	var drafts []Target
-	var proposed, repeated []*registry.Item
+	var proposed []*registry.Item
+	steps := map[rules.Action][]*registry.Item{}
 	for i, p := range proposals {
-		if d := items[i].Document; p != nil {
-			versions, proposed = append(versions, *p), append(proposed, &items[i])
-		} else if w.given.Submit && items[i].Outcome == registry.Changed {
-			drafts, repeated = append(drafts, Target{d.ID, d.Current.Number}), append(repeated, &items[i])
+		switch item := &items[i]; {
+		case p != nil:
+			versions, proposed = append(versions, *p), append(proposed, item)
+		case item.Outcome == registry.Changed && w.given.Submit:
+			steps[rules.ActionSubmit] = append(steps[rules.ActionSubmit], item)
+		case item.Outcome == registry.Withdrawn:
+			if steps[rules.ActionDiscard] = append(steps[rules.ActionDiscard], item); item.Document.Allows(rules.ActionRevoke) {
+				steps[rules.ActionRevoke] = append(steps[rules.ActionRevoke], item)
+			}
 		}
 	}
 	attempts, err := w.reviews.propose(ctx, w.caller, rules.KindContract, versions)
-	if err == nil && len(drafts) > 0 {
-		var submitted []Attempt
-		submitted, err = w.reviews.Act(ctx, w.caller, rules.ActionSubmit, drafts, w.given.Comment)
-		attempts, proposed = append(attempts, submitted...), append(proposed, repeated...)
-	}
-	for i, attempt := range attempts {
-		if attempt.Stored {
-			proposed[i].Document = attempt.Document
-		} else {
-			refuse(proposed[i], cmp.Or(attempt.Err, rules.Errorf(rules.ErrConflict, "Someone changed another contract of the file meanwhile. Import it again.")))
+	settle(proposed, attempts)
+	for _, action := range []rules.Action{rules.ActionSubmit, rules.ActionRevoke, rules.ActionDiscard} {
+		if err == nil && len(steps[action]) > 0 {
+			targets := lists.Map(steps[action], func(item *registry.Item) Target { return Target{item.Document.ID, item.Document.Current.Number} })
+			attempts, err = w.reviews.Act(ctx, w.caller, action, targets, w.given.Comment)
+			settle(steps[action], attempts)
 		}
 	}
 	return err
+}
+
+func settle(items []*registry.Item, attempts []Attempt) {
+	for i, attempt := range attempts {
+		if attempt.Stored {
+			items[i].Document = attempt.Document
+		} else {
+			refuse(items[i], cmp.Or(attempt.Err, rules.Errorf(rules.ErrConflict, "Someone changed another contract of the file meanwhile. Import it again.")))
+		}
+	}
 }
 
 // dropped proposes retiring the live contracts of a dbt project whose models no longer have any.

@@ -41,7 +41,6 @@ func (c *Contracts) ImportKit(ctx context.Context, caller rules.Caller, data []b
 	if err != nil {
 		return kit, err
 	}
-	kit.Problems = slices.DeleteFunc(kit.Problems, func(p rules.Problem) bool { return p.Warning && p.Line == 0 })
 	warn := func(format string, args ...any) {
 		kit.Problems = append(kit.Problems, rules.Problem{Warning: true, Message: fmt.Sprintf(format, args...)})
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"maps"
+	"path"
 	"slices"
 	"time"
 
@@ -49,7 +51,7 @@ func (c *Contracts) Validate(ctx context.Context, caller rules.Caller, id string
 	if err != nil {
 		return nil, false, err
 	}
-	wanted := slices.DeleteFunc(slices.Clone(live.Items), func(d rules.Document) bool { return id != "" && d.ID != contractDocumentID(id) })
+	wanted, broken := c.withoutBroken(caller, live.Items, id)
 	runs, err := c.runWithin(ctx, caller, validateWithin, wanted...)
 	if err != nil {
 		return nil, false, err
@@ -57,7 +59,34 @@ func (c *Contracts) Validate(ctx context.Context, caller rules.Caller, id string
 		return nil, false, rules.Errorf(rules.ErrBusy, "The contracts are still running. Their results will be at GET /contracts/results.")
 	}
 	results, err := c.resultsOf(ctx, runs)
-	return results, len(live.Items) > 0, err
+	return append(results, broken...), len(live.Items)+len(broken) > 0, err
+}
+
+// withoutBroken returns the contracts that an id picks, and a failed result for each file of the
+// folder that gives no contract. That takes the place of whatever the file last held.
+func (c *Contracts) withoutBroken(caller rules.Caller, live []rules.Document, id string) (wanted []rules.Document, broken []observakit.Result) {
+	c.folder.mu.Lock()
+	defer c.folder.mu.Unlock()
+	unread := maps.Clone(c.folder.unread)
+	for _, d := range live {
+		_, settings := registry.Split(d.Approved.Body)
+		own := registry.Label(d.Approved.Labels, registry.LabelID)
+		switch problem, isStale := c.folder.unread[settings.File]; {
+		case id != "" && own != id:
+		case isStale && d.Source == rules.SourceFolder:
+			broken = append(broken, observakit.Broken(own, settings.File, problem))
+			delete(unread, settings.File)
+		default:
+			wanted = append(wanted, d)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(unread)) {
+		name := path.Base(file)
+		if caller.Can(rules.MayRun, everywhere) && (id == "" || len(wanted) == 0 && (id == name || id+path.Ext(name) == name)) {
+			broken = append(broken, observakit.Broken(name, file, unread[file]))
+		}
+	}
+	return wanted, broken
 }
 
 // Results returns the finished runs of contracts, newest first. A table is named as its contract has it.

@@ -73,8 +73,9 @@ func (c *Contracts) planOne(ctx context.Context, caller rules.Caller, given Cont
 	item := registry.Item{ID: read.ID, Title: read.Title(), Outcome: registry.Added, Problems: read.Problems, Document: d, Detail: &read}
 	item.Missing = slices.DeleteFunc(slices.Clone(ready.Tables), given.Locator.Exists)
 	live, isLive := d.Live()
-	isCurrent := d.IsOpen() && !d.Current.Retires && d.Current.Body == ready.Body
-	if isLive && live.Body != ready.Body {
+	isCurrent := d.IsOpen() && !d.Current.Retires && read.Repeats(ready.Body, d.Current.Body)
+	isInForce := isLive && read.Repeats(ready.Body, live.Body)
+	if isLive && !isInForce {
 		item.Assessment = registry.Assess(c.Read(live), read)
 	}
 	if isLive || d.IsOpen() {
@@ -83,7 +84,12 @@ func (c *Contracts) planOne(ctx context.Context, caller rules.Caller, given Cont
 	switch err := cmp.Or(denied, ready.err); {
 	case err != nil:
 		refuse(&item, err)
-	case isCurrent && (!given.Submit || d.Status != rules.StatusDraft), isLive && live.Body == ready.Body:
+	case isInForce && d.IsOpen() && d.Current.Author == caller.Email:
+		item.Outcome = registry.Withdrawn
+	case isInForce && d.IsOpen():
+		item.Outcome = registry.Unchanged
+		item.Problems = append(slices.Clip(item.Problems), rules.Problem{Warning: true, Message: "this is the live version, and a change to it by " + d.Current.Author + " is still open"})
+	case isInForce, isCurrent && (!given.Submit || d.Status != rules.StatusDraft):
 		item.Outcome = registry.Unchanged
 	case given.Submit && item.Assessment.Refusal != "":
 		refuse(&item, rules.Errorf(rules.ErrInvalid, "%s %s.", item.Assessment.Refusal, breakingText(item.Assessment)))

@@ -41,7 +41,7 @@ func NewChange(kind rules.ChangeKind, format string, args ...any) rules.Change {
 
 // Diff classifies what differs between two versions of a contract, the breaking changes first.
 func Diff(before, after Contract) []rules.Change {
-	d := differ{producerMayAdd: after.Format == DBT}
+	d := differ{ofDBT: before.Format == DBT && after.Format == DBT}
 	d.described("the name", before.Name, after.Name)
 	d.described("the version", before.Version, after.Version)
 	d.described("the owner", before.Owner, after.Owner)
@@ -77,11 +77,11 @@ func DiffTables(before, after Table) []rules.Change {
 }
 
 type differ struct {
-	// producerMayAdd is set where the contract and the rows come from the same code, as in dbt, so
-	// that a new required column leaves nobody with rows that lack it.
-	producerMayAdd bool
-	table          string
-	changes        []rules.Change
+	// In dbt the contract and the rows come from the same code, so a new required column leaves nobody
+	// with rows that lack it. Its catalogs and schemas depend on the target.
+	ofDBT   bool
+	table   string
+	changes []rules.Change
 }
 
 func (d *differ) add(on Path, change rules.Change) {
@@ -112,16 +112,17 @@ func (d *differ) describedOn(on Path, what, before, after string) {
 }
 
 func (d *differ) tables(before, after Table) {
-	// dbt's catalog and schema depend on the target that the manifest was made for.
-	sameTable := d.producerMayAdd && strings.EqualFold(before.Name, after.Name)
+	sameTable := d.ofDBT && strings.EqualFold(before.Name, after.Name)
 	if !sameTable && !(Table{Location: before.Location}).Answers(after.Location) && !(Table{Location: after.Location}).Answers(before.Location) {
 		d.add(nil, NewChange(TableMoved, "the table moves from %s to %s", before.Location, after.Location))
+	} else if !sameTable {
+		d.described("the name of the table", before.Location, after.Location)
 	}
 	d.described("the description of "+after.Name, before.Description, after.Description)
 	required := map[string]bool{}
 	for _, clause := range after.Clauses {
 		if clause.isRequirement() {
-			required[clause.On.String()] = !d.producerMayAdd
+			required[clause.On.String()] = !d.ofDBT
 		}
 	}
 	exactCase := slices.ContainsFunc(after.Clauses, func(c Clause) bool { shape, _ := c.Promise.(Shape); return shape.ExactCase })

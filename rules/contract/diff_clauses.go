@@ -21,7 +21,7 @@ type fact struct {
 // comparedAsFields are the notes that the model also holds as fields, where Diff compares them.
 var comparedAsFields = []string{"description", "owner", "consumers"}
 
-func factsOf(clauses []Clause, settled map[string]bool) (facts []fact) {
+func (d *differ) factsOf(clauses []Clause, settled map[string]bool) (facts []fact) {
 	isSettled := func(path Path) bool {
 		return slices.ContainsFunc(path.prefixes(), func(prefix string) bool { return settled[prefix] })
 	}
@@ -30,7 +30,7 @@ func factsOf(clauses []Clause, settled map[string]bool) (facts []fact) {
 			continue
 		}
 		for _, part := range clause.halves() {
-			facts = append(facts, fact{part, part.topic() + " where " + part.Filter, part.Sentence().String()})
+			facts = append(facts, fact{part, d.topic(part) + " where " + native.Canonical(part.Filter), part.Sentence().String()})
 		}
 	}
 	return facts
@@ -44,25 +44,37 @@ func (p Path) prefixes() []string {
 	return prefixes
 }
 
-// halves parts a range into its two bounds.
+// halves parts a range into its two bounds, and All into its two promises.
 func (c Clause) halves() []Clause {
+	if both, ok := c.Promise.(All); ok {
+		first, second := c, c
+		first.Promise, second.Promise = both[0], both[1]
+		return []Clause{first, second}
+	}
 	bounds, isRange := c.Promise.(Range)
 	if !isRange || !bounds.Min.IsSet() || !bounds.Max.IsSet() {
 		return []Clause{c}
 	}
 	low, high := c, c
-	low.Promise, high.Promise = Range{Of: bounds.Of, Min: bounds.Min}, Range{Of: bounds.Of, Max: bounds.Max}
+	low.Promise, high.Promise = Range{Of: bounds.Of, Min: bounds.Min, Format: bounds.Format}, Range{Of: bounds.Of, Max: bounds.Max, Format: bounds.Format}
 	return []Clause{low, high}
 }
 
-func (c Clause) topic() string {
+// spelling is equal for two ways to write the same SQL.
+func (d *differ) spelling(sql string) string {
+	if d.ofDBT {
+		sql = native.Replace(sql, native.Mentions(sql), func(m native.Mention) (int, int, string) { return m.Start, m.End, m.Parts[len(m.Parts)-1] })
+	}
+	return native.Canonical(sql)
+}
+
+func (d *differ) topic(c Clause) string {
 	var aspect any
 	switch promise := c.Promise.(type) {
 	case Unique:
 		return strings.ToLower(fmt.Sprint("unique ", slices.Sorted(slices.Values(lists.Map(promise.Columns, Path.String)))))
 	case Reference:
-		to := rules.SplitName(promise.Table)
-		return strings.ToLower(fmt.Sprint("reference ", promise.Columns, to[max(0, len(to)-1):], promise.To))
+		return strings.ToLower(fmt.Sprint("reference ", promise.Columns, d.spelling("SELECT 1 FROM "+promise.Table), promise.To))
 	case OneOf:
 		aspect = promise.Not
 	case Pattern:
@@ -70,7 +82,9 @@ func (c Clause) topic() string {
 	case Range:
 		aspect = fmt.Sprint(promise.Of, promise.Min.IsSet())
 	case Condition:
-		aspect = promise.Aspect
+		if aspect = promise.Aspect; promise.Aspect == "" {
+			return "condition " + d.spelling(promise.SQL)
+		}
 	case Check:
 		aspect = promise.Rule.Function()
 	case Age:
@@ -78,9 +92,7 @@ func (c Clause) topic() string {
 	case Measure:
 		aspect = promise.Words
 	case Query:
-		// A table's catalog and schema depend on where the contract is deployed.
-		sql := native.Replace(promise.SQL, native.Mentions(promise.SQL), func(m native.Mention) (int, int, string) { return m.Start, m.End, m.Parts[len(m.Parts)-1] })
-		return "query " + strings.ToLower(strings.Join(strings.Fields(sql), " "))
+		return "query " + d.spelling(promise.SQL)
 	case Note, Unsupported:
 		aspect = c.Origin
 	}
@@ -89,7 +101,7 @@ func (c Clause) topic() string {
 
 // clauses pairs the facts of two versions, the unchanged ones first, and classifies the rest.
 func (d *differ) clauses(before, after []Clause, settled map[string]bool) {
-	older, newer := factsOf(before, settled), factsOf(after, settled)
+	older, newer := d.factsOf(before, settled), d.factsOf(after, settled)
 	unpaired, taken := map[string][]int{}, make([]bool, len(newer))
 	for i, f := range newer {
 		unpaired[f.topic] = append(unpaired[f.topic], i)
@@ -117,7 +129,7 @@ func (d *differ) clauses(before, after []Clause, settled map[string]bool) {
 		case taken[i]:
 		case f.IsDescriptive():
 			d.add(f.On, NewChange(DescriptionChanged, "newly said: %s", f.text))
-		case f.limitsValues() && !d.producerMayAdd && f.Criticality == rules.CriticalityError:
+		case f.limitsValues() && f.Criticality == rules.CriticalityError:
 			d.add(f.On, NewChange(ValuesNarrowed, "newly demanded: %s", f.text))
 		default:
 			d.add(f.On, NewChange(GuaranteeAdded, "newly promised: %s", f.text))
@@ -148,7 +160,6 @@ func (d *differ) facts(old, now fact) {
 		d.add(now.On, NewChange(kind, "%s: %s (was: %s)", how, now.text, old.text))
 	}
 	list, isList := now.Promise.(OneOf)
-	_, isCount := now.Promise.(RowCount)
 	shift, tolerance := compareFacts(old, now), compareLimits(old.Limit, now.Limit)
 	switch {
 	case shift == Same && tolerance == Same:
@@ -157,9 +168,9 @@ func (d *differ) facts(old, now fact) {
 	case isList && !list.Not && shift&Narrower != 0:
 		lost := missingFrom(list.Values, old.Promise.(OneOf).Values)
 		d.add(now.On, NewChange(ValuesNarrowed, "%s no longer allows %s", now.On, strings.Join(lost, ", ")))
-	case (now.limitsValues() || isCount) && shift&Narrower != 0:
+	case now.limitsValues() && shift&Narrower != 0:
 		report(ValuesNarrowed, "narrower")
-	case tolerance&Wider != 0, shift == Wider && !now.limitsValues() && !isCount:
+	case tolerance&Wider != 0, shift == Wider && !now.limitsValues():
 		report(GuaranteeLost, "weaker")
 	case shift == Changed:
 		report(GuaranteeChanged, "changed")
@@ -206,6 +217,9 @@ func compareFacts(old, now fact) Shift {
 		return shiftOf(len(missingFrom(before.Values, after.Values))).and(shiftOf(-len(missingFrom(after.Values, before.Values))))
 	case Range:
 		after := now.Promise.(Range)
+		if before.Format != "" { // Such dates do not sort by their spelling.
+			return changedUnless(old.text == now.text)
+		}
 		return compareBounds(before.Min, after.Min, -1).and(compareBounds(before.Max, after.Max, 1))
 	case Age:
 		return shiftOf(int(now.Promise.(Age).Under - before.Under))
@@ -217,6 +231,8 @@ func compareFacts(old, now fact) Shift {
 		return compareAssertions(before.Assertion, now.Promise.(Measure).Assertion)
 	case Present, Unique, Reference:
 		return Same
+	case Condition:
+		return changedUnless(before.Aspect == "" || before == now.Promise)
 	case Check:
 		return changedUnless(check.Identity(before.Rule) == check.Identity(now.Promise.(Check).Rule))
 	case Unsupported:

@@ -107,6 +107,10 @@ func (c Clause) JudgeValue(check *rules.CheckResult, cell rules.Cell) {
 		}
 		return
 	}
+	if query, isQuery := c.Promise.(Query); isQuery && isText(value) && !query.NullIsZero && !query.ComparesText() {
+		check.Status, check.Reason, check.Detail = rules.Failed, "the query gives neither a number nor a boolean", "result = "+pythonOperand(value)
+		return
+	}
 	broken := c.judge(check, measure.Assertion, value)
 	switch c.Promise.(type) {
 	case Age:

@@ -14,8 +14,8 @@ type Shape struct {
 	Columns []Column
 	// Closed allows no other columns, and ExactCase no other spelling of a name.
 	Closed, ExactCase bool
-	// AnyWidth lets a file, which only stands in for the warehouse's table, hold a number in
-	// another width than is declared.
+	// AnyWidth lets a file, which only stands in for the warehouse's table, hold a number in another
+	// width than is declared. The values must then fit, as they must a declared length or precision.
 	AnyWidth bool
 	// TypesOnly leaves it to another clause to find a column missing.
 	TypesOnly bool
@@ -41,6 +41,8 @@ type OneOf struct {
 type Range struct {
 	Of       Quantity
 	Min, Max Bound
+	// Format is the pattern in which text spells a date or a time, unless that is ISO 8601.
+	Format string
 }
 
 // Quantity is what a Range bounds.
@@ -69,9 +71,13 @@ type Pattern struct {
 
 // Condition promises that a piece of Spark SQL is not false. Subject stands for the value in it.
 type Condition struct {
-	// Aspect names the kind of promise, for comparing versions, and Words completes "The column …".
+	// Aspect names a standard term, for comparing versions, and Words completes "The column …". Both
+	// are "" for SQL of the author's own.
 	Aspect, SQL, Words string
 }
+
+// All promises two things of a value, and counts a row that breaks either once.
+type All [2]Promise
 
 // Subject stands for a value in a Condition, and for a table in a Measure.
 const Subject = "{{ input_view }}"
@@ -135,6 +141,7 @@ func (OneOf) isPromise()       {}
 func (Range) isPromise()       {}
 func (Pattern) isPromise()     {}
 func (Condition) isPromise()   {}
+func (All) isPromise()         {}
 func (Reference) isPromise()   {}
 func (Check) isPromise()       {}
 func (RowCount) isPromise()    {}

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,7 +132,7 @@ func builtIn(promise Promise, column rules.Field) (rules.Rule, bool) {
 		return rule, true
 	case Range:
 		switch low, high := promise.Min, promise.Max; {
-		case promise.Of != OfValue || low.Strict || high.Strict:
+		case promise.Of != OfValue || promise.Format != "" || low.Strict || high.Strict:
 		case low.IsSet() && high.IsSet():
 			return rules.NewRule("is_in_range", column, argument("min_limit", low.limit()), argument("max_limit", high.limit())), true
 		case low.IsSet():
@@ -210,6 +211,10 @@ func ConditionOf(promise Promise, subject string) (string, bool) {
 		return subject + either(promise.Not, " NOT", "") + " RLIKE " + sqlexpr.QuoteString(promise.Regex), true
 	case Condition:
 		return strings.ReplaceAll(promise.SQL, Subject, subject), true
+	case All:
+		first, _ := ConditionOf(promise[0], subject)
+		second, _ := ConditionOf(promise[1], subject)
+		return first + " AND " + second, true
 	case Range:
 		return promise.condition(subject), true
 	}
@@ -218,6 +223,17 @@ func ConditionOf(promise Promise, subject string) (string, bool) {
 
 func (r Range) condition(subject string) string {
 	subject = cmp.Or(map[Quantity]string{OfLength: "LENGTH(" + subject + ")", OfItems: "array_size(" + subject + ")"}[r.Of], subject)
+	if r.Format != "" {
+		read := func(text string) string {
+			return fmt.Sprintf("coalesce(try_to_timestamp(CAST(%s AS STRING), %s), try_cast(%[1]s AS TIMESTAMP))", text, sqlexpr.QuoteString(r.Format))
+		}
+		subject = read(subject)
+		for _, bound := range []*Bound{&r.Min, &r.Max} {
+			if bound.IsSet() && !isISODate(bound.Value.Text) {
+				bound.Value, bound.IsSQL = rules.Text("to_timestamp("+sqlexpr.QuoteString(bound.Value.Text)+", "+sqlexpr.QuoteString(r.Format)+")"), true
+			}
+		}
+	}
 	if r.Min.IsSet() && r.Min.Value.Equal(r.Max.Value) && !r.Min.Strict && !r.Max.Strict {
 		return subject + " = " + r.Min.SQL()
 	}

@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/contract/native"
 	"dqstudio/rules/lists"
 )
 
@@ -42,12 +43,15 @@ func (c Clause) says() rules.Sentence {
 		return c.labelled(words(promise.Text))
 	case Unsupported:
 		return c.labelled(code(promise.Text))
+	case All:
+		parts := c.halves()
+		return slices.Concat(parts[0].says(), words(", and "), parts[1].says())
 	case Present:
 		return append(subject, words(" is present")...)
 	case Range:
 		return promise.says(subject)
 	case Query:
-		return slices.Concat(words("the result of "), code(strings.Join(strings.Fields(promise.SQL), " ")), words(" "+promise.Words("")))
+		return slices.Concat(words("the result of "), code(native.OneLine(promise.SQL)), words(" "+promise.Words("")))
 	case Age:
 		end := either(promise.Oldest, "the oldest ", "the newest ")
 		return slices.Concat(words(end), subject, words(" is less than "), value(DurationWords(promise.Under)), words(" old"))

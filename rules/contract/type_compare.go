@@ -1,7 +1,9 @@
 package contract
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"dqstudio/rules"
@@ -45,7 +47,7 @@ func CompareTypes(before, after Type) Shift {
 		}
 		return Changed
 	case (before.Written == "") != (after.Written == "") && before.Category() == after.Category():
-		return Same // one of them only names the category
+		return compareWithCategory(before, after)
 	}
 	from, to := before.Kinds[0], after.Kinds[0]
 	for _, ladder := range ladders {
@@ -53,13 +55,39 @@ func CompareTypes(before, after Type) Shift {
 			return shiftOf(j - i)
 		}
 	}
-	// A bare timestamp has a zone in some warehouses and none in others.
-	if isBare := slices.Equal(before.Kinds, momentKinds) || slices.Equal(after.Kinds, momentKinds); from != to && (!isBare || !slices.Contains(momentKinds, from) || !slices.Contains(momentKinds, to)) {
+	if before.Family() == rules.FamilyTime && before.Family() == after.Family() && from != rules.TypeDate && to != rules.TypeDate {
+		return changedUnless(before.hasZone() == after.hasZone()).and(shiftOf(after.fractionDigits() - before.fractionDigits()))
+	} else if from != to {
 		return Changed
 	}
-	return compareSizes(before, after).and(compareInner(before.Key, after.Key)).and(compareInner(before.Element, after.Element)).
+	padding := shiftOf(either(before.isPadded(), 1, 0) - either(after.isPadded(), 1, 0))
+	return compareSizes(before, after).and(padding).and(compareInner(before.Key, after.Key)).and(compareInner(before.Element, after.Element)).
 		and(compareFields(before.Fields, after.Fields))
 }
+
+// compareWithCategory is for two types of which one only names the category.
+func compareWithCategory(before, after Type) Shift {
+	category, exact, shift := before, after, Narrower
+	if after.Written == "" {
+		category, exact, shift = after, before, Wider
+	}
+	return either(exact.Size == 0 && !exact.isPadded() && (exact.Kinds[0] == category.Kinds[0] || exact.Family() != rules.FamilyNumber), Same, shift)
+}
+
+// hasZone reads a bare timestamp as the standard does.
+func (t Type) hasZone() bool { return len(t.Kinds) == 1 && t.is(rules.TypeTimestamp) }
+
+func (t Type) fractionDigits() int {
+	digits := 6
+	if size := typeSize.FindStringSubmatch(t.Written); size != nil {
+		digits, _ = strconv.Atoi(size[1])
+	}
+	return digits
+}
+
+var padded = regexp.MustCompile(`(?i)^(n?char|character|bpchar)\s*(\(|$)`)
+
+func (t Type) isPadded() bool { return padded.MatchString(t.Written) }
 
 func (t Type) isSpecialText() bool {
 	name := strings.ToLower(t.String())

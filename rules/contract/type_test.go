@@ -41,6 +41,7 @@ func TestCompareTypes(t *testing.T) {
 		{"smallint", "bigint", Wider}, {"real", "double precision", Wider}, {"varchar(10)", "varchar(20)", Wider}, {"varchar(10)", "text", Wider},
 		{"decimal(8,2)", "decimal(10,4)", Wider}, {"array<int>", "array<bigint>", Wider}, {"struct<a:int>", "struct<a:int,b:int>", Wider},
 		{"decimal(8,2)", "decimal(8,4)", Changed}, {"int", "string", Changed}, {"int", "double", Changed}, {"date", "timestamp", Changed},
+		{"timestamptz", "timestamp", Changed}, {"timestamp(0)", "timestamp", Wider}, {"char", "text", Wider}, {"char(10)", "varchar(10)", Wider},
 		{"uuid", "text", Changed}, {"timestamptz", "timestamp_ntz", Changed}, {"geography", "geometry", Changed},
 	} {
 		before, after := ParseType(tt.before), ParseType(tt.after)

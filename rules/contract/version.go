@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -19,10 +20,17 @@ func Major(version string) int {
 	return major
 }
 
-// CheckVersion refuses breaking changes that keep the major version. A dbt model has no such number.
+// CheckVersion refuses breaking changes that keep the major version, and a major version that goes
+// back. A dbt model has no such number.
 func CheckVersion(before, after Contract, changes []rules.Change) error {
-	if after.Format == DBT || !rules.Breaks(changes) || Major(after.Version) > Major(before.Version) {
-		return nil
+	switch was, is := Major(before.Version), Major(after.Version); {
+	case before.Format == DBT:
+	case after.Format == DBT && rules.Breaks(changes):
+		return errors.New("a breaking change needs a new major version, which a dbt model cannot have: retire the contract first")
+	case after.Format != DBT && is < was:
+		return fmt.Errorf("the major version cannot go back from %d to %d", was, is)
+	case rules.Breaks(changes) && is == was:
+		return fmt.Errorf("a breaking change needs a new major version: set the version to %d.0.0", was+1)
 	}
-	return fmt.Errorf("a breaking change needs a new major version: set the version to %d.0.0", Major(before.Version)+1)
+	return nil
 }

@@ -67,12 +67,13 @@ func (e *Engine) BindNative(ctx context.Context, query string, open warehouse.Op
 func eachTable(value any, ctes []string, visit func(node syntaxNode, name string) error) error {
 	inside, _ := value.([]any)
 	if node, isNode := value.(syntaxNode); isNode {
-		if node["type"] == "BASE_TABLE" {
+		switch node["type"] {
+		case "BASE_TABLE":
 			path, _ := fieldOf(node["qualified_name"], "path").([]any)
 			if parts := slices.DeleteFunc(lists.Map(path, textOf), func(part string) bool { return part == "" }); len(parts) != 1 || !slices.Contains(ctes, foldName(parts[0])) {
 				return visit(node, rules.JoinName(parts...))
 			}
-		} else if node["type"] == "RECURSIVE_CTE_NODE" {
+		case "RECURSIVE_CTE_NODE":
 			ctes = withName(ctes, node["cte_name"])
 		}
 		definitions, _ := fieldOf(node["cte_map"], "map").([]any)

@@ -123,7 +123,7 @@ func (b *builder) condition(expression, where string, count contract.Assertion) 
 		return contract.Unsupported{Text: expression, Reason: needsJinja}
 	}
 	if spark, err := native.SparkExpression(expression, b.dialect); err == nil && where == "" {
-		return contract.Condition{Aspect: spark, SQL: spark}
+		return contract.Condition{SQL: spark}
 	}
 	sql := "SELECT count(*) FROM " + tableSQL(b.Location) + " WHERE NOT (\n" + expression + "\n)"
 	if where != "" {

@@ -78,7 +78,7 @@ func (r *schemaReader) model(written, version rules.Value) *Model {
 		Name: r.Text(written, "name"), Version: r.Text(version, "v"), Line: written.Line, Tags: tagsOf(written),
 		Description: strings.TrimSpace(setting("description", version, written).Text), Deprecation: setting("deprecation_date", version, written).Text,
 	}
-	m.ID = m.Title()
+	m.ID = "model." + m.Title()
 	if setting("materialized", version, written).Text != "ephemeral" {
 		m.Location = rules.JoinName(cmp.Or(setting("alias", version, written).Text, strings.Replace(m.Title(), ".v", "_v", 1)))
 	}
@@ -153,11 +153,11 @@ func (r *schemaReader) tests(m *Model, owner rules.Value, column string, inherit
 	}
 	for _, written := range slices.Concat(r.List(owner, "tests"), r.List(owner, "data_tests")) {
 		kind, body := cmp.Or(written.Text, written.Get("test_name").Text), written
-		if kind == "" && len(written.Fields) == 1 {
+		if kind == "" && len(written.Fields) == 1 && !r.resolved.IsSet() {
 			kind, body = written.Fields[0].Key, written.Fields[0].Value
 		}
 		test := Test{Kind: kind, Column: cmp.Or(column, r.Text(body, "column_name")), SQL: r.Text(body, "singular_sql"), Arguments: body.Get("arguments"), Line: written.Line}
-		if kind == "" && test.SQL == "" {
+		if kind == "" && !r.resolved.IsSet() {
 			r.Invalid(written.Line, "a test is a name, or one name with its arguments indented under it")
 			continue
 		}

@@ -128,7 +128,9 @@ func (t *testClause) count() contract.Assertion {
 
 func (t *testClause) promise() contract.Promise {
 	if t.Kind == "" {
-		if hasJinja(t.SQL) {
+		if t.SQL == "" {
+			return t.refuse("the test has no SQL")
+		} else if hasJinja(t.SQL) {
 			return t.refuse(needsJinja + ": give a manifest from dbt compile")
 		}
 		return contract.Query{SQL: "SELECT count(*) FROM (\n" + native.Trim(t.SQL) + "\n) AS failures", Assertion: t.count()}

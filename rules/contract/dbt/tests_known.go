@@ -83,8 +83,7 @@ func (t *testClause) subject() string {
 }
 
 func (t *testClause) holds(format string, args ...any) contract.Promise {
-	sql := fmt.Sprintf(format, args...)
-	return contract.Condition{Aspect: sql, SQL: sql}
+	return contract.Condition{SQL: fmt.Sprintf(format, args...)}
 }
 
 // ofValue applies a promise to the tested column, which may be an expression.
@@ -138,10 +137,10 @@ func (t *testClause) listed(key, quoteKey string, not bool) contract.Promise {
 			list.Values[i] = rules.Text(strings.Trim(value.Text, "'"))
 		}
 	}
-	if t.clause.Limit == nil || not {
+	if t.clause.Limit == nil || key != "values" {
 		return t.ofValue(list)
 	}
-	condition, _ := contract.ConditionOf(list, t.subject()) // dbt counts the different values, not their rows.
+	condition, _ := contract.ConditionOf(list, t.subject()) // dbt and dbt_utils count the different values, not their rows.
 	return t.measure("count(DISTINCT CASE WHEN NOT ("+condition+") THEN "+t.column+" END)", "the number of different values of "+t.Column+" that are not allowed", t.count())
 }
 

@@ -130,7 +130,7 @@ func (r dictionaryRow) read() {
 	}
 	column := contract.Column{Name: name, Type: r.columnType(), Description: r.cells["description"], PII: r.pii()}
 	r.table.Columns = append(r.table.Columns, column)
-	required, _ := r.says("required", "required,mandatory,m,not null", "optional,o,null,nullable")
+	required, _ := r.says("required", "required,mandatory,m,not null", "optional,not required,o,null,nullable")
 	nullable, given := r.says("nullable", "null,nullable,optional", "not null,required,mandatory")
 	isKey, _ := r.says("key", "pk,primary,primary key,pri,pk/fk", "fk,foreign,foreign key,mul")
 	if required || given && !nullable || isKey {
@@ -186,7 +186,9 @@ func (r dictionaryRow) values(declared contract.Type) {
 	isNumber := declared.Family() == rules.FamilyNumber
 	if ends := numberRange.FindStringSubmatch(r.cells["values"]); ends != nil && isNumber {
 		r.cells["min"], r.cells["max"] = cmp.Or(r.cells["min"], ends[1]), cmp.Or(r.cells["max"], ends[2])
-	} else if list := listOf(r.cells["values"], isNumber); len(list) > 1 {
+	} else if list := listOf(r.cells["values"], isNumber); isNumber && slices.ContainsFunc(list, func(v rules.Value) bool { return v.Kind == rules.TextValue }) {
+		r.warn("values", "it is neither a list of numbers nor one range")
+	} else if len(list) > 1 {
 		r.add("allowed_values", contract.OneOf{Values: list})
 	} else if len(list) == 1 {
 		r.warn("values", "it is not a list, with commas, semicolons or bars between its values")

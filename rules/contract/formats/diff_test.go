@@ -24,6 +24,7 @@ schema:
       - {name: seen, logicalType: timestamp, description: When.}
       - {name: amount, logicalType: number, logicalTypeOptions: {minimum: 0, maximum: 100}}
       - {name: code, physicalType: varchar(8), logicalTypeOptions: {pattern: "^a"}, quality: [{metric: nullValues, mustBe: 0}]}
+      - {name: grade, quality: [{metric: invalidValues, arguments: {validValues: [a, b], pattern: "."}, mustBe: 0}]}
       - {name: status, logicalType: string, logicalTypeOptions: {enum: [open, paid]}}
       - {name: address, logicalType: object, properties: [{name: city, logicalType: string}, {name: zip}]}
 `
@@ -67,6 +68,11 @@ func TestEachChangeIsClassified(t *testing.T) {
 		{"value: 6", "value: 5", contract.GuaranteeAdded, safe},
 		{"mustBeLessThan: 5", "mustBeLessThan: 6", contract.GuaranteeLost, breaks},
 		{"{name: zip}", "{name: zip, required: true}", contract.GuaranteeAdded, safe},
+		{"mustBeGreaterThan: 10", "mustBeGreaterThan: 1", contract.GuaranteeLost, breaks},
+		{"mustBeGreaterThan: 10", "mustBeGreaterThan: 20", contract.GuaranteeAdded, safe},
+		{"{name: city, logicalType: string}", "{name: city, logicalType: string, physicalType: varchar(2)}", contract.TypeNarrowed, breaks},
+		{"validValues: [a, b]", "validValues: [a, b, c]", contract.ValuesWidened, safe},
+		{"FROM orders WHERE amount < 0", "from orders where amount<0", "", safe},
 		{"When.", "When it was seen.", contract.DescriptionChanged, safe},
 		{"  - name: orders\n", "  - name: orders\n    physicalName: sales\n", contract.TableMoved, breaks},
 		{"required: true, unique: true", "primaryKey: true", "", safe},
@@ -100,5 +106,14 @@ func TestModelsAreComparedByVersion(t *testing.T) {
 	}
 	if got := Diff(read(t, two), read(t, one)); !got.Breaking || len(got.Advice) > 0 {
 		t.Errorf("a version that goes gives %+v", got)
+	}
+}
+
+func TestAQueryChangesWithItsLiteralsAndTables(t *testing.T) {
+	const text = "contract: {table: t, rules: [{sql: \"SELECT count(*) FROM hr.pay WHERE status = 'PAID'\"}]}"
+	for from, to := range map[string]string{"PAID": "paid", "hr.": "other."} {
+		if !Diff(read(t, text), read(t, strings.Replace(text, from, to, 1))).Breaking {
+			t.Errorf("%s to %s does not break", from, to)
+		}
 	}
 }

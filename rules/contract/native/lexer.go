@@ -145,3 +145,46 @@ func Requote(sql string, spelling func(name string) string) string {
 		return t.start, t.end, t.text
 	})
 }
+
+// Unqualify shortens schema.table.column to table.column, which still holds once the table has
+// another name and its own as an alias.
+func Unqualify(sql string) string {
+	tokens, mentions := tokenize(sql), Mentions(sql)
+	var qualifiers []token
+	for i := 0; i < len(tokens); i++ {
+		parts, used := dottedName(tokens[i:])
+		if j := slices.IndexFunc(mentions, func(m Mention) bool {
+			return len(m.Parts) > 1 && len(parts) > len(m.Parts) && m.Start != tokens[i].start && slices.EqualFunc(m.Parts, parts[:len(m.Parts)], strings.EqualFold)
+		}); j >= 0 {
+			qualifiers = append(qualifiers, token{start: tokens[i].start, end: tokens[i+2*(len(mentions[j].Parts)-1)].start})
+		}
+		i += max(0, used-1)
+	}
+	return Replace(sql, qualifiers, func(t token) (int, int, string) { return t.start, t.end, "" })
+}
+
+// Canonical is equal for SQL that differs only in spacing, comments and the case of its bare words.
+func Canonical(sql string) string {
+	var words []string
+	for _, t := range tokenize(sql) {
+		if word.MatchString(t.text) {
+			t.text = strings.ToLower(t.text)
+		}
+		words = append(words, t.text)
+	}
+	return strings.Join(words, " ")
+}
+
+// OneLine is SQL without its comments and line breaks, for showing.
+func OneLine(sql string) string {
+	var line strings.Builder
+	end := 0
+	for _, t := range tokenize(sql) {
+		if line.Len() > 0 && t.start > end {
+			line.WriteByte(' ')
+		}
+		line.WriteString(t.text)
+		end = t.end
+	}
+	return line.String()
+}

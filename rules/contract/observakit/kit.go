@@ -55,11 +55,6 @@ func ReadKit(data []byte, getenv func(string) string) (Kit, error) {
 	for _, field := range root.Fields {
 		kit.Sections = append(kit.Sections, field.Key)
 	}
-	for _, section := range []string{"warehouse", "freshness"} {
-		if !slices.Contains(kit.Sections, section) {
-			r.Warn(0, "there is no %s section", section)
-		}
-	}
 	r.contracts(&kit, r.expanded(root.Get("contracts")))
 	r.tables(&kit, r.expanded(root.Get("freshness")), r.expanded(root.Get("volume")))
 	r.alerts(&kit, root.Get("alerts"))

@@ -53,22 +53,27 @@ func (r Result) Fresh() Result {
 	return r
 }
 
+var columnChecks = []string{columnExists, columnType, "not_null", "unique", "allowed_values", "min_value", "max_value"}
+
 // Entries spells a table's checks as ObservaKit does. A column's existence and type appear only when
 // they fail, and the other checks of a missing column not at all. A warning passes.
 func Entries(checks []rules.CheckResult) []Entry {
 	entries, missing := []Entry{}, map[string]bool{}
 	for _, check := range checks {
 		kind, column, _ := strings.Cut(check.Name, ":")
+		if !slices.Contains(columnChecks, kind) {
+			column = ""
+		}
 		failed := check.Status == rules.Failed
 		if (kind == columnExists || kind == columnType) && check.Status == rules.Passed || missing[column] {
 			continue
 		}
-		if kind == columnExists && failed {
+		if kind == columnExists && failed && column != "" {
 			missing[column] = true
 		}
 		entry := Entry{Rule: check.Name, Passed: !failed, Detail: cmp.Or(check.Explanation(), fmt.Sprintf("%d of %d rows fail", check.FailedRows, check.CheckedRows))}
 		if check.Status == rules.NotEvaluated {
-			entry.Passed, entry.Detail = false, "not evaluated: "+entry.Detail
+			entry.Passed, entry.Detail = check.Criticality == rules.CriticalityWarn, "not evaluated: "+entry.Detail
 		} else if failed && check.Criticality == rules.CriticalityWarn {
 			entry.Passed, entry.Detail = true, "warning: "+entry.Detail
 		}
@@ -94,4 +99,9 @@ func Unreadable(table contract.Table, reason string) []Entry {
 		}
 	}
 	return append([]Entry{{Rule: "schema_fetch", Detail: reason}}, Entries(checks)...)
+}
+
+// Broken is the result of a file that no contract could be made of.
+func Broken(id, file, problem string) Result {
+	return NewResult(id, "", "", []Entry{{Rule: "contract_file", Detail: file + ": " + problem}}, time.Time{})
 }

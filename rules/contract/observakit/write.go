@@ -79,7 +79,7 @@ func (w *writer) standard(clause contract.Clause) bool {
 		return !promise.Not && setOnce(column, "allowed_values", rules.List(promise.Values...))
 	case contract.Range:
 		low, high := promise.Min, promise.Max
-		return promise.Of == contract.OfValue && !low.Strict && !high.Strict && !low.IsSQL && !high.IsSQL &&
+		return promise.Of == contract.OfValue && promise.Format == "" && !low.Strict && !high.Strict && !low.IsSQL && !high.IsSQL &&
 			setOnce(column, "min", low.Value) && setOnce(column, "max", high.Value)
 	}
 	return false

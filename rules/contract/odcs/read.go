@@ -196,6 +196,9 @@ func (r *reader) column(o *object, written rules.Value, path contract.Path, pref
 	if logical := written.Get("logicalType"); logical.IsSet() && len(contract.ParseLogicalType(logical.Text, "").Kinds) == 0 {
 		r.Invalid(logical.Line, "logicalType must be string, integer, number, boolean, date, timestamp, time, object or array, not %s", logical)
 	}
+	if column.Type.Written == "" && column.Type.Logical == "date" && !strings.HasPrefix(r.document.Get("apiVersion").Text, "v3.0") {
+		column.Type.Kinds = column.Type.Kinds[:1] // From version 3.1, a timestamp has a category of its own.
+	}
 	if physical := written.Get("physicalType"); physical.IsSet() && column.Type.Logical != "" && len(contract.ParseType(physical.Text).Kinds) == 0 {
 		r.Warn(physical.Line, "the physicalType %s is not known, so only the logicalType is checked", physical)
 	}

@@ -88,9 +88,13 @@ func (r *reader) valueBounds(o *object, options rules.Value, on contract.Path) {
 	}
 	low, otherLow := end("minimum", "exclusiveMinimum")
 	high, otherHigh := end("maximum", "exclusiveMaximum")
+	format := options.Get("format").Text
+	if !strings.Contains(format, "yy") || strings.HasPrefix(format, "yyyy-MM-dd") {
+		format = ""
+	}
 	names := rangeNames{"out_of_range", "below_minimum", "above_maximum"}
-	o.addRange(on, names, "logicalTypeOptions", contract.Range{Of: contract.OfValue, Min: low, Max: high})
-	o.addRange(on, names, "logicalTypeOptions", contract.Range{Of: contract.OfValue, Min: otherLow, Max: otherHigh})
+	o.addRange(on, names, "logicalTypeOptions", contract.Range{Of: contract.OfValue, Min: low, Max: high, Format: format})
+	o.addRange(on, names, "logicalTypeOptions", contract.Range{Of: contract.OfValue, Min: otherLow, Max: otherHigh, Format: format})
 }
 
 func (r *reader) sizeBounds(o *object, options rules.Value, on contract.Path, of contract.Quantity, word string, names rangeNames) {

@@ -116,10 +116,13 @@ func (r *reader) library(o *object, written rules.Value, metric string, clause *
 	}
 	assertion, broken := r.assertion(written)
 	unit := strings.ToLower(r.Text(written, "unit"))
-	percent := unit == "percent" || unit == "percentage" || unit == "%"
+	percent := slices.Contains([]string{"percent", "percentage", "pct", "%"}, unit)
 	switch {
 	case broken != nil:
 		clause.Promise = broken
+	case !percent && !slices.Contains([]string{"", "row", "record", "value", "count"}, strings.TrimSuffix(unit, "s")):
+		r.Warn(written.Get("unit").Line, "the unit %s is not known, so the rule is not evaluated", unit)
+		clause.Promise = contract.Unsupported{Text: contract.Summarize(written), Reason: "its unit is neither rows nor percent"}
 	case metric == "rowCount" && percent:
 		clause.Promise = contract.Unsupported{Text: contract.Summarize(written), Reason: "a number of rows cannot be a percentage"}
 	case metric == "rowCount":
@@ -169,15 +172,13 @@ func (r *reader) valid(written, values, pattern rules.Value) contract.Promise {
 	case !pattern.IsSet():
 		return r.OneOf(values, "validValues")
 	}
-	var halves []string
-	for _, half := range []contract.Promise{r.OneOf(values, "validValues"), r.Pattern(pattern)} {
-		sql, ok := contract.ConditionOf(half, contract.Subject)
-		if !ok {
+	both := contract.All{r.OneOf(values, "validValues"), r.Pattern(pattern)}
+	for _, half := range both {
+		if _, broken := half.(contract.Unsupported); broken {
 			return half
 		}
-		halves = append(halves, sql)
 	}
-	return contract.Condition{Aspect: "invalidValues", SQL: strings.Join(halves, " AND "), Words: "is one of " + strings.Join(values.Strings(), ", ") + " and matches " + pattern.Text}
+	return both
 }
 
 var placeholder = regexp.MustCompile("([\"'`]?)\\$?\\{(\\w+)\\}([\"'`]?)")

@@ -184,7 +184,7 @@ func rangeOptions(bounds contract.Range, category string) (options []rules.Field
 		switch {
 		case !bound.IsSet():
 			continue
-		case bound.IsSQL:
+		case bound.IsSQL || bounds.Format != "":
 			return nil, false
 		case bounds.Of == contract.OfValue && (category == "date" || category == "timestamp") && !isNumber:
 			option.Value = rules.Text(bound.Value.Text)
@@ -285,7 +285,7 @@ func standardQuery(query contract.Query) contract.Query {
 	if nullPasses {
 		holds = "result IS NULL OR " + holds
 	}
-	sql := "SELECT CASE WHEN " + holds + " THEN 1 ELSE 0 END\nFROM (SELECT (\n" + query.SQL + "\n) AS result) AS measured"
+	sql := "SELECT CASE WHEN " + holds + " THEN 1 ELSE 0 END\nFROM (SELECT (SELECT result FROM (\n" + query.SQL + "\n) AS written(result) LIMIT 1) AS result) AS measured"
 	return contract.Query{SQL: sql, Assertion: contract.Compare("==", rules.Int(1))}
 }
 

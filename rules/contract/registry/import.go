@@ -11,11 +11,13 @@ import (
 type Outcome string
 
 // The outcomes. Dropped is a dbt model that has lost its contract, whose retirement is proposed.
+// Withdrawn is a file that is the live version again, so that its author's open change is discarded.
 const (
 	Added     Outcome = "new"
 	Changed   Outcome = "changed"
 	Unchanged Outcome = "unchanged"
 	Dropped   Outcome = "dropped"
+	Withdrawn Outcome = "withdrawn"
 	Refused   Outcome = "refused"
 )
 

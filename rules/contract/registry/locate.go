@@ -47,7 +47,6 @@ func (l Locator) find(name string, home rules.Scope) (table rules.TableName, fou
 		func(t rules.TableName) bool { // A warehouse's database need not have its name here.
 			return (schema == "" || strings.EqualFold(t.Schema, schema)) && (l.Catalog == "" || strings.EqualFold(t.Catalog, l.Catalog))
 		},
-		func(t rules.TableName) bool { return l.Catalog+l.Schema == "" && t.Scope() == looseFiles },
 	} {
 		matches := slices.DeleteFunc(slices.Clone(l.byName[strings.ToLower(table.Table)]), func(t rules.TableName) bool { return !fits(t) })
 		if len(matches) == 1 {
@@ -59,18 +58,18 @@ func (l Locator) find(name string, home rules.Scope) (table rules.TableName, fou
 	return table, false
 }
 
-// looseFiles is the schema of the files that lie in no folder.
-var looseFiles = rules.Scope{Catalog: rules.DefaultCatalog, Schema: rules.DefaultSchema}
-
 // Map finds every table that a contract names. What a person has chosen comes first, and then what
 // an earlier version had. One of its own tables that does not exist yet is mapped to where it will be.
 func (l Locator) Map(c contract.Contract, earlier Settings) (mappings []Mapping) {
-	home := looseFiles
+	home := rules.Scope{Catalog: rules.DefaultCatalog, Schema: rules.DefaultSchema}
 	locate := func(table contract.Table) (rules.TableName, bool) {
 		if i := slices.IndexFunc(l.Chosen, func(m Mapping) bool { return table.Answers(m.Name) }); i >= 0 {
 			return l.Chosen[i].Table, true
 		}
 		kept, wasMapped := earlier.Mapped(table.Location)
+		if !wasMapped && c.Format == contract.DBT {
+			kept, wasMapped = earlier.inOtherTarget(table.Location)
+		}
 		located, found := l.find(table.Location, home)
 		if wasMapped && l.Catalog+l.Schema == "" && (l.Exists(kept) || !found) {
 			return kept, true
@@ -84,9 +83,25 @@ func (l Locator) Map(c contract.Contract, earlier Settings) (mappings []Mapping)
 		}
 	}
 	for _, name := range c.References() {
-		if located, found := locate(contract.Table{Location: name}); found {
+		located, found := locate(contract.Table{Location: name})
+		// A name for another table never stands for one of the contract's own, which would agree with itself.
+		isOwn := slices.ContainsFunc(mappings[:len(c.Tables)], func(m Mapping) bool { return m.Table.Is(located) })
+		if found && (!isOwn || contract.Table{Location: located.String()}.Answers(name)) {
 			mappings = append(mappings, Mapping{name, located})
 		}
 	}
 	return mappings
+}
+
+// inOtherTarget finds the one mapping whose name ends as a dbt table's does, since each target of a
+// project has a catalog and schemas of its own.
+func (s Settings) inOtherTarget(location string) (rules.TableName, bool) {
+	parts := rules.SplitName(location)
+	matches := slices.DeleteFunc(slices.Clone(s.Tables), func(m Mapping) bool {
+		return len(parts) == 0 || !contract.Table{Location: m.Name}.Answers(rules.JoinName(parts[len(parts)-1]))
+	})
+	if len(matches) != 1 {
+		return rules.TableName{}, false
+	}
+	return matches[0].Table, true
 }

@@ -4,6 +4,7 @@ package registry
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -178,12 +179,44 @@ func (r Registered) Content() (rules.Content, error) {
 	return content, nil
 }
 
-// Assess classifies the change from a live contract.
+// Assess classifies the change from a live contract. What breaks without a version number to say
+// so, as a setting or a dbt model does, needs an acknowledgement.
 func Assess(live, after Registered) rules.Assessment {
-	assessment := rules.Assessment{Changes: contract.Diff(live.Contract, after.Contract), Consumers: live.Consumers}
-	if err := contract.CheckVersion(live.Contract, after.Contract, assessment.Changes); err != nil {
-		assessment.Refusal = "It breaks version " + cmp.Or(live.Version, "0") + ", and " + err.Error() + "."
+	changes, settings := contract.Diff(live.Contract, after.Contract), settingChanges(live, after)
+	assessment := rules.Assessment{
+		Changes: append(settings, changes...), Consumers: live.Consumers,
+		NeedsAcknowledgement: len(settings) > 0 || live.Format == contract.DBT && rules.Breaks(changes),
 	}
-	assessment.NeedsAcknowledgement = after.Format == contract.DBT && rules.Breaks(assessment.Changes)
+	if err := contract.CheckVersion(live.Contract, after.Contract, changes); err != nil {
+		assessment.Refusal = "The live version is " + cmp.Or(live.Version, "0") + ", and " + err.Error() + "."
+	}
 	return assessment
+}
+
+func settingChanges(live, after Registered) (changes []rules.Change) {
+	for _, table := range live.Tables {
+		i, kept := after.TableCalled(rules.JoinName(table.Name))
+		if from := live.TableFor(table.Location); kept && !from.Is(after.TableFor(after.Tables[i].Location)) {
+			changes = append(changes, contract.NewChange(contract.TableMoved, "the contract moves from %s to %s", from, after.TableFor(after.Tables[i].Location)))
+		}
+	}
+	if after.Settings.WarnOnly && !live.Settings.WarnOnly {
+		changes = append(changes, contract.NewChange(contract.GuaranteeLost, "the contract goes into warn mode, so nobody is alerted when it is broken"))
+	}
+	return changes
+}
+
+// dbtTarget matches the catalog and schema before a table's name.
+var dbtTarget = regexp.MustCompile("(?:`[^`]+`|\\b[A-Za-z_]\\w*)\\.(?:`[^`]+`|[A-Za-z_]\\w*)\\.([`A-Za-z_])")
+
+// Repeats reports whether a body says what own, the contract's, does.
+// A dbt model that was compiled for
+// another target, and is mapped to the same tables, does.
+func (r Registered) Repeats(own, body string) bool {
+	if own == body || r.Format != contract.DBT || body == "" {
+		return own == body
+	}
+	_, settings := Split(body)
+	return slices.EqualFunc(settings.Tables, r.Settings.Tables, func(a, b Mapping) bool { return a.Table.Is(b.Table) }) &&
+		dbtTarget.ReplaceAllString(own, "$1") == dbtTarget.ReplaceAllString(body, "$1")
 }

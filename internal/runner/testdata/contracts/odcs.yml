@@ -40,7 +40,7 @@ schema:
       - {name: high, logicalType: number, logicalTypeOptions: {exclusiveMaximum: 9.75, multipleOf: 0.1}}
       - {name: digit, logicalType: integer, logicalTypeOptions: {maximum: 3, exclusiveMaximum: true}}
       - {name: date, logicalType: date, logicalTypeOptions: {minimum: "2024-01-01", maximum: "2999-01-01"}}
-      - {name: written, logicalType: date, physicalType: text, logicalTypeOptions: {format: dd/MM/yyyy}}
+      - {name: written, logicalType: date, physicalType: text, logicalTypeOptions: {format: dd/MM/yyyy, minimum: 01/02/2023, maximum: 01/02/2024}}
       - {name: mail, logicalType: string, logicalTypeOptions: {format: email}}
       - {name: link, logicalType: string, logicalTypeOptions: {format: uri}}
       - {name: parent, logicalType: integer, relationships: [{to: parents.id}]}
