@@ -100,6 +100,11 @@ func (s *Server) showQueue(c echo.Context) (err error) {
 	}
 	page := views.ReviewsPage{Query: c.QueryParams(), Queue: c.QueryParam("queue"), Lengths: map[string]int{}}
 	for _, queue := range offered {
+		if s.Settings.SlowStore() {
+			// Each count would be a statement, so the tabs go without.
+			page.Lengths[string(queue)] = 0
+			continue
+		}
 		if page.Lengths[string(queue)], err = s.Rules.QueueLength(ctx, caller, queue); err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (r *Rules) queueQuery(ctx context.Context, caller rules.Caller, queue Queue
 	mine := ruleQuery(caller, rules.MayView, rules.DocumentFilter{Hand: caller.Email, Paging: paging})
 	switch queue {
 	case QueueToReview:
-		settings, err := r.state.Settings(ctx)
+		settings, err := r.state.Settings(store.Recent(ctx))
 		filter := rules.DocumentFilter{Status: rules.StatusPending, Paging: paging}
 		if !settings.SelfApproval {
 			filter.NotHand = caller.Email
