@@ -34,6 +34,7 @@ type commands struct {
 	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
 	suggestionCommands
 	contractCommands
+	Pipeline pipelineCommand `cmd:"" help:"Check, lower and migrate Lakeflow pipeline specs."`
 }
 
 func main() {

@@ -32,6 +32,8 @@ type Plan struct {
 	// Open finds another table on the same engine.
 	Open func(name string) (Table, error)
 	Now  time.Time
+	// bare leaves the row's alias off its columns, for SQL that is not part of a statement of ours.
+	bare bool
 }
 
 // Step is one check, compiled. Steps are independent: a statement can be made of any of them.
@@ -164,7 +166,11 @@ func (p Plan) Returned(query *sqlexpr.Query) (Plan, error) {
 const rowAlias = "dq_row"
 
 func (p Plan) scope(columns []rules.Column, placeholders map[string]sqlexpr.Source) sqlexpr.Scope {
-	return sqlexpr.Scope{Dialect: p.Dialect, Columns: columns, Alias: rowAlias, Now: p.Now,
+	alias := rowAlias
+	if p.bare {
+		alias = ""
+	}
+	return sqlexpr.Scope{Dialect: p.Dialect, Columns: columns, Alias: alias, Now: p.Now,
 		Table: func(ref *sqlexpr.TableRef) (sqlexpr.Source, error) {
 			if source, ok := placeholders[ref.Name()]; ok && ref.Placeholder {
 				return source, nil
