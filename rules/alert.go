@@ -113,7 +113,7 @@ func (a Alerting) ChannelsFor(finding Finding, suite Suite, table Ownership) map
 func (r Route) matches(finding Finding, suite Suite, table Ownership) bool {
 	is := func(wanted, actual string) bool { return wanted == "" || strings.EqualFold(wanted, actual) }
 	ofType := r.Type == finding.Type || finding.Measure != FailureRate && is(string(r.Type), string(suite.Kind))
-	return ofType && MatchesTable(r.Table, suite.Table) && is(r.Domain, table.Domain) &&
+	return ofType && suite.Matches(r.Table) && is(r.Domain, table.Domain) &&
 		(is(r.Owner, finding.Owner) || is(r.Owner, table.Owner)) && is(string(r.Severity), string(finding.Severity))
 }
 

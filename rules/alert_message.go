@@ -24,12 +24,12 @@ type Finding struct {
 }
 
 func (f Finding) String() string {
-	switch {
-	case f.Type == AlertRunBroke:
+	switch f.Type {
+	case AlertRunBroke:
 		return "The run could not be done, so no rule was checked."
-	case f.Type == AlertAnomaly:
+	case AlertAnomaly:
 		return "Unusual: " + f.Title
-	case f.Type == AlertNotEvaluated:
+	case AlertNotEvaluated:
 		return "Not evaluated: " + f.Title + " (" + f.Reason + ")"
 	}
 	text := "Error: " + f.Title
@@ -62,11 +62,11 @@ type Message struct {
 	StillOpen int `json:",omitempty"`
 }
 
-// RunMessage words what a run changed. Without an ID, the run stands for a retirement.
+// RunMessage words what a run changed. Without an ID, the run stands for a retirement or a false alarm.
 func RunMessage(run Run, raised, resolved []Finding, stillOpen int) Message {
 	const mostLines = 15
-	m := Message{Path: "/runs/" + run.ID, Action: "Open the run", At: run.FinishedAt, Suite: run.Suite, RunID: run.ID, Raised: raised, Resolved: resolved, StillOpen: stillOpen}
-	if m.Suite.Labels = nil; run.ID == "" {
+	m := Message{Path: "/runs/" + run.ID, Action: "Open the run", At: run.FinishedAt, Suite: run.Suite.brief(), RunID: run.ID, Raised: raised, Resolved: resolved, StillOpen: stillOpen}
+	if run.ID == "" {
 		m.Path, m.Action = "/incidents", "Open the incidents"
 	}
 	slices.SortStableFunc(raised, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) }) // errors first

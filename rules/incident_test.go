@@ -140,4 +140,7 @@ func TestTablePatterns(t *testing.T) {
 			t.Errorf("%q: want %t", pattern, want)
 		}
 	}
+	if contract := (Suite{Table: name, DocumentID: "c", Labels: []Label{{"contract_table", "public.fares"}}}); !contract.Matches("Public.*") || contract.Matches("private.*") {
+		t.Error("a contract's own name for its table is not matched")
+	}
 }

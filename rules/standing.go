@@ -75,8 +75,7 @@ func (s Standing) After(run Run, zone *time.Location) Standing {
 	if s.Supersedes(run) {
 		return s
 	}
-	s.Suite, s.Home, s.RunID, s.At = run.Suite, run.Tables.Home(), run.ID, run.BeganAt
-	s.Suite.Labels = nil
+	s.Suite, s.Home, s.RunID, s.At = run.Suite.brief(), run.Tables.Home(), run.ID, run.BeganAt
 	if s.Broke, s.Departures = run.Outcome == nil, run.Totals.Departures; !s.Broke {
 		s.Clauses = s.clausesAfter(run)
 	}

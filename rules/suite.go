@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +30,27 @@ func (s Suite) String() string {
 	if s.DocumentID == "" {
 		return s.Table.String()
 	}
-	return s.Table.String() + " (" + string(s.Kind) + " " + s.Title + ", v" + strconv.Itoa(s.Version) + ")"
+	return s.Table.String() + " (" + string(s.Kind) + " " + s.Title + ", v" + cmp.Or(s.label("contract_version"), strconv.Itoa(s.Version)) + ")"
+}
+
+func (s Suite) label(key string) string {
+	if at := slices.IndexFunc(s.Labels, func(label Label) bool { return label.Key == key }); at >= 0 {
+		return s.Labels[at].Value
+	}
+	return ""
+}
+
+// Matches is MatchesTable, which also tries the name that a contract's own file gives the table.
+func (s Suite) Matches(pattern string) bool {
+	return MatchesTable(pattern, s.Table) || s.DocumentID != "" && globMatches(strings.ToLower(pattern), strings.ToLower(s.label("contract_table")))
+}
+
+// brief leaves out the labels of a table's rules, which may be many and serve only to pick it.
+func (s Suite) brief() Suite {
+	if s.DocumentID == "" {
+		s.Labels = nil
+	}
+	return s
 }
 
 // Clause is one thing that a suite asks for: a rule, or a clause of a contract.

@@ -44,10 +44,11 @@ func (b *Inbox) tellOfChanges(ctx context.Context, caller rules.Caller, changed 
 	groups := map[group][]rules.Document{}
 	for _, d := range changed {
 		for _, change := range d.Changes {
-			if change.Action == rules.ActionSubmit {
+			switch change.Action {
+			case rules.ActionSubmit:
 				key := group{action: change.Action, table: d.Current.Table}
 				groups[key] = append(groups[key], d)
-			} else if change.Action == rules.ActionApprove || change.Action == rules.ActionReject {
+			case rules.ActionApprove, rules.ActionReject:
 				key := group{change.Action, d.Current.Table, d.Current.Author}
 				groups[key] = append(groups[key], d)
 			}

@@ -88,14 +88,15 @@ func (r *Runs) status(ctx context.Context, caller rules.Caller, id string) (rule
 }
 
 func (r *Runs) maySeeValues(ctx context.Context, caller rules.Caller, run rules.Run) error {
-	tables := run.Tables
-	if !run.IsRecorded() && run.StartedBy == caller.Email {
-		// Their own rights read whatever it holds, and it may name tables that it found it could not read.
-		if tables = (rules.NamedTables{run.Table}); run.Status == rules.RunFailed || run.Table.Schema == "" || r.rules.tables.mustExist(ctx, run.Table) != nil {
-			return nil
-		}
+	tables := r.rules.tables
+	if run.IsRecorded() || run.StartedBy != caller.Email {
+		return tables.maySeeCaptured(ctx, caller, run.Tables, run.CapturedBy())
 	}
-	return r.rules.tables.maySeeCaptured(ctx, caller, tables, run.CapturedBy())
+	// Their own rights read whatever it holds, and it may name tables that it found it could not read.
+	if run.Status == rules.RunFailed || run.Table.Schema == "" || errors.Is(tables.mustExist(ctx, run.Table), rules.ErrNotFound) {
+		return nil
+	}
+	return tables.maySeeCaptured(ctx, caller, rules.NamedTables{run.Table}, caller.Email)
 }
 
 // withhold removes the rows, and all that may quote them.
