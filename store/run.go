@@ -62,7 +62,11 @@ func (s *State) Runs(ctx context.Context, scopes []rules.Scope, filter rules.Run
 	var w where
 	w.and("recorded")
 	w.within(scopes, "r")
-	w.within([]rules.Scope{filter.Scope}, "r")
+	if filter.Scope.Schema == "" {
+		w.equal("catalog_key", catalogKey(filter.Scope))
+	} else {
+		w.equal("schema_key", schemaKey(filter.Scope))
+	}
 	w.equal("table_key", filter.Table.Key())
 	w.equal("run_type", string(filter.Type))
 	w.equal("kind", string(filter.Kind))
