@@ -2,10 +2,12 @@ package profile
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -18,7 +20,7 @@ type dialect struct {
 	// hash is a BIGINT from val that is never negative.
 	hash string
 	// unpivot gives (col, num, val) for every cell, from a list of cells, their number and a relation;
-	// cell is one item of that list. Without them, each column is counted by itself.
+	// cell is one item of that list. Without them, columns are counted apart.
 	unpivot, cell string
 }
 
@@ -55,11 +57,8 @@ func asNumber(kind rules.TypeKind, value sqlexpr.Expr) sqlexpr.Expr {
 }
 
 func asText(kind rules.TypeKind, value sqlexpr.Expr) sqlexpr.Expr {
-	switch {
-	case kind == rules.TypeFloat || kind == rules.TypeDouble:
+	if kind == rules.TypeFloat || kind == rules.TypeDouble {
 		return sqlexpr.Build("CASE WHEN isnan($1) THEN 'NaN' WHEN abs($1) < CAST('Infinity' AS DOUBLE) THEN NULL WHEN $1 > 0 THEN 'Infinity' WHEN $1 < 0 THEN '-Infinity' END", value)
-	case isOpaque(kind):
-		return sqlexpr.Build("CASE WHEN $1 IS NOT NULL THEN '' END", value)
 	}
 	return sqlexpr.Build("CAST($1 AS STRING)", value)
 }
@@ -72,44 +71,85 @@ func isOpaque(kind rules.TypeKind) bool {
 
 // frequencies is the query of the frequency table.
 func (t *taking) frequencies() (string, error) {
-	var parts []string
 	texts := []string{"-1"}
 	for i, column := range t.profile.Columns {
-		part, err := t.cellsOf(i, column)
-		if err != nil {
-			return "", err
-		}
-		if parts = append(parts, part); column.Kind == rules.TypeString {
+		if column.Kind == rules.TypeString {
 			texts = append(texts, strconv.Itoa(i))
 		}
 	}
-	counted := strings.Join(parts, " UNION ALL ")
-	if t.unpivot != "" {
-		cells := fmt.Sprintf(t.unpivot, strings.Join(parts, ", "), len(parts), t.Relation)
-		counted = "SELECT col, num, val, count(*) AS copies FROM (" + cells + ") cells GROUP BY col, num, val"
+	count := t.countTogether
+	if t.unpivot == "" {
+		count = t.countApart
 	}
+	counted, err := count()
 	return fmt.Sprintf("SELECT col, num, val, copies, CASE WHEN col IN (%s) THEN %s END AS lot FROM (%s) counted",
-		strings.Join(texts, ", "), t.hash, counted), nil
+		strings.Join(texts, ", "), t.hash, counted), err
 }
 
-// cellsOf is one column's part of the frequency table. Where it is counted by itself, only its
-// different values are converted.
-func (t *taking) cellsOf(index int, column rules.ColumnProfile) (string, error) {
-	value, kind := sqlexpr.Column(column.Path...), column.Kind
-	if isOpaque(kind) {
-		value, kind = asText(kind, value), rules.TypeString
+// countedOf is what is counted of a column, and its type.
+func countedOf(c rules.ColumnProfile) (sqlexpr.Expr, rules.TypeKind) {
+	if isOpaque(c.Kind) {
+		return sqlexpr.Build("CASE WHEN $1 IS NOT NULL THEN '' END", sqlexpr.Column(c.Path...)), rules.TypeString
 	}
-	key, err := t.Scope.Compile(value)
-	if err != nil {
-		return "", err
+	return sqlexpr.Column(c.Path...), c.Kind
+}
+
+// countTogether reads the table once, and groups all of its cells.
+func (t *taking) countTogether() (string, error) {
+	var cells []string
+	for i, column := range t.profile.Columns {
+		value, kind := countedOf(column)
+		sql, err := t.compile(asNumber(kind, value), asText(kind, value))
+		if err != nil {
+			return "", err
+		}
+		cells = append(cells, fmt.Sprintf(t.cell, i, sql[0], sql[1]))
 	}
-	if t.unpivot == "" {
-		value = sqlexpr.Raw("found", key.Type)
+	unpivoted := fmt.Sprintf(t.unpivot, strings.Join(cells, ", "), len(cells), t.Relation)
+	return "SELECT col, num, val, count(*) AS copies FROM (" + unpivoted + ") cells GROUP BY col, num, val", nil
+}
+
+// countApart groups each column in its own type, so that only its different values are converted.
+// DuckDB's planning grows faster than the square of the groupings, so in a wide table columns of
+// one type share a grouping.
+func (t *taking) countApart() (string, error) {
+	const fewGroupings = 24
+	var types, groupings []string
+	byType := map[string][]int{}
+	for i, column := range t.profile.Columns {
+		if byType[column.Type] = append(byType[column.Type], i); len(byType[column.Type]) == 1 {
+			types = append(types, column.Type)
+		}
 	}
-	sql, err := t.compile(asNumber(kind, value), asText(kind, value))
-	if t.unpivot != "" {
-		return fmt.Sprintf(t.cell, index, sql[0], sql[1]), err
+	for _, name := range types {
+		for indexes := range slices.Chunk(byType[name], 1+(len(t.profile.Columns)-1)/fewGroupings) {
+			grouping, err := t.grouping(indexes)
+			if err != nil {
+				return "", err
+			}
+			groupings = append(groupings, grouping)
+		}
 	}
-	return fmt.Sprintf("SELECT %d AS col, %s AS num, %s AS val, copies FROM (SELECT %s AS found, count(*) AS copies FROM %s t GROUP BY 1) t",
-		index, sql[0], sql[1], key.SQL, t.Relation), err
+	return strings.Join(groupings, " UNION ALL "), nil
+}
+
+func (t *taking) grouping(indexes []int) (string, error) {
+	var values []string
+	var found sqlexpr.Compiled
+	for _, i := range indexes {
+		value, _ := countedOf(t.profile.Columns[i])
+		var err error
+		if found, err = t.Scope.Compile(value); err != nil {
+			return "", err
+		}
+		values = append(values, found.SQL)
+	}
+	cells := fmt.Sprintf("%d AS col, %s AS found", indexes[0], values[0])
+	if len(indexes) > 1 {
+		cells = fmt.Sprintf("unnest([%s]) AS col, unnest([%s]) AS found", strings.Join(lists.Map(indexes, strconv.Itoa), ", "), strings.Join(values, ", "))
+	}
+	value := sqlexpr.Raw("found", found.Type)
+	sql, err := t.compile(asNumber(found.Type.Kind, value), asText(found.Type.Kind, value))
+	return fmt.Sprintf("SELECT col, %s AS num, %s AS val, copies FROM (SELECT col, found, count(*) AS copies FROM (SELECT %s FROM %s t) t GROUP BY 1, 2) t",
+		sql[0], sql[1], cells, t.Relation), err
 }

@@ -29,6 +29,9 @@ type Guess struct {
 	Optional bool
 	// Strict refutes the guess if any row breaks it: nothing else says that such a row is a fault.
 	Strict bool
+	// Format marks a guess at what the values are. Once that is confirmed, looser guesses would only
+	// make room for the faults. Certain adds that whatever breaks it is a fault, so it is advised anyway.
+	Format, Certain bool
 	// Group is shared by guesses of which only the first to be confirmed is wanted.
 	Group string
 	// Reference is the other table of a foreign key, and the column that must be unique there.
@@ -84,8 +87,8 @@ func Confirm(table rules.TableName, guesses []Guess, result rules.Result) (candi
 		if verdict.Status == rules.NotEvaluated || broken > doubtful || guess.Strict && broken > 0 || settled[guess.Group] {
 			continue
 		}
-		optional := guess.Optional || broken > strays
-		if guess.Group != "" && !optional {
+		optional := guess.Optional || broken > strays && !guess.Certain
+		if guess.Group != "" && (!optional || guess.Format) {
 			settled[guess.Group] = true
 		}
 		kept = append(kept, guess)
@@ -98,15 +101,15 @@ func Confirm(table rules.TableName, guesses []Guess, result rules.Result) (candi
 			kept, candidates = slices.Delete(kept, i, i+1), slices.Delete(candidates, i, i+1)
 		}
 	}
-	spendAllowance(candidates)
+	spendAllowance(kept, candidates)
 	return candidates
 }
 
 // spendAllowance makes the most broken rules optional, until the rest are within allStrays.
-func spendAllowance(candidates []rules.Candidate) {
+func spendAllowance(guesses []Guess, candidates []rules.Candidate) {
 	var advised []*rules.Candidate
 	for i := range candidates {
-		if !candidates[i].Optional {
+		if !candidates[i].Optional && !guesses[i].Certain {
 			advised = append(advised, &candidates[i])
 		}
 	}

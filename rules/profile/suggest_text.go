@@ -24,7 +24,7 @@ var textFormats = []struct {
 	{"IPv4 addresses", "is_valid_ipv4_address", ipv4Pattern, nil, nil},
 	{"IPv6 addresses", "is_valid_ipv6_address", regexp.MustCompile(`^([Aa9]*:){3,7}[Aa9]*$`), nil, nil},
 	{"web addresses", "regex_match", regexp.MustCompile(`^a://`), nil, []rules.Field{argument("regex", rules.Text(`^https?://[^\s/]+\.[^\s/]+\S*$`))}},
-	{"JSON", "is_valid_json", regexp.MustCompile(`^(\{\s*"|\[)`), nil, nil},
+	{"JSON", "is_valid_json", regexp.MustCompile(`^\{\s*"`), nil, nil},
 	{"country codes", "is_valid_country_code", regexp.MustCompile(`^AA$`), countryWords, nil},
 	{"country codes", "is_valid_country_code", regexp.MustCompile(`^AAA$`), countryWords, []rules.Field{argument("code_format", rules.Text("alpha-3"))}},
 	{"currency codes", "is_valid_currency_code", regexp.MustCompile(`^AAA$`), wordsOf("currency ccy curr cur"), nil},
@@ -46,7 +46,7 @@ func formats(c rules.ColumnProfile) (guesses []Guess) {
 	for _, format := range textFormats {
 		if mostlyShaped(c, format.pattern) && (format.words == nil || nameOf(c).has(format.words)) {
 			guesses = append(guesses, Guess{Rule: on(c, format.function, format.arguments...), Group: "values " + c.Name,
-				Reason: "The values look like " + format.what + "."})
+				Format: true, Certain: format.words == nil && format.arguments == nil, Reason: "The values look like " + format.what + "."})
 		}
 	}
 	return guesses
