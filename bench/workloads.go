@@ -25,6 +25,11 @@ var workloads = []workload{
 	{"csv", "20 rules, 1 GB of CSV", func(s *stage) []contender {
 		return s.lineitem(s.data("csv", s.tpch(1.3)+"COPY (FROM 'lineitem.parquet') TO 'lineitem.csv'", "lineitem.csv", "orders.parquet"))
 	}},
+	{"profile", "A full profile of 6 million rows of Parquet", func(s *stage) []contender { return s.profile(s.sixMillion()[0]) }},
+	{"profile-wide", "A full profile of 200 columns, 1 million rows", func(s *stage) []contender {
+		s.wide() // for its file
+		return s.profile(s.path("wide", "wide.parquet"))
+	}},
 	{"small", "20 rules, 100 rows of CSV", func(s *stage) []contender {
 		const script = "COPY (FROM 'lineitem.parquet' LIMIT 100) TO 'lineitem.csv'; COPY (FROM orders LIMIT 100) TO 'orders.csv'"
 		return s.lineitem(s.data("small", s.tpch(0.01)+script, "lineitem.csv", "orders.csv"))

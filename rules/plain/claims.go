@@ -11,6 +11,8 @@ import (
 // errNoMeaning is the fault of a reading that is not worth explaining.
 var errNoMeaning = errors.New("no meaning")
 
+var errUnclearIt = refusal("It is not clear what “it” is. Name the column.")
+
 func refusal(format string, args ...any) error {
 	return rules.Errorf(rules.ErrInvalid, format, args...)
 }
@@ -38,7 +40,7 @@ func (s *scene) note(text string) {
 // use returns an operand that is fit to use.
 func (s *scene) use(o operand) (operand, error) {
 	if o.isIt && s.it == nil {
-		return o, refusal("It is not clear what “it” is. Name the column.")
+		return o, errUnclearIt
 	} else if o.isIt {
 		return *s.it, nil
 	}

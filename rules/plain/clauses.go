@@ -14,7 +14,7 @@ type clause func(*scene) ([]claim, error)
 // about says a chain of links of each of some subjects.
 func about(chain []link, all ...operand) clause {
 	return func(s *scene) (claims []claim, err error) {
-		if first := chain[0]; first.is(bareValue) && !first.hasVerb && !first.negated {
+		if first := chain[0]; first.isBare() && !first.negated {
 			return nil, errNoMeaning
 		}
 		for _, subject := range all {
@@ -35,6 +35,10 @@ func about(chain []link, all ...operand) clause {
 
 // saying is a chain of one link.
 func saying(t test, negated bool) []link { return []link{{test: t, hasVerb: true, negated: negated}} }
+
+func noneOf(tests []test) []link {
+	return lists.Map(tests, func(t test) link { return link{test: t, hasVerb: true, hasModal: true, negated: true, joiner: "and"} })
+}
 
 // denied turns "x may be a or b" into what "no x may be a or b" says.
 func denied(chain []link) []link {
@@ -91,7 +95,9 @@ func addClauses(g *grammar) {
 	clauses.say(g, `$ifgiven [,] <subject> <predicate> | <subject> [,] $ifgiven [,] <predicate> | <subject> <predicate> [,] $ifgiven`, func(m match) clause {
 		return func(s *scene) ([]claim, error) {
 			claims, err := about(predicates.of(m), subjects.of(m))(s)
-			if err != nil || s.supposing {
+			if err != nil {
+				return nil, err
+			} else if s.supposing {
 				return nil, errNoMeaning
 			}
 			return lists.Map(claims, func(c claim) claim { return ifGiven(c, *s.it) }), nil
@@ -169,11 +175,15 @@ func addProhibitions(g *grammar) {
 	clauses.say(g, `$none <adjective> [or <adjective>] [[value|entry|date|number] (in|for)] (<column>|<alternatives>) [allowed] |
 		<adjective> [or <adjective>] [[value|entry|date|number] (in|for)] <column> $forbidden | <adjective> [value] $forbidden (in|for) <column> |
 		no <adjective> [value] (be|be allowed|allowed) (in|for) <column> | <column> : no <adjective> [value] [allowed]`, func(m match) clause {
-		chain := lists.Map(adjectives.all(m), func(t test) link { return link{test: t, hasVerb: true, hasModal: true, negated: true, joiner: "and"} })
-		return about(chain, append(columns.all(m), columnPicks.of(m)...)...)
+		return about(noneOf(adjectives.all(m)), append(columns.all(m), columnPicks.of(m)...)...)
 	})
-	clauses.say(g, `$none <column> <bound> [allowed] | <column> <bound> $forbidden`, func(m match) clause {
-		return about(saying(bounds.of(m).test(), true), columns.of(m))
+	clauses.say(g, `$none <column> <bound> [or <bound>] [allowed] | <column> [that be] <bound> [or <bound>] $forbidden`, func(m match) clause {
+		return about(noneOf(lists.Map(bounds.all(m), bound.test)), columns.of(m))
+	})
+	clauses.say(g, `(it be $not (acceptable|allowed|permitted|ok|valid) for | [we] (do not|never) (allow|want|permit)) <subject> to (be <quality>|<action>) |
+		[we] (do not|never) (let <subject> (be <quality>|<action>) | leave <subject> <adjective>) | under no circumstance ($must|$may) <subject> (be <quality>|<action>) |
+		[we] (do not|never) (allow|accept|want) <subject> (of|that be) <quality>`, func(m match) clause {
+		return about(saying(slices.Concat(qualities.all(m), actions.all(m), adjectives.all(m))[0], true), subjects.of(m))
 	})
 	clauses.say(g, `$none <column> in the future`, func(m match) clause { return about(saying(compared(sqlexpr.OpGreater, now), true), columns.of(m)) })
 	clauses.say(g, `<values> be $not (allowed|permitted|accepted|[a] valid) [value] [for|in|as] <column>`, func(m match) clause {

@@ -40,7 +40,7 @@ var (
 	plainEndings = wordSet("id code number address name flag amount percent kg g cm mm km usd eur gbp year day minute c f celsius ms second sec cent")
 	// familyEndings can be put after any name of a family, as in "battery level".
 	familyEndings = map[rules.Family][]string{
-		rules.FamilyNumber: {"level", "reading", "score", "amount", "figure"}, rules.FamilyText: {"code", "name", "text", "label"}, rules.FamilyBoolean: {"flag"},
+		rules.FamilyNumber: {"level", "score", "amount", "figure"}, rules.FamilyText: {"code", "name", "text", "label"}, rules.FamilyBoolean: {"flag"},
 	}
 	// addedEndings can be put after one, as in "phone number".
 	addedEndings = map[string][]string{
@@ -61,12 +61,18 @@ func newVocabulary(setting Setting) *vocabulary {
 		v.names[i] = map[string][]rules.Column{}
 	}
 	for i, column := range setting.Table.Columns {
-		if words := singularWords(column.Name); len(words) == 2 && words[1] == "id" && (i == 0 || v.profiles[column.Name].Singles > max(v.profiles[column.Name].Present-1, 0)) {
+		if words := singularWords(column.Name); len(words) == 2 && words[1] == "id" && (i == 0 || v.profiles[column.Name].Present > 0) && !v.repeats(column.Name, i == 0) {
 			v.nouns[words[0]] = true
 		}
 		v.learn(column)
 	}
 	return v
+}
+
+// repeats reports whether a column's values are shared by rows. A lenient answer overlooks a few faults.
+func (v *vocabulary) repeats(column string, lenient bool) bool {
+	c := v.profiles[column]
+	return c.Distinct < c.Present && (!lenient || c.Distinct*10 < c.Present*7)
 }
 
 func singularWords(text string) []string { return lists.Map(rules.NameWords(text), rules.Singular) }
@@ -84,11 +90,12 @@ func (v *vocabulary) learn(column rules.Column) {
 	words = spelledOut(words)
 	last, head := words[len(words)-1], words[:len(words)-1]
 	add(respelledName, looseKey(words))
+	add(shortenedName, stemmedKey(words))
 	for _, ending := range addedEndings[last] {
 		add(respelledName, looseKey(append(slices.Clip(words), ending)))
 	}
 	for _, ending := range familyEndings[column.Type.Family()] {
-		add(shortenedName, looseKey(append(slices.Clip(words), ending)))
+		add(shortenedName, stemmedKey(append(slices.Clip(words), ending)))
 	}
 	if column.Type.Family() == rules.FamilyTime {
 		if !timeEndings[last] {
@@ -96,18 +103,18 @@ func (v *vocabulary) learn(column rules.Column) {
 		}
 		for _, ending := range []string{"date", "time", "timestamp"} {
 			if len(head) > 0 {
-				add(shortenedName, looseKey(append(slices.Clip(head), ending)))
+				add(shortenedName, stemmedKey(append(slices.Clip(head), ending)))
 			}
 		}
 	}
 	if plainEndings[last] && !v.nouns[strings.Join(head, " ")] || last == "at" || last == "on" {
-		add(shortenedName, looseKey(head))
+		add(shortenedName, stemmedKey(head))
 	}
 	for i := 1; i < len(words); i++ {
 		if rest := words[i:]; v.nouns[strings.Join(words[:i], " ")] || i == 1 && (words[0] == "is" || words[0] == "ha") {
 			add(respelledName, looseKey(rest))
 		} else if len(rest) > 1 || !plainEndings[last] && !timeEndings[last] && !structural[last] {
-			add(shortenedName, looseKey(rest))
+			add(shortenedName, stemmedKey(rest))
 		}
 	}
 }
@@ -122,24 +129,27 @@ func spelledOut(words []string) (full []string) {
 	return full
 }
 
-// looseKey is the same for "date of birth" and birth_date, and for "shipping date" and ship_date.
+// looseKey is the same for "date of birth" and birth_date.
 func looseKey(words []string) string {
 	if of := slices.Index(words, "of"); of > 0 && of < len(words)-1 {
 		words = slices.Concat(words[of+1:], words[:of])
 	}
-	return strings.Join(lists.Map(words, stem), "")
+	return strings.Join(words, "")
 }
 
+// stemmedKey is also the same for "shipping date" and ship_date.
+func stemmedKey(words []string) string { return looseKey(lists.Map(words, stem)) }
+
 func stem(word string) string {
-	for _, ending := range []string{"ation", "ment", "ing", "ion", "ed", "y", "e"} {
-		if cut, found := strings.CutSuffix(word, ending); found && len(cut) > 2 {
+	for _, ending := range []string{"ment", "ing", "ion", "ed", "y", "e"} {
+		if cut, found := strings.CutSuffix(word, ending); found && len(cut) > 3 {
 			if cut[len(cut)-1] == cut[len(cut)-2] {
 				cut = cut[:len(cut)-1]
 			}
-			return strings.TrimSuffix(cut, "at")
+			return cut
 		}
 	}
-	return strings.TrimSuffix(word, "at")
+	return word
 }
 
 // named returns the column that some tokens name. If they could name several, it has a fault.
@@ -155,12 +165,8 @@ func (p *parser) named(from, to int) (operand, bool) {
 		return operand{}, false
 	}
 	words := slices.Concat(lists.Map(p.tokens[from:to], func(t token) []string { return singularWords(t.text) })...)
-	for sureness, names := range p.names {
-		key := strings.Join(words, "")
-		if sureness != exactName {
-			key = looseKey(spelledOut(words))
-		}
-		if found := names[key]; len(found) > 1 {
+	for sureness, key := range []string{strings.Join(words, ""), looseKey(spelledOut(words)), stemmedKey(spelledOut(words))} {
+		if found := p.names[sureness][key]; len(found) > 1 {
 			return operand{fault: refusal("“%s” could be %s. Use the column's own name.", text,
 				strings.Join(lists.Map(found, func(c rules.Column) string { return c.Name }), " or "))}, true
 		} else if len(found) == 1 {
@@ -223,13 +229,13 @@ func addColumns(g *grammar) {
 	})
 	rowNouns.scan(g, func(p *parser, at int) (readings []reading) {
 		for end := at + 1; end <= min(at+3, len(p.tokens)); end++ {
-			if p.nouns[strings.Join(lists.Map(p.tokens[at:end], func(t token) string { return t.word }), " ")] {
-				readings = append(readings, reading{end, true})
+			if noun := strings.Join(lists.Map(p.tokens[at:end], func(t token) string { return t.word }), " "); p.nouns[noun] {
+				readings = append(readings, reading{end, noun})
 			}
 		}
 		return readings
 	})
-	columns.say(g, `[$the] [(value|entry) (in|of|for) [the]] [<noun>] [column|field] <name> [column|field] [value] [(of|for|on|in) [$the] <noun>]`, columnNames.of)
+	columns.say(g, `[$the] [(value|entry) (in|of|for) [the]] [<noun>] [column|field] <name> [column|field] [value|reading] [(of|for|on|in) [$the] <noun>]`, columnNames.of)
 	columnLists.say(g, `<column> [(,|[,] and) <columns>]`, func(m match) []operand { return append(columns.all(m), columnLists.of(m)...) })
 	columnPicks.say(g, `<column> (, <alternatives> | [,] (or|nor|and/or) (<column>|<alternatives>))`, func(m match) []operand {
 		return append(columns.all(m), columnPicks.of(m)...)

@@ -109,8 +109,10 @@ func (b bound) convert(s *scene, subject operand, unit string) error {
 		}
 	case unit == "%" && (own != "%" && (spread == nil || spread.At(0.95).Number > 100) || spread != nil && spread.At(0.95).Number <= 1):
 		return refusal("It is not clear whether %s holds 100%% as 100 or as 1. Give the plain number.", subject)
-	case unit != own && (own != "" || unit == "mixed" || unit == "cent" || isDuration(unit)):
+	case unit != own && (own != "" || unit == "mixed" || unit == "cent" || unit == "m" || isDuration(unit)):
 		return refusal("It is not clear that %s is measured in that unit. Give the plain number.", subject)
+	case unit != own && unit != "money" && unit != "count":
+		s.note("It takes " + subject.String() + " to be measured in " + unit + ".")
 	}
 	return nil
 }

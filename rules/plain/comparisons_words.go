@@ -43,6 +43,7 @@ func addComparisons(g *grammar) {
 	actions.say(g, `have a (minimum|maximum) [value] of <operand>`, func(m match) test { return compared(extremeOf(m), operands.of(m)) })
 	actions.say(g, `(have|hold|contain|take) [only] [a] (value|number) <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `(start|begin) (at|from) <number>`, func(m match) test { return compared(sqlexpr.OpGreaterEqual, numbers.of(m)) })
+	actions.say(g, `go back no (further|farther) than <operand>`, func(m match) test { return compared(sqlexpr.OpGreaterEqual, operands.of(m)) })
 	actions.say(g, `(top|max) out at <number>`, func(m match) test { return compared(sqlexpr.OpLessEqual, numbers.of(m)) })
 	qualities.say(g, `kept <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `(go|turn|become|stay|remain) <adjective>`, adjectives.of)

@@ -11,6 +11,7 @@ const (
 	sentences    symbol[statement]        = "sentence"
 	statements   symbol[statement]        = "statement"
 	demands      symbol[[]clause]         = "demands"
+	allOf        symbol[[]clause]         = "allof"
 	conditions   symbol[condition]        = "condition"
 	suppositions symbol[supposition]      = "supposition"
 	clauses      symbol[clause]           = "clause"
@@ -42,24 +43,26 @@ const (
 	classSets    symbol[string]           = "classes"
 	regexes      symbol[string]           = "regex"
 	dateFormats  symbol[string]           = "dateformat"
-	rowNouns     symbol[bool]             = "noun"
+	rowNouns     symbol[string]           = "noun"
 	knownValues  symbol[condition]        = "known"
 	targets      symbol[target]           = "target"
 )
 
+var sieves = map[string]func(*parser, []reading) []reading{string(clauses): siftClauses, string(predicates): siftPredicates}
+
 var english = sync.OnceValue(func() *grammar {
-	g := &grammar{productions: map[string][]production{}, phrases: map[string]string{
-		"must":      `must | should | shall | will | have [got] to | need to | ought to | be (required|supposed|expected|meant) to`,
+	g := &grammar{productions: map[string][]production{}, sieves: sieves, phrases: map[string]string{
+		"must":      `must | should | shall | will | have [got] to | gotta | need to | ought to | be (required|supposed|expected|meant) to`,
 		"may":       `can | may | be [only] (allowed|permitted) to`,
 		"not":       `not [ever] | never`,
-		"mustnot":   `($must|$may|do) $not | be $not (allowed|permitted|supposed) to | never`,
-		"always":    `always | all | each | also | both | really`,
+		"mustnot":   `($must|$may|do) $not | be $not (allowed|permitted|supposed) to | ($must|$may) under no circumstance | never`,
+		"always":    `always | all | each | also | both | really | [only] ever | therefore`,
 		"the":       `the | a | each | every | all [of] [the] | any | their | our`,
 		"if":        `if | when | whenever | where | wherever | in case [where] | as long as | provided that | once`,
 		"and":       `, | [,] (and|but)`,
 		"given":     `present | provided | given | supplied | set | filled [in|out] | populated | specified | entered | recorded`,
 		"absent":    `empty | blank | missing | absent | unset | omitted | left (empty|blank|out)`,
-		"ifgiven":   `[OPEN] (if|when|where|whenever) [(it|they|one) be] ($given | not null | not $absent | there) [CLOSE]`,
+		"ifgiven":   `[OPEN] (if|when|where|whenever) ([(it|they|one) be] ($given | not null | not $absent | known) | (it|they) (be there | exist) | there be (one|any) | any) [CLOSE]`,
 		"same":      `the same | identical | equal`,
 		"forbidden": `be ($not (allowed|permitted|accepted|acceptable|valid|ok) | forbidden | prohibited | disallowed | invalid | a error) | $must be rejected`,
 		"sign":      `+ | plus | - | minus`,

@@ -49,9 +49,9 @@ var formats = []struct {
 	{`(phone|telephone) number`, "phone phonenumber", matching(`^\+?[ (]*(\d[ ().-]*){7,15}$`)},
 	{`json [string|document|text]`, "json", builtIn("is_valid_json")},
 	{`[$iso] country code`, "countrycode", countryCode},
-	{`[$iso] ((2|two) letter | alpha 2 | alpha-2) [$iso] country code | iso 3166 alpha-2 code`, "", builtIn("is_valid_country_code")},
-	{`[$iso] ((3|three) letter | alpha 3 | alpha-3) [$iso] country code | iso 3166 alpha-3 code`, "", threeLetterCountry},
-	{`[$iso] [(3|three) letter] [$iso] currency [code] | iso 4217 [code]`, "currency currencycode", builtIn("is_valid_currency_code")},
+	{`[$iso] ((2|two) letter | alpha 2 | alpha-2) [$iso] country code | iso (3166|3166-1) alpha-2 [code]`, "", builtIn("is_valid_country_code")},
+	{`[$iso] ((3|three) letter | alpha 3 | alpha-3) [$iso] country code | iso (3166|3166-1) alpha-3 [code]`, "", threeLetterCountry},
+	{`[$iso] [(3|three) letter] [$iso] currency [code]`, "currency currencycode", builtIn("is_valid_currency_code")},
 	{`[$iso] [(2|two) letter] language code`, "languagecode", builtIn("is_valid_language_code")},
 	{`ssn | [us] social security number`, "ssn", builtIn("is_valid_national_id")},
 	{`[us] zip code`, "zip zipcode", matching(`^\d{5}(-\d{4})?$`)},
@@ -94,7 +94,7 @@ func addFormats(g *grammar) {
 	adjectives.means(g, `valid | well formed | (properly|correctly) formatted`, validByName)
 	qualities.means(g, `in a valid format | a valid address`, validByName)
 	actions.means(g, `look valid | have a valid format`, validByName)
-	qualities.say(g, `[a] [$valid] ([(2|two|3|three) letter] $iso | $iso (2|two|3|three) letter) code`, func(m match) test {
+	isoCode := func(m match) test {
 		return test{apply: func(s *scene, subject operand) (claim, error) {
 			words, three := singularWords(subject.column), m.has("3", "three")
 			switch {
@@ -104,14 +104,16 @@ func addFormats(g *grammar) {
 				return builtIn("is_valid_country_code").apply(s, subject)
 			case slices.Contains(words, "country"):
 				return countryCode.apply(s, subject)
-			case slices.Contains(words, "currency") && !m.has("2", "two", "4217"):
+			case slices.Contains(words, "currency") && !m.has("2", "two"):
 				return builtIn("is_valid_currency_code").apply(s, subject)
 			case slices.Contains(words, "language") && !three:
 				return builtIn("is_valid_language_code").apply(s, subject)
 			}
 			return claim{}, errNoMeaning
 		}}
-	})
+	}
+	qualities.say(g, `[a] [$valid] ([(2|two|3|three) letter] $iso | $iso (2|two|3|three) letter) code`, isoCode)
+	actions.say(g, `(conform to|follow|comply with|use) [the] iso (3166|3166-1|4217|639|639-1) [code|standard]`, isoCode)
 	adjectives.means(g, `invalid | malformed`, validByName.not())
 	dateFormats.scan(g, func(p *parser, at int) []reading {
 		if text := p.tokens[at].text; dateFormat.MatchString(text) {

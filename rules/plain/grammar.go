@@ -11,6 +11,8 @@ import (
 type grammar struct {
 	phrases     map[string]string
 	productions map[string][]production
+	// sieves drop the readings of a symbol that can come to nothing, before they multiply.
+	sieves map[string]func(*parser, []reading) []reading
 }
 
 // production finds every reading of a symbol that starts at a token.
@@ -125,8 +127,7 @@ type parser struct {
 	sentence string
 	tokens   []token
 	known    map[place][]reading
-	// reached is how many tokens some reading has accounted for.
-	reached, steps int
+	steps    int
 }
 
 type place struct {
@@ -140,6 +141,9 @@ func (p *parser) read(symbol string, at int) []reading {
 		for _, find := range p.grammar.productions[symbol] {
 			readings = append(readings, find(p, at)...)
 		}
+		if sieve := p.grammar.sieves[symbol]; sieve != nil {
+			readings = sieve(p, readings)
+		}
 		p.known[place{symbol, at}] = readings
 	}
 	return readings
@@ -150,7 +154,7 @@ func (p *parser) walk(elements []element, at int, m match, done func(int, match)
 	if p.steps++; p.steps > mostSteps {
 		return
 	}
-	if p.reached = max(p.reached, at); len(elements) == 0 {
+	if len(elements) == 0 {
 		done(at, m)
 		return
 	}

@@ -23,8 +23,12 @@ func uniqueTogether(s *scene, parts ...operand) (claim, error) {
 	return claim{check: rules.NewRule("is_unique", argument("columns", rules.Texts(names...)))}, nil
 }
 
-func uniqueWithin(group []operand) test {
+// uniqueWithin refuses "unique per order" in a table of orders that has several rows for each.
+func uniqueWithin(group []operand, noun string) test {
 	return test{sort: uniqueness, apply: func(s *scene, subject operand) (claim, error) {
+		if ids := s.names[exactName][noun+"id"]; noun != "" && len(ids) > 0 && ids[0].Name != subject.column && s.repeats(ids[0].Name, true) {
+			return claim{}, refusal("Say “unique per %s”, or just “unique”.", ids[0].Name)
+		}
 		return uniqueTogether(s, append(slices.Clip(group), subject)...)
 	}}
 }
@@ -78,7 +82,7 @@ func addKeys(g *grammar) {
 	g.phrases["overall"] = `(across|in|within|throughout|over) ([the] [whole|entire] (table|dataset|file) | [all] [the] <noun>) | (for|per|to|on) [each|every] <noun>`
 	g.phrases["group"] = `(per|within|for|in) [each|every|a|the same|a given] <columns>`
 	g.phrases["repeated"] = `duplicated | repeated | reused | a duplicate | used (twice|more than once)`
-	unique := func(m match) test { return uniqueWithin(columnLists.of(m)) }
+	unique := func(m match) test { return uniqueWithin(columnLists.of(m), rowNouns.of(m)) }
 	repeated := func(m match) test { return test{unique(m).not().apply, uniqueness} }
 	adjectives.say(g, `unique | distinct`, unique)
 	adjectives.say(g, `duplicate | duplicated | repeated`, repeated)
@@ -99,7 +103,7 @@ func addKeys(g *grammar) {
 	clauses.say(g, `[the|each|every] $pair [of] (<columns> | OPEN <columns> CLOSE) $isunique | [the|each|every] (<columns> | OPEN <columns> CLOSE) $pair $isunique |
 		OPEN <column> , <columns> CLOSE $isunique | <columns> [,] (together|combined|in combination|taken together) [,] $isunique | together [,] <columns> $isunique |
 		<columns> $isunique (together | in combination | as a (pair|combination)) | <columns> [together] [$must] (uniquely identify|identify) [a|each|every|the] <noun> |
-		<columns> [together] [$must] (form|make) a unique (key|$pair) | [there [$must] be] [only|at most|exactly] one <noun> (per|for each) <columns> |
+		<columns> [together] [$must] (form|make) a unique (key|$pair) | [there [$must] be] [only|at most|exactly|just] one <noun> (per|for each) <columns> |
 		no (two|2) <noun> [$must|$may] [ever] (have|share) [the same|a] <columns> | (two|2) <noun> $mustnot (have|share) [the same|a] <columns> |
 		(we|there) $mustnot (have|see|be) (the same <columns> (twice|more than once) | (two|2) <noun> with the same <columns>) |
 		the same <columns> $mustnot (appear|occur|be used) (twice|more than once) | <noun> $mustnot share [a|the same] <columns> |

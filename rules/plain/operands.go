@@ -36,10 +36,11 @@ func (o operand) String() string { return cmp.Or(o.column, sqlexpr.Format(o.sql)
 func (o operand) isConstant() bool { return o.amount != nil || !o.from.IsZero() }
 
 var (
-	numberText  = regexp.MustCompile(`^([-−+]?)([$€£]?)((?:\d[\d,]*)?\.?\d+)([kK%]?)$`)
-	numberWords = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty")
-	roundWords  = map[string]int64{"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-	multipliers = map[string]int64{"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
+	numberText    = regexp.MustCompile(`^([-−+]?)([$€£]?)((?:\d[\d,]*)?\.?\d+)([kK%]?)$`)
+	groupedByDots = regexp.MustCompile(`^[1-9]\d{0,2}\.\d00$`)
+	numberWords   = strings.Fields("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty")
+	roundWords    = map[string]int64{"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
+	multipliers   = map[string]int64{"hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 	// units gives each unit one name.
 	units = map[string]string{
 		"character": "character", "digit": "digit", "percent": "%", "%": "%", "dollar": "money", "euro": "money", "usd": "money", "eur": "money", "gbp": "money", "cent": "cent",
@@ -61,6 +62,9 @@ func whole(n int64) operand { return constant(big.NewRat(n, 1), "") }
 func scanNumber(p *parser, at int) []reading {
 	amount, unit, word := new(big.Rat), "", p.wordAt(at)
 	if parts := numberText.FindStringSubmatch(p.tokens[at].text); parts != nil && word != "" && len(parts[3]) < 40 {
+		if groupedByDots.MatchString(parts[3]) {
+			return nil // 1.500 could be thousands or a fraction
+		}
 		amount.SetString(strings.Replace(parts[1], "−", "-", 1) + strings.ReplaceAll(parts[3], ",", ""))
 		if unit = units[parts[4]]; strings.EqualFold(parts[4], "k") {
 			amount.Mul(amount, big.NewRat(1000, 1))

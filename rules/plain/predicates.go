@@ -23,6 +23,9 @@ type link struct {
 	distributes bool
 }
 
+// isBare reports whether the link is a value and nothing else.
+func (l link) isBare() bool { return l.is(bareValue) && !l.hasVerb }
+
 func linkOf(m match) link {
 	l := link{test: qualities.of(m), negated: m.has("not", "never"), hasVerb: m.has("be") || len(actions.all(m)) > 0}
 	if l.apply == nil {
@@ -31,8 +34,8 @@ func linkOf(m match) link {
 	may := m.has("can", "may", "allowed", "permitted")
 	l.hasModal = may || m.has("must", "should", "shall", "will", "to", "do")
 	l.reaches = l.negated && l.hasVerb && (l.hasModal || !m.has("be"))
-	if m.has("only") && l.is(presence|absence) {
-		l.test = refused(errNoMeaning) // "can only be set when …" is about when, and demands no value
+	if m.has("only") && l.is(presence|absence) || may && m.has("also") && !l.negated {
+		l.test = refused(errNoMeaning) // "can only be set when …" is about when, and "can also be" limits nothing
 	}
 	l.permits = may && !l.negated && !m.has("only")
 	l.distributes = m.has("each", "both", "all")
@@ -89,7 +92,7 @@ func settled(chain []link) ([]link, error) {
 	for i := 1; i < len(chain); i++ {
 		l, before := &chain[i], chain[i-1]
 		switch {
-		case l.is(bareValue) && !l.hasVerb && (l.joiner != "or" && !l.negated || !l.negated && !before.is(absence) && !before.is(sign)):
+		case l.isBare() && !l.negated && (l.joiner != "or" || !before.is(absence|sign)):
 			return nil, errNoMeaning
 		case l.joiner == "or" && before.negated && (l.hasModal || l.negated):
 			return nil, errAmbiguous

@@ -84,12 +84,16 @@ func (v *vocabulary) understand(sentence string, it *operand) (meaning, error) {
 	}
 	var meanings []meaning
 	var fault error
+	understood := 0
 	for _, r := range readings {
-		if r.end < len(p.tokens) {
-			continue
-		}
 		s := &scene{vocabulary: v, it: it}
 		made, err := r.meaning.(statement)(s)
+		if r.end < len(p.tokens) {
+			if err == nil {
+				understood = max(understood, r.end)
+			}
+			continue
+		}
 		if err == nil && len(made) == 0 {
 			err = errOnlyAllows
 		}
@@ -100,7 +104,7 @@ func (v *vocabulary) understand(sentence string, it *operand) (meaning, error) {
 		}
 	}
 	if len(meanings) == 0 {
-		return meaning{}, cmp.Or(fault, p.stuck())
+		return meaning{}, cmp.Or(fault, p.stuck(understood))
 	}
 	// A reading that takes every name as it stands beats one that has to complete a name.
 	slices.SortStableFunc(meanings, func(a, b meaning) int { return cmp.Compare(len(a.notes), len(b.notes)) })
@@ -118,18 +122,17 @@ func (m meaning) words() string {
 
 func (v *vocabulary) normalized(rule rules.Rule) rules.Rule { return check.Normalize(rule, v.Table) }
 
-// stuck says where a sentence that has no reading stopped making sense.
-func (p *parser) stuck() error {
-	first := slices.IndexFunc(p.tokens, func(t token) bool { return !structural[t.word] })
-	for at := range p.tokens {
-		if len(p.read(string(columnNames), at)) == 0 {
-			continue
-		}
-		if p.reached < len(p.tokens) && p.reached > 0 {
-			return refusal("The part “%s” was not understood.", p.written(p.reached, len(p.tokens)))
-		}
-		return refusal("What it says about “%s” was not understood. Put values in quotes, and use the columns' own names.", p.written(at, p.read(string(columnNames), at)[0].end))
+// stuck says where a sentence stopped making sense, given how many of its tokens did.
+func (p *parser) stuck(understood int) error {
+	if understood > 0 {
+		return refusal("The part “%s” was not understood, so none of the sentence was used.", strings.TrimLeft(p.written(understood, len(p.tokens)), ", "))
 	}
+	for at := range p.tokens {
+		if names := p.read(string(columnNames), at); len(names) > 0 {
+			return refusal("What it says about “%s” was not understood. Put values in quotes, and use the columns' own names.", p.written(at, names[len(names)-1].end))
+		}
+	}
+	first := slices.IndexFunc(p.tokens, func(t token) bool { return !structural[t.word] })
 	if first >= 0 {
 		names := lists.Map(p.Table.Columns, func(c rules.Column) string { return c.Name })
 		if nearest := sqlexpr.Nearest(p.tokens[first].text, names); nearest != "" {

@@ -26,8 +26,8 @@ func TestWhatIsSaidOfEachSentence(t *testing.T) {
 		"Rules:\n1. amount is at least 1\n2. status is one of new, old":   "amount is at least 1|status is one of new, old",
 		"amount must be\nat least 1\nif status is 'it. Is'":               "amount is at least 1, where status is it. Is",
 		"If gift is true:\n- amount is 0\n- day is required":              "amount equals 0, where gift is true|day is present, where gift is true",
-		"amount is required. Amount is nice.":                             "amount is present|“nice”",
-		"amount is positive and sings loudly at night":                    "“at night”",
+		"amount is required. Amount is nice.":                             "amount is present|about “Amount”",
+		"amount is positive and sings loudly at night":                    "“and sings loudly at night”",
 		"amuont is required":   "Did you mean amount?",
 		"name is required":     "no column",
 		"status is at least 3": "status is text",
@@ -70,7 +70,7 @@ func TestLongSentencesAreReadOrRefusedInBoundedWork(t *testing.T) {
 	for text, understood := range map[string]bool{
 		"status is one of " + strings.Repeat("'a', ", 250) + "'b'":                  true,
 		strings.Repeat("amount is positive, ", 20) + "day is required":              true,
-		strings.Repeat("amount is 1 or 2 and ", 90) + "amount is 1":                 false,
+		strings.Repeat("amount is 1 or 2 and ", 200) + "amount is 1":                false,
 		strings.Repeat("(", 250) + "amount" + strings.Repeat(")", 250) + " is nice": false,
 		"status is one of " + strings.Repeat("a, ", 5000):                           false,
 	} {

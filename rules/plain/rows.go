@@ -1,10 +1,13 @@
 package plain
 
 import (
+	"math/big"
 	"regexp"
 	"slices"
+	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -105,6 +108,15 @@ func scanKnownValue(p *parser, at int) (readings []reading) {
 	return readings
 }
 
+// scanKnownPlural reads "contractors" as the rows that have the value "contractor".
+func scanKnownPlural(p *parser, at int) []reading {
+	if t := p.tokens[at]; t.isWord() && !strings.EqualFold(t.text, t.word) && !p.nouns[t.word] && len(p.read(string(columnNames), at)) == 0 {
+		singular := &parser{vocabulary: p.vocabulary, sentence: t.word, tokens: tokensOf(t.word)}
+		return lists.Map(scanKnownValue(singular, 0), func(r reading) reading { return reading{at + 1, r.meaning} })
+	}
+	return nil
+}
+
 // addRows adds what is said of rows, as in "every shipped order needs a ship date".
 func addRows(g *grammar) {
 	knownValues.scan(g, scanKnownValue)
@@ -131,6 +143,23 @@ func addRows(g *grammar) {
 	g.phrases["has"] = `have | carry | include | contain | come with`
 	rowsMeant.means(g, `<noun>`, nil)
 	rowsMeant.say(g, `<known> <noun> | <noun> [(that|which|who) be] marked [as] <known> | <noun> (that|which|who) (be|have been) <known> | <noun> (in|from) [the] <known>`, knownValues.of)
+	rowsMeant.say(g, `<known> (or|and) <known> <noun>`, func(m match) condition {
+		return supposition{knownValues.all(m), []string{"or"}}.condition
+	})
+	rowsMeant.scan(g, scanKnownPlural)
+	rowsMeant.say(g, `<noun> (except|other than) <rows>`, func(m match) condition { return rowsMeant.of(m).unmet })
+	rowsMeant.say(g, `<noun> [who be|that be] (<quality> | [aged] (under|over) <number>)`, func(m match) condition {
+		age := qualities.of(m)
+		if m.has("under") {
+			age = aged(bound{{sqlexpr.OpLess, numbers.of(m)}})
+		} else if m.has("over") {
+			age = aged(bound{{sqlexpr.OpGreater, numbers.of(m)}})
+		}
+		if n := numbers.of(m); n.amount != nil && (n.unit != "" || n.amount.Cmp(big.NewRat(100, 1)) >= 0) {
+			age = refused(errNoMeaning) // "orders over 500" are not old
+		}
+		return supposed(ofAge(saying(age, false)))
+	})
 	rowsMeant.say(g, `<noun> (where|whose|in which|for which) <condition>`, conditions.of)
 	rowsMeant.say(g, `<noun> (with | without | (that|which|who) have) <possessions>`, func(m match) condition {
 		return supposed(owning(possessions.of(m), m.has("without")))

@@ -43,22 +43,22 @@ func Sentences(text string) (sentences []string) {
 // leads into it.
 func linesOf(text string) (lines []string) {
 	inList := false
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
+	for written := range strings.Lines(text) {
+		line := strings.TrimSpace(written)
 		item, last := bullet.ReplaceAllString(line, ""), len(lines)-1
 		switch {
 		case line == "" || title.MatchString(line):
 			inList = false
 		case last >= 0 && strings.HasSuffix(lines[last], ":"):
 			lines[last], inList = lines[last]+" "+item, true
-		case inList:
+		case inList && (item != line || !strings.HasPrefix(written, line)): // a bullet, or indented
 			lines[last] = strings.TrimRight(lines[last], ".;,") + ", " + item
 		case last >= 0 && unfinished.MatchString(lines[last]):
 			lines[last] += " " + item
 		case last >= 0 && item == line && continues(line):
 			lines[last] = strings.TrimRight(lines[last], ".") + " " + line
 		default:
-			lines = append(lines, item)
+			lines, inList = append(lines, item), false
 		}
 	}
 	return lines

@@ -58,6 +58,9 @@ func (p supposition) condition(s *scene) (claim, error) {
 
 // unmet also picks the rows for which a missing value leaves the condition open.
 func (c condition) unmet(s *scene) (claim, error) {
+	if c == nil {
+		return claim{}, errNoMeaning
+	}
 	met, err := c(s)
 	if err != nil || met.holds == nil {
 		return claim{}, errNoMeaning
@@ -91,6 +94,27 @@ func provided(where condition, all ...clause) statement {
 			}
 		}
 		return made, nil
+	}
+}
+
+// eitherClause is "a must be so, or b must be so", each about a column of its own.
+func eitherClause(pair []clause) clause {
+	return func(s *scene) ([]claim, error) {
+		var sides []claim
+		var about []string
+		for _, c := range pair {
+			claims, err := c(s)
+			if err != nil {
+				return nil, err
+			}
+			side, err := joined(claims, sqlexpr.And)
+			if err != nil || s.it == nil || slices.Contains(about, s.it.String()) || len(claims) > 1 {
+				return nil, errNoMeaning
+			}
+			sides, about = append(sides, side), append(about, s.it.String())
+		}
+		s.it = nil
+		return one(anyOf(sides))
 	}
 }
 
@@ -134,7 +158,10 @@ func followed(c clause, where condition) statement {
 
 func addStatements(g *grammar) {
 	addConditions(g)
-	demands.say(g, `<clause> [$and <demands>]`, func(m match) []clause { return append(clauses.all(m), demands.of(m)...) })
+	conjunction := func(m match) []clause { return append(clauses.all(m), allOf.of(m)...) }
+	demands.say(g, `<clause> [$and <allof>]`, conjunction)
+	allOf.say(g, `<clause> [$and <allof>]`, conjunction)
+	demands.say(g, `[either] <clause> [,] or [else] <clause>`, func(m match) []clause { return []clause{eitherClause(clauses.all(m))} })
 	g.phrases["where"] = `$if <supposition> | (for|on|in|among) [$the] <rows>`
 	g.phrases["unless"] = `(unless | except (when|if|where)) <supposition> | except [for|on|in] [$the] <rows>`
 	where := func(m match) condition {
@@ -143,14 +170,8 @@ func addStatements(g *grammar) {
 		}
 		return rowsMeant.of(m)
 	}
-	unless := func(m match) condition {
-		if where(m) == nil {
-			return supposed(failing(errNoMeaning))
-		}
-		return where(m).unmet
-	}
 	statements.say(g, `$where [,|:] [then] <demands>`, func(m match) statement { return provided(where(m), demands.of(m)...) })
-	statements.say(g, `$unless [,] <demands>`, func(m match) statement { return provided(unless(m), demands.of(m)...) })
+	statements.say(g, `$unless [,] <demands>`, func(m match) statement { return provided(where(m).unmet, demands.of(m)...) })
 	statements.say(g, `$if <supposition> [,] [then] <demands> [,] (otherwise|else) [,] <demands>`, func(m match) statement {
 		branches := demands.all(m)
 		return func(s *scene) ([]rules.Rule, error) {
@@ -166,7 +187,7 @@ func addStatements(g *grammar) {
 		}
 	})
 	statements.say(g, `<clause> [,] $where`, func(m match) statement { return followed(clauses.of(m), where(m)) })
-	statements.say(g, `<clause> [,] $unless`, func(m match) statement { return followed(clauses.of(m), unless(m)) })
+	statements.say(g, `<clause> [,] $unless`, func(m match) statement { return followed(clauses.of(m), where(m).unmet) })
 	statements.say(g, `<columns> be (only (required|mandatory) | (required|mandatory) only) $where`, func(m match) statement {
 		return provided(where(m), about(saying(given, false), columnLists.of(m)...))
 	})

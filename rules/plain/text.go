@@ -2,6 +2,7 @@ package plain
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"dqstudio/rules"
@@ -40,6 +41,30 @@ func scanRegex(p *parser, at int) []reading {
 	return []reading{{end, t.text}}
 }
 
+// scanSeenPrefix reads "starts with http". A word in small letters counts if values do start with it.
+func scanSeenPrefix(p *parser, at int) []reading {
+	if verb := p.wordAt(at); verb != "start" && verb != "begin" || p.wordAt(at+1) != "with" || p.wordAt(at+2) == "" || structural[p.wordAt(at+2)] {
+		return nil
+	}
+	prefix := p.tokens[at+2].text
+	return []reading{{at + 3, test{apply: func(s *scene, subject operand) (claim, error) {
+		if !slices.ContainsFunc(s.profiles[subject.column].Top, func(f rules.Frequency) bool { return strings.HasPrefix(f.Value, prefix) }) {
+			return claim{}, errNoMeaning
+		}
+		return having("startswith", []string{prefix}).apply(s, subject)
+	}}}}
+}
+
+// positively is a test with an "and" in it, which a "not" would make unclear.
+func positively(t test) test {
+	return test{apply: func(s *scene, subject operand) (claim, error) {
+		if s.excluding {
+			return claim{}, errAmbiguous
+		}
+		return t.apply(s, subject)
+	}}
+}
+
 // having is the test that text starts with, ends with or contains one of some texts.
 func having(function string, texts []string) test {
 	return ofCodes(func(o operand) claim {
@@ -66,9 +91,14 @@ func boundOrNumber(m match) bound {
 func addText(g *grammar) {
 	literals.scan(g, scanLiteral)
 	regexes.scan(g, scanRegex)
-	literalSets.say(g, `[a|the] [letter|prefix|suffix|word|text|string|character] <literal> [sign|symbol|character|prefix] [(,|[,] or) <literals>]`, func(m match) []string {
-		return append(literals.all(m), literalSets.of(m)...)
+	g.phrases["text"] = `[a|the] [letter|prefix|suffix|word|text|string|character] <literal> [sign|symbol|character|prefix]`
+	literalSets.say(g, `$text [[, $text [, $text [, $text]]] [,] or <literals>]`, func(m match) []string { return append(literals.all(m), literalSets.of(m)...) })
+	actions.say(g, `(contain|include) [both] $text and $text`, func(m match) test {
+		texts := literals.all(m)
+		return positively(both(having("contains", texts[:1]), having("contains", texts[1:])))
 	})
+	actions.say(g, `have $text in (it|them)`, func(m match) test { return having("contains", literals.all(m)) })
+	actions.scan(g, scanSeenPrefix)
 	for function, verb := range map[string]string{"startswith": `(start|begin) with`, "endswith": `end (with|in)`, "contains": `contain|include`} {
 		actions.say(g, `(`+verb+`) [either] <literals>`, func(m match) test {
 			if function == "contains" && numberText.MatchString(literalSets.of(m)[0]) {

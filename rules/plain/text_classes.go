@@ -23,9 +23,11 @@ func addClasses(g *grammar) {
 	qualities.means(g, `alphanumeric [only] | alpha numeric`, matching(`^[A-Za-z0-9]*$`))
 	qualities.means(g, `alphabetic [only]`, matching(`^\p{L}*$`))
 	some := func(m match) test { return matching(`[` + classSets.of(m) + `]`) }
-	actions.say(g, `(contain|have|include) [any|a] <class> [[,] or <classes>] [in (it|them)]`, func(m match) test {
+	actions.say(g, `(contain|have|include) [any|a|at least one] <class> [[,] or <classes>] [in (it|them)]`, func(m match) test {
 		return test{apply: func(s *scene, subject operand) (claim, error) {
-			if !s.excluding && !s.supposing && !m.has("a") {
+			if m.has("one") && classes.of(m) == "0-9" {
+				return claim{}, errNoMeaning // digits are counted
+			} else if !s.excluding && !s.supposing && !m.has("a", "one") {
 				return claim{}, refusal("Say “contains only …” or “contains a …”.")
 			}
 			return matching(`[`+classes.of(m)+classSets.of(m)+`]`).apply(s, subject)

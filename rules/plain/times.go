@@ -162,7 +162,7 @@ func addTimes(g *grammar) {
 		}
 		return compared(sqlexpr.OpGreater, factors.of(m))
 	})
-	qualities.say(g, `[from] (within|in|from) the (last|past|previous|next|coming) (<number>|hour|day|week|month|year)`, func(m match) test {
+	qualities.say(g, `[from] (within|in|from) the (last|past|next|coming) (<number>|hour|day|week|month|year)`, func(m match) test {
 		distance := upTo(m)
 		if len(numbers.all(m)) == 0 {
 			distance[1].limit = constant(big.NewRat(1, 1), m.words[len(m.words)-1])

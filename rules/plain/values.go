@@ -36,6 +36,8 @@ var (
 		legitimate real fake weird odd strange unusual normal similar whatever anything something nothing etc so such else garbage junk gibberish nonsense rubbish
 		meaningful recent old stale outdated fresh long short high low large small big changed updated modified edited repeated used known allowed
 		misspelled truncated ambiguous incorrect inconsistent offensive unexpected unrecognised unrecognized different suspicious important european foreign`)
+	openEnded   = wordSet("etc similar whatever anything something so such else")
+	verbs       = wordSet("be must should")
 	neverValues = wordSet("null empty blank not and")
 	shortCode   = regexp.MustCompile(`^[A-Z]{1,3}$`)
 	capitalised = regexp.MustCompile(`^[\p{Lu}\d]`)
@@ -56,7 +58,7 @@ func scanValues(p *parser, at int) (readings []reading) {
 			if _, item.isColumn = p.named(at, i); p.tokens[at].quoted {
 				item = listItem{text: p.tokens[at].text, quoted: true}
 			}
-			if i == end || structural[p.wordAt(i)] || len(p.read(string(columnNames), i)) > 0 {
+			if i == end && !p.goesOn(end) || i < end && (structural[p.wordAt(i)] || len(p.read(string(columnNames), i)) > 0) {
 				readings = append(readings, reading{i, valueList{append(slices.Clip(list.items), item), list.joiner}})
 			}
 			if i == end {
@@ -72,12 +74,21 @@ func scanValues(p *parser, at int) (readings []reading) {
 		} else if list.joiner != "" {
 			break // "a or b, c" is no list
 		}
-		if end == at || next == end {
+		if end == at || next == end || slices.ContainsFunc(p.tokens[at:end], func(t token) bool { return verbs[t.word] }) && !p.isValue(p.written(at, end)) {
 			break
 		}
 		at = next
 	}
 	return readings
+}
+
+// goesOn reports whether a comma and then plainly one more value follow.
+func (p *parser) goesOn(at int) bool {
+	if p.wordAt(at) != "," || at+2 >= len(p.tokens) || p.wordAt(at+2) != "," {
+		return false
+	}
+	next := p.tokens[at+1]
+	return len(p.read(string(columnNames), at+1)) == 0 && (next.quoted || !structural[next.word])
 }
 
 // isCodeAt tells Oregon from "or" in "CA, OR or WA".
@@ -193,6 +204,8 @@ func (l valueList) textsFor(s *scene, column string, announced bool) (texts []st
 			return nil, errNoMeaning
 		case found:
 			known++
+		case announced && len(item.words) == 1 && vague[item.words[0].word] && !openEnded[item.words[0].word]:
+			unknown = append(unknown, item)
 		case !item.couldBeValue(s, column, i == len(l.items)-1, announced || len(l.items) > 2):
 			return nil, errNoMeaning
 		default:
