@@ -110,7 +110,7 @@ func Suggest(tables, ticked []rules.TableName, sample int64) templ.Component {
 }
 
 // mostTicks is how many tables a page lists. With more, the server does the searching.
-const mostTicks = 300
+const mostTicks = 200
 
 func fewTables(tables, ticked []rules.TableName) (shown []rules.TableName) {
 	for i, table := range tables {

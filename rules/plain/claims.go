@@ -148,7 +148,7 @@ type test struct {
 }
 
 // testSort holds what the words around a test need to know of it.
-type testSort uint8
+type testSort uint16
 
 const (
 	// limiting tests still limit after "can be": a list, a range or a maximum.
@@ -162,6 +162,8 @@ const (
 	uniqueness
 	// sign is "positive" or "negative", which "or zero" may follow.
 	sign
+	// partial tests look for something inside a value, so "only" cannot go with them.
+	partial
 	// ageing tests can be said of a row, and are then about its age.
 	ageing
 )

@@ -50,38 +50,6 @@ func denied(chain []link) []link {
 	return chain
 }
 
-// combined makes one claim from what a chain says of each subject.
-func combined(chain []link, all []operand, join func([]claim) (claim, error)) clause {
-	return func(s *scene) ([]claim, error) {
-		var each []claim
-		for _, subject := range all {
-			claims, err := about(chain, subject)(s)
-			if err != nil {
-				return nil, err
-			}
-			c, err := joined(claims, sqlexpr.And)
-			if each = append(each, c); err != nil || c.holds == nil {
-				return nil, errNotACondition
-			}
-		}
-		s.it = nil
-		return one(join(each))
-	}
-}
-
-func anyOf(claims []claim) (claim, error) { return joined(claims, sqlexpr.Or) }
-
-func counting(op sqlexpr.Operator) func([]claim) (claim, error) {
-	return func(claims []claim) (claim, error) {
-		terms := lists.Map(claims, func(c claim) sqlexpr.Expr { return sqlexpr.Build("if($1, 1, 0)", c.holds) })
-		sum := terms[0]
-		for _, term := range terms[1:] {
-			sum = sqlexpr.Build("$1 + $2", sum, term)
-		}
-		return claim{holds: &sqlexpr.Binary{Op: op, Left: sum, Right: sqlexpr.Int(1)}}, nil
-	}
-}
-
 func failing(fault error) clause { return func(*scene) ([]claim, error) { return nil, fault } }
 
 func addClauses(g *grammar) {
@@ -100,7 +68,7 @@ func addClauses(g *grammar) {
 			} else if s.supposing {
 				return nil, errNoMeaning
 			}
-			return lists.Map(claims, func(c claim) claim { return ifGiven(c, *s.it) }), nil
+			return lists.Map(claims, func(c claim) claim { return whereGiven(c, *s.it) }), nil
 		}
 	})
 	clauses.say(g, `<operand> (<|<=) <column> (<|<=) <operand>`, func(m match) clause {
@@ -127,68 +95,6 @@ func addClauses(g *grammar) {
 	clauses.say(g, `(required|mandatory) (field|column) (:|be) <columns>`, func(m match) clause { return about(saying(given, false), columnLists.of(m)...) })
 	clauses.say(g, `($table [$must] (have|contain) | there [$must] be) <bound> <noun>`, func(m match) clause { return rowCount(bounds.of(m)) })
 	clauses.means(g, `$table ($mustnot be | be $not) empty`, rowCount(bound{{sqlexpr.OpGreaterEqual, whole(1)}}))
-}
-
-// addSeveral adds what is said of several columns at once.
-func addSeveral(g *grammar) {
-	clauses.say(g, `[both|each of|all of] <column> (,|[,] and) <columns> <predicate> [$everywhere]`, func(m match) clause {
-		all, chain := append(columns.all(m), columnLists.of(m)...), predicates.of(m)
-		return func(s *scene) ([]claim, error) {
-			isEach := m.has("both", "each", "all") || chain[0].distributes
-			if !isEach && slices.ContainsFunc(chain, func(l link) bool { return l.is(uniqueness) }) {
-				return nil, refusal("Say whether they are “each unique” or “unique together”.")
-			}
-			return about(chain, all...)(s)
-		}
-	})
-	clauses.say(g, `([either] <alternatives> | (at least one | one or more) of (<alternatives>|<columns>)) <predicate>`, func(m match) clause {
-		if predicates.of(m)[0].negated && !m.has("one") {
-			return failing(errAmbiguous)
-		}
-		return combined(predicates.of(m), append(columnPicks.of(m), columnLists.of(m)...), anyOf)
-	})
-	clauses.say(g, `(exactly|at most) one of (<alternatives>|<columns>) <predicate> | [either] <alternatives> <predicate> [,] but not both`, func(m match) clause {
-		chain, op := slices.Clone(predicates.of(m)), sqlexpr.OpEqual
-		if m.has("most") {
-			op, chain[0].permits = sqlexpr.OpLessEqual, false
-		}
-		return combined(chain, append(columnPicks.of(m), columnLists.of(m)...), counting(op))
-	})
-	clauses.say(g, `(neither <alternatives> | none of (<columns>|<alternatives>)) <predicate>`, func(m match) clause {
-		return about(denied(predicates.of(m)), append(columnPicks.of(m), columnLists.of(m)...)...)
-	})
-	clauses.say(g, `<column> and <column> ($mustnot both be | $mustnot be both | be $not both) <quality>`, func(m match) clause {
-		return combined(saying(qualities.of(m), false), columns.all(m), func(claims []claim) (claim, error) {
-			all, err := joined(claims, sqlexpr.And)
-			return all.not(), err
-		})
-	})
-	clauses.say(g, `<column> and <column> ([$must] [always] | $mustnot) (be $same | match | agree | be different | differ)`, func(m match) clause {
-		pair := columns.all(m)
-		return about(saying(compared(sqlexpr.OpEqual, pair[1]), m.has("not", "never") != m.has("different", "differ")), pair[0])
-	})
-}
-
-func addProhibitions(g *grammar) {
-	g.phrases["none"] = `[there ([$must] be)] no | there ($mustnot be | be $not) [any|a] | [we] (do not|never) (allow|accept|want) [any] | (reject|disallow|forbid) [any] | we $mustnot (have|see) [any]`
-	clauses.say(g, `(no | none of the) <name> [value] <predicate>`, func(m match) clause { return about(denied(predicates.of(m)), columnNames.of(m)) })
-	clauses.say(g, `$none <adjective> [or <adjective>] [[value|entry|date|number] (in|for)] (<column>|<alternatives>) [allowed] |
-		<adjective> [or <adjective>] [[value|entry|date|number] (in|for)] <column> $forbidden | <adjective> [value] $forbidden (in|for) <column> |
-		no <adjective> [value] (be|be allowed|allowed) (in|for) <column> | <column> : no <adjective> [value] [allowed]`, func(m match) clause {
-		return about(noneOf(adjectives.all(m)), append(columns.all(m), columnPicks.of(m)...)...)
-	})
-	clauses.say(g, `$none <column> <bound> [or <bound>] [allowed] | <column> [that be] <bound> [or <bound>] $forbidden`, func(m match) clause {
-		return about(noneOf(lists.Map(bounds.all(m), bound.test)), columns.of(m))
-	})
-	clauses.say(g, `(it be $not (acceptable|allowed|permitted|ok|valid) for | [we] (do not|never) (allow|want|permit)) <subject> to (be <quality>|<action>) |
-		[we] (do not|never) (let <subject> (be <quality>|<action>) | leave <subject> <adjective>) | under no circumstance ($must|$may) <subject> (be <quality>|<action>) |
-		[we] (do not|never) (allow|accept|want) <subject> (of|that be) <quality>`, func(m match) clause {
-		return about(saying(slices.Concat(qualities.all(m), actions.all(m), adjectives.all(m))[0], true), subjects.of(m))
-	})
-	clauses.say(g, `$none <column> in the future`, func(m match) clause { return about(saying(compared(sqlexpr.OpGreater, now), true), columns.of(m)) })
-	clauses.say(g, `<values> be $not (allowed|permitted|accepted|[a] valid) [value] [for|in|as] <column>`, func(m match) clause {
-		return about(saying(among(valueLists.of(m), false), true), columns.of(m))
-	})
 }
 
 func rowCount(b bound) clause {

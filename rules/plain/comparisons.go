@@ -100,6 +100,10 @@ func (b bound) convert(s *scene, subject operand, unit string) error {
 	switch {
 	case subject.family != rules.FamilyNumber:
 		return refusal("%s does not hold numbers.", subject)
+	case units[unit] == "" && s.counted[unit]:
+		if !slices.Contains(singularWords(subject.column), unit) {
+			return errNoMeaning
+		}
 	case unit == "%" && spread != nil && spread.At(0.95).Number <= 1 && !spread.Whole && own != "%":
 		s.note(subject.column + " holds fractions, so 100% was read as 1.")
 		for i, c := range b {
@@ -107,7 +111,7 @@ func (b bound) convert(s *scene, subject operand, unit string) error {
 				b[i].limit = constant(new(big.Rat).Quo(c.limit.amount, big.NewRat(100, 1)), "")
 			}
 		}
-	case unit == "%" && (own != "%" && (spread == nil || spread.At(0.95).Number > 100) || spread != nil && spread.At(0.95).Number <= 1):
+	case unit == "%" && (own != "%" && (spread == nil || spread.At(0.75).Number > 100) || spread != nil && spread.At(0.95).Number <= 1):
 		return refusal("It is not clear whether %s holds 100%% as 100 or as 1. Give the plain number.", subject)
 	case unit != own && (own != "" || unit == "mixed" || unit == "cent" || unit == "m" || isDuration(unit)):
 		return refusal("It is not clear that %s is measured in that unit. Give the plain number.", subject)

@@ -8,8 +8,8 @@ import (
 func addComparisons(g *grammar) {
 	g.phrases["more"] = `greater | more | higher | larger | bigger | later`
 	g.phrases["less"] = `less | fewer | lower | smaller | earlier | sooner`
-	g.phrases["above"] = `$more (than|then) | above | over | after [of] | beyond | in excess of`
-	g.phrases["below"] = `$less (than|then) | below | under | beneath | before [of] | prior to`
+	g.phrases["above"] = `$more (than|then) | above | over | after [of] | beyond | superior to | in excess of`
+	g.phrases["below"] = `$less (than|then) | below | under | beneath | inferior to | before [of] | prior to`
 	g.phrases["equalor"] = `(equal [to] | on | at | the same [day|date] [as]) or`
 	g.phrases["orequal"] = `or (equal [to] | on | at | the same as | [on] the same (day|date) as)`
 	for op, pattern := range map[sqlexpr.Operator]string{
@@ -39,11 +39,12 @@ func addComparisons(g *grammar) {
 	actions.say(g, `(exceed|surpass|go past) <operand> [in length|long]`, func(m match) test { return compared(sqlexpr.OpGreater, operands.of(m)) })
 	actions.say(g, `(equal [to]|match|agree with|add up to|sum to) <operand>`, func(m match) test { return compared(sqlexpr.OpEqual, operands.of(m)) })
 	actions.say(g, `differ from <operand>`, func(m match) test { return compared(sqlexpr.OpNotEqual, operands.of(m)) })
-	actions.say(g, `(go|fall|drop|dip|lie|stay|remain|range|run|come|occur|happen|rise|sit|vary) <bound>`, func(m match) test { return bounds.of(m).test() })
+	actions.say(g, `(go|fall|drop|dip|lie|stay|remain|range|run|come|occur|happen|rise|sit|vary|get|climb|take place|land|end up) <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `have a (minimum|maximum) [value] of <operand>`, func(m match) test { return compared(extremeOf(m), operands.of(m)) })
 	actions.say(g, `(have|hold|contain|take) [only] [a] (value|number) <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `(start|begin) (at|from) <number>`, func(m match) test { return compared(sqlexpr.OpGreaterEqual, numbers.of(m)) })
 	actions.say(g, `go back no (further|farther) than <operand>`, func(m match) test { return compared(sqlexpr.OpGreaterEqual, operands.of(m)) })
+	actions.say(g, `reach <operand>`, func(m match) test { return compared(sqlexpr.OpGreaterEqual, operands.of(m)) })
 	actions.say(g, `(top|max) out at <number>`, func(m match) test { return compared(sqlexpr.OpLessEqual, numbers.of(m)) })
 	qualities.say(g, `kept <bound>`, func(m match) test { return bounds.of(m).test() })
 	actions.say(g, `(go|turn|become|stay|remain) <adjective>`, adjectives.of)
@@ -66,13 +67,13 @@ func span(ends []operand, open bool) bound {
 
 func addBounds(g *grammar) {
 	g.phrases["ends"] = `[,] [OPEN] [both] (inclusive|inclusively|included|exclusive) [CLOSE]`
-	bounds.say(g, `<comparator> <operand> [[,] [OPEN] inclusive [CLOSE]]`, func(m match) bound {
+	bounds.say(g, `[any|sometime|some time|somewhere|anything] <comparator> <operand> [[,] [OPEN] inclusive [CLOSE]]`, func(m match) bound {
 		if op := comparators.of(m); m.has("inclusive") && op != sqlexpr.OpLessEqual && op != sqlexpr.OpGreaterEqual {
 			return bound{{op, operand{fault: errNoMeaning}}}
 		}
 		return bound{{comparators.of(m), operands.of(m)}}
 	})
-	bounds.say(g, `([strictly] [somewhere|anywhere] [in] between <operand> (and|to) <operand> | [[anything|anywhere] from | (in|within) [the|a] range [of|from] | on a scale (of|from) | within] <factor> (to|through|-) <factor> |
+	bounds.say(g, `([strictly] [somewhere|anywhere] [in] between <operand> (and|to) <operand> | [[anything|anywhere|somewhere] from | [somewhere|anywhere] in the range [of|from] | ranging from | (in|within) [the|a] range [of|from] | on a scale (of|from) | within] <factor> (to|through|-) <factor> |
 		within <operand> and <operand>) [$ends]`, func(m match) bound {
 		return span(append(operands.all(m), factors.all(m)...), m.has("strictly", "exclusive"))
 	})

@@ -64,7 +64,7 @@ var english = sync.OnceValue(func() *grammar {
 		"absent":    `empty | blank | missing | absent | unset | omitted | left (empty|blank|out)`,
 		"ifgiven":   `[OPEN] (if|when|where|whenever) ([(it|they|one) be] ($given | not null | not $absent | known) | (it|they) (be there | exist) | there be (one|any) | any) [CLOSE]`,
 		"same":      `the same | identical | equal`,
-		"forbidden": `be ($not (allowed|permitted|accepted|acceptable|valid|ok) | forbidden | prohibited | disallowed | invalid | a error) | $must be rejected`,
+		"forbidden": `be ($not (allowed|permitted|accepted|acceptable|valid|ok) | forbidden | prohibited | disallowed | invalid | a error | a mistake | wrong | unacceptable | impossible | banned) | $must be (rejected|flagged) | $mustnot (exist|appear|occur|be (allowed|accepted))`,
 		"sign":      `+ | plus | - | minus`,
 		"table":     `[the|this|our] (table|dataset|data|file)`,
 	}}

@@ -23,10 +23,11 @@ func uniqueTogether(s *scene, parts ...operand) (claim, error) {
 	return claim{check: rules.NewRule("is_unique", argument("columns", rules.Texts(names...)))}, nil
 }
 
-// uniqueWithin refuses "unique per order" in a table of orders that has several rows for each.
+// uniqueWithin does not take "per order" for "per row" where an order may have several rows.
 func uniqueWithin(group []operand, noun string) test {
 	return test{sort: uniqueness, apply: func(s *scene, subject operand) (claim, error) {
-		if ids := s.names[exactName][noun+"id"]; noun != "" && len(ids) > 0 && ids[0].Name != subject.column && s.repeats(ids[0].Name, true) {
+		ids := s.names[exactName][noun+"id"]
+		if noun != "" && len(ids) > 0 && ids[0].Name != subject.column && s.repeats(ids[0].Name, true) {
 			return claim{}, refusal("Say “unique per %s”, or just “unique”.", ids[0].Name)
 		}
 		return uniqueTogether(s, append(slices.Clip(group), subject)...)
@@ -89,12 +90,19 @@ func addKeys(g *grammar) {
 	qualities.say(g, `(unique|distinct|different) ($overall|$group) | a unique (key|identifier|value)`, unique)
 	qualities.say(g, `$repeated [$overall|$group]`, repeated)
 	actions.say(g, `(repeat | (appear|occur|show up) (twice|more than once)| (have|contain|allow) [any] repeat) [$overall|$group]`, repeated)
-	actions.say(g, `((appear|occur) (only once|once|at most once|exactly once) | only (appear|occur) once | (have|contain) no repeat | be used only once | only be used once) [$overall|$group]`, unique)
+	actions.say(g, `((appear|occur) (only once|once|at most once|exactly once) | only (appear|occur) once | (have|contain) no repeat | be used only once | only be used once) [$overall|$group]`, func(m match) test {
+		return test{unique(m).apply, uniqueness | limiting}
+	})
 	actions.say(g, `uniquely identify [a|each|every|the] <noun>`, unique)
 
 	together := func(parts func(match) []operand) func(match) clause {
 		return func(m match) clause {
-			return func(s *scene) ([]claim, error) { return one(uniqueTogether(s, parts(m)...)) }
+			return func(s *scene) ([]claim, error) {
+				if noun := rowNouns.of(m); noun != "" && s.repeats(noun+"_id", true) {
+					return nil, errNoMeaning // "no two customers", in a table that has many rows for each
+				}
+				return one(uniqueTogether(s, parts(m)...))
+			}
 		}
 	}
 	g.phrases["isunique"] = `[[$must] [always] be] (unique|distinct) | $mustnot (repeat | be $repeated | (appear|occur) (twice|more than once)) | be $not $repeated |
@@ -108,6 +116,7 @@ func addKeys(g *grammar) {
 		(we|there) $mustnot (have|see|be) (the same <columns> (twice|more than once) | (two|2) <noun> with the same <columns>) |
 		the same <columns> $mustnot (appear|occur|be used) (twice|more than once) | <noun> $mustnot share [a|the same] <columns> |
 		[there [$must] be] no (two|2) <noun> with the same <columns> | no (two|2) <columns> [$must|$may] be $same |
+		[there [$must] be] no (duplicate|repeated) <columns> $pair | unique [key|constraint] (on|by|:) (<columns> | OPEN <columns> CLOSE) | <noun> [$must] be unique (on|by) (<columns> | OPEN <columns> CLOSE) |
 		[there [$must] be] no (duplicate|repeated) ($pair of | <noun> (for|per|by|on|with) [the same]) <columns>`,
 		together(func(m match) []operand { return append(columns.all(m), columnLists.of(m)...) }))
 	clauses.say(g, `<column> (+|plus) <column> $isunique`, together(columns.all))

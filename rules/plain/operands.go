@@ -46,6 +46,7 @@ var (
 		"character": "character", "digit": "digit", "percent": "%", "%": "%", "dollar": "money", "euro": "money", "usd": "money", "eur": "money", "gbp": "money", "cent": "cent",
 		"second": "second", "sec": "second", "ms": "ms", "minute": "minute", "min": "minute", "hour": "hour", "day": "day", "week": "week", "month": "month", "year": "year",
 		"kg": "kg", "kilogram": "kg", "kilo": "kg", "g": "g", "gram": "g", "lb": "lb", "mm": "mm", "cm": "cm", "m": "m", "meter": "m", "metre": "m", "km": "km", "mile": "mile",
+		"bpm": "bpm", "mmhg": "mmhg", "ml": "ml", "mg": "mg", "litre": "l", "liter": "l", "mph": "mph", "km/h": "kmh", "kwh": "kwh", "inche": "inch", "feet": "ft", "pound": "pound",
 		"degree": "degree", "°": "degree", "°c": "degree", "°f": "degree", "celsiu": "degree", "unit": "count", "item": "count", "point": "count", "star": "count",
 	}
 )
@@ -85,6 +86,9 @@ func scanNumber(p *parser, at int) []reading {
 	}
 	if named := units[p.wordAt(end)]; named != "" && (unit == "" || unit == named) {
 		return []reading{{end, constant(amount, unit)}, {end + 1, constant(amount, named)}}
+	}
+	if counted := p.wordAt(end); unit == "" && p.vocabulary != nil && p.counted[counted] {
+		return []reading{{end, constant(amount, unit)}, {end + 1, constant(amount, counted)}}
 	}
 	return []reading{{end, constant(amount, unit)}}
 }

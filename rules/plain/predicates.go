@@ -19,6 +19,8 @@ type link struct {
 	reaches bool
 	// permits marks a "can" without "not" or "only".
 	permits bool
+	// needsValue marks a test that a missing value fails too.
+	needsValue bool
 	// distributes marks an "each" or a "both".
 	distributes bool
 }
@@ -34,7 +36,7 @@ func linkOf(m match) link {
 	may := m.has("can", "may", "allowed", "permitted")
 	l.hasModal = may || m.has("must", "should", "shall", "will", "to", "do")
 	l.reaches = l.negated && l.hasVerb && (l.hasModal || !m.has("be"))
-	if m.has("only") && l.is(presence|absence) || may && m.has("also") && !l.negated {
+	if m.has("only") && l.is(presence|absence|partial) || may && m.has("also") && !l.negated {
 		l.test = refused(errNoMeaning) // "can only be set when …" is about when, and "can also be" limits nothing
 	}
 	l.permits = may && !l.negated && !m.has("only")
@@ -49,19 +51,13 @@ func addPredicates(g *grammar) {
 		return link{test: matching(`^[` + classSets.of(m) + `]*$`), hasVerb: true, hasModal: true}
 	})
 	links.say(g, `[$must|$may] (only (contain|have|hold) | (contain|have|hold) only) <values>`, func(m match) link {
-		list := valueLists.of(m)
-		return link{hasVerb: true, hasModal: true, test: test{apply: func(s *scene, subject operand) (claim, error) {
-			if _, known := s.spelling(subject.column, list.items[0].text); !known {
-				return claim{}, errNoMeaning
-			}
-			return among(list, true).apply(s, subject)
-		}}}
+		return link{test: knownOnly(valueLists.of(m)), hasVerb: true, hasModal: true}
 	})
 	links.say(g, `[$must|$may] (be neither|neither be) <quality> [,] nor [be] <quality>`, func(m match) link {
 		either := qualities.all(m)
 		return link{test: both(excluded(either[0]), excluded(either[1])), hasVerb: true, hasModal: true}
 	})
-	predicates.say(g, `<link> [(, | [,] (and|but|or|nor|otherwise) | [,] (but|and) $ifgiven [,]) [it|they] <predicate>]`, func(m match) []link {
+	predicates.say(g, `<link> [(, | [,] (and|but|or|nor|otherwise) | ([,] (but|and) | ,) $ifgiven [,]) [it|they] <predicate>]`, func(m match) []link {
 		rest := slices.Clone(predicates.of(m))
 		switch {
 		case len(rest) == 0:
@@ -69,7 +65,7 @@ func addPredicates(g *grammar) {
 			rest[0].test = refused(errNoMeaning)
 		case m.has("or", "nor"):
 			rest[0].joiner = "or"
-		case m.has("and", "but", "otherwise"):
+		case m.has("and", "but", "otherwise", "if", "when"):
 			rest[0].joiner = "and"
 		default:
 			rest[0].joiner = ","
@@ -135,7 +131,13 @@ func (s *scene) claimsOf(subject operand, chain []link) ([]claim, error) {
 			return nil, err
 		}
 		if isOptional = isOptional || c.isZero(); isOptional {
-			c = ifGiven(c, subject)
+			c = whereGiven(c, subject)
+		}
+		if chain[start].needsValue {
+			if end > start+1 || s.supposing {
+				return nil, errNoMeaning
+			}
+			claims = append(claims, isGiven(subject))
 		}
 		claims, start = append(claims, c), end
 	}

@@ -33,14 +33,18 @@ var (
 
 // ifGiven lets blank text pass a claim, as a missing value does anyway.
 func ifGiven(c claim, subject operand) claim {
-	if subject.family != rules.FamilyText || c.isZero() {
+	if subject.family != rules.FamilyText {
 		return c
 	}
+	return whereGiven(c, subject)
+}
+
+func whereGiven(c claim, subject operand) claim {
 	rule, err := c.rule()
 	if err != nil {
 		return c
 	}
-	return claim{check: filtered(rule, sqlexpr.Build("trim($1) != ''", subject.sql))}
+	return claim{check: filtered(rule, isGiven(subject).holds)}
 }
 
 func addPresence(g *grammar) {
@@ -52,9 +56,12 @@ func addPresence(g *grammar) {
 	adjectives.means(g, `$absent`, missing)
 	adjectives.means(g, `[left] null | nil`, null)
 	qualities.means(g, `optional | nullable`, ofAny(absence|requirement, func(operand) claim { return claim{} }))
-	qualities.means(g, `[a] empty string | [just|only] whitespace`, ofText(func(o operand) claim {
+	qualities.means(g, `[a] empty string | [just|only|all] whitespace [only] | whitespace-only`, ofText(func(o operand) claim {
 		return claim{holds: sqlexpr.Build("trim($1) = ''", o.sql), opposite: checkOn(o, "is_not_empty", argument("trim_strings", rules.Bool(true)))}
 	}))
+	links.say(g, `[$must] [always] be (populated|filled [in]) with <quality>`, func(m match) link {
+		return link{test: qualities.of(m), hasVerb: true, hasModal: true, needsValue: true}
+	})
 	actions.means(g, `(have|contain|hold) (a value | something | data) | exist`, given)
 	g.phrases["entries"] = `value | number | entry | cell | amount`
 	g.phrases["holds"] = `have | contain | hold | include | allow | accept`

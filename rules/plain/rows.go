@@ -2,7 +2,6 @@ package plain
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -73,55 +72,17 @@ func ofAge(chain []link) clause {
 	}
 }
 
-var negativePrefix = regexp.MustCompile(`(?i)^(non[- ]?|un|in\B)`)
-
-// scanKnownValue reads "shipped" in "shipped orders": a value that just one column has, or a column
-// of true and false.
-func scanKnownValue(p *parser, at int) (readings []reading) {
-	for end := at + 1; end <= min(at+3, len(p.tokens)) && p.tokens[end-1].isWord(); end++ {
-		var found []sqlexpr.Expr
-		if flag, named := p.named(at, end); named && flag.family == rules.FamilyBoolean {
-			found = append(found, sqlexpr.Build("$1 = true", flag.sql))
-		}
-		if opposite := negativePrefix.FindString(p.written(at, end)); opposite != "" {
-			key := looseKey(singularWords(p.written(at, end)[len(opposite):]))
-			if flags := p.names[respelledName][key]; len(flags) == 1 && flags[0].Type.Kind == rules.TypeBoolean {
-				found = append(found, sqlexpr.Build("$1 = false", sqlexpr.Column(flags[0].Name)))
-			}
-		}
-		for _, c := range p.Profile.Columns {
-			value, known := p.spelling(c.Name, p.written(at, end))
-			if known && c.Text != nil && len(c.Path) == 1 && c.Distinct <= int64(len(c.Top)) && (end > at+1 || !structural[p.wordAt(at)] || len(value) > 1 && value == p.tokens[at].text && shortCode.MatchString(value)) {
-				found = append(found, sqlexpr.Build("$1 = $2", sqlexpr.Column(c.Name), sqlexpr.String(value)))
-			}
-		}
-		if len(found) > 0 {
-			text := p.written(at, end)
-			readings = append(readings, reading{end, condition(func(*scene) (claim, error) {
-				if len(found) > 1 {
-					return claim{}, refusal("Several columns have the value “%s”. Say which, as in “where status is %[1]s”.", text)
-				}
-				return claim{holds: found[0]}, nil
-			})})
-		}
-	}
-	return readings
-}
-
-// scanKnownPlural reads "contractors" as the rows that have the value "contractor".
-func scanKnownPlural(p *parser, at int) []reading {
-	if t := p.tokens[at]; t.isWord() && !strings.EqualFold(t.text, t.word) && !p.nouns[t.word] && len(p.read(string(columnNames), at)) == 0 {
-		singular := &parser{vocabulary: p.vocabulary, sentence: t.word, tokens: tokensOf(t.word)}
-		return lists.Map(scanKnownValue(singular, 0), func(r reading) reading { return reading{at + 1, r.meaning} })
-	}
-	return nil
-}
-
 // addRows adds what is said of rows, as in "every shipped order needs a ship date".
 func addRows(g *grammar) {
 	knownValues.scan(g, scanKnownValue)
 	features.say(g, `[a|the|their|any|some|no] [<adjective>] <name> [value|set|filled in|recorded|too|as well]`, func(m match) possession {
 		return possession{column: columnNames.of(m), test: adjectives.of(m), lacking: m.has("no")}
+	})
+	features.say(g, `<bound> <name>`, func(m match) possession {
+		if column := columnNames.of(m); column.family == rules.FamilyNumber && !strings.HasSuffix(strings.ToLower(column.column), "id") && bounds.of(m).unit() == "" {
+			return possession{column: column, test: bounds.of(m).test()}
+		}
+		return possession{column: operand{fault: errNoMeaning}}
 	})
 	features.say(g, `[a|the|their] <name> [of|that be|which be] <quality>`, func(m match) possession {
 		if qualities.of(m).is(bareValue) && !m.has("of", "be") && columnNames.of(m).family != rules.FamilyText {
@@ -139,14 +100,17 @@ func addRows(g *grammar) {
 		return append([]possession{first}, possessions.of(m)...)
 	})
 
-	g.phrases["norow"] = `no <rows> | nobody | no one | none of the <rows>`
+	g.phrases["norow"] = `no <rows> | nobody | no one | nothing | none of the <rows>`
 	g.phrases["has"] = `have | carry | include | contain | come with`
 	rowsMeant.means(g, `<noun>`, nil)
 	rowsMeant.say(g, `<known> <noun> | <noun> [(that|which|who) be] marked [as] <known> | <noun> (that|which|who) (be|have been) <known> | <noun> (in|from) [the] <known>`, knownValues.of)
 	rowsMeant.say(g, `<known> (or|and) <known> <noun>`, func(m match) condition {
 		return supposition{knownValues.all(m), []string{"or"}}.condition
 	})
-	rowsMeant.scan(g, scanKnownPlural)
+	rowsMeant.scan(g, scanValueAsNoun)
+	rowsMeant.say(g, `<noun> (in|from|with|of) [the|a] <values> <name>`, func(m match) condition {
+		return supposed(about(saying(knownOnly(valueLists.of(m)), false), columnNames.of(m)))
+	})
 	rowsMeant.say(g, `<noun> (except|other than) <rows>`, func(m match) condition { return rowsMeant.of(m).unmet })
 	rowsMeant.say(g, `<noun> [who be|that be] (<quality> | [aged] (under|over) <number>)`, func(m match) condition {
 		age := qualities.of(m)
@@ -168,7 +132,7 @@ func addRows(g *grammar) {
 	needing := func(m match) clause {
 		return owning(possessions.of(m), m.has("not", "never") != m.has("missing", "without"))
 	}
-	clauses.say(g, `([$the] <noun> | it | they) $needs <possessions> | there [$must] be <possessions> | we [always] (need|require) <possessions>`, needing)
+	clauses.say(g, `([$the] <noun> | it | they) $needs <possessions> | there [$must] be <possessions> | we [always] (need|require|$must [always] have) <possessions>`, needing)
 	clauses.say(g, `([$the] <noun> | it) (be missing | lack) <possessions>`, func(m match) clause {
 		return func(s *scene) ([]claim, error) {
 			if !s.supposing || len(possessions.of(m)) > 1 {
@@ -186,10 +150,28 @@ func addRows(g *grammar) {
 		return provided(rowsMeant.of(m), owning(things, !lacks))
 	})
 	statements.say(g, `([$the] <rows> | $norow) <predicate>`, func(m match) statement {
-		if m.has("no", "nobody", "none") {
+		if m.has("no", "nobody", "none", "nothing") {
 			return provided(rowsMeant.of(m), ofAge(denied(predicates.of(m))))
 		}
 		return provided(rowsMeant.of(m), ofAge(predicates.of(m)))
+	})
+	// A time is often named by what happened then: "orders must be shipped after they are paid".
+	g.phrases["happened"] = `(be|get) <name> <quality> | <name> <bound>`
+	statements.say(g, `([$the] <rows> ($must|$mustnot|) | $norow [$must|$may]) $happened | [$the] <rows> be $not <name> <quality>`, func(m match) statement {
+		when, said := columnNames.of(m), append(qualities.all(m), lists.Map(bounds.all(m), bound.test)...)[0]
+		if when.family != rules.FamilyTime || when.note == "" || said.is(presence|absence|requirement|uniqueness) {
+			return provided(nil, failing(errNoMeaning))
+		}
+		return provided(rowsMeant.of(m), about(saying(said, m.has("no", "nobody", "nothing", "none", "not", "never")), when))
+	})
+	factors.say(g, `(it|they|the <noun>) [be|have been] <name>`, func(m match) operand {
+		if when := columnNames.of(m); when.family == rules.FamilyTime && when.note != "" && (m.has("be", "been") || !m.has("the")) {
+			return when
+		}
+		return operand{fault: errNoMeaning}
+	})
+	statements.say(g, `$norow [$must|$may] be in [the] <values> <name>`, func(m match) statement {
+		return provided(rowsMeant.of(m), about(saying(knownOnly(valueLists.of(m)), true), columnNames.of(m)))
 	})
 	conditions.say(g, `[$the] <noun> <predicate>`, func(m match) condition { return supposed(ofAge(predicates.of(m))) })
 	known := func(m match) condition {

@@ -11,7 +11,7 @@ var (
 	sentenceEnd = regexp.MustCompile(quotedText + `|` + regexText + `|(?i:\b(?:e\.g|i\.e|vs|approx|incl|max|min)\.)|[.!;]+(?:\s+|$)`)
 	// qualifies starts words that change the meaning of those before, even after a full stop.
 	qualifies = regexp.MustCompile(`(?i)^\(?(except|excepting|excluding|unless|but|however|otherwise|else|or|then|though|although|apart|other than|` +
-		`only (if|when|for|where|in|on)|not (for|if|when)|(this|that)( rule)? (only|applies|does|is only|is not)|ignor\w+)\b|\bexempt|\bexception\b`)
+		`(if|when) (present|provided|given|set),? (it|must|should)|only (if|when|for|where|in|on)|not (for|if|when)|(this|that)( rule)? (only|applies|does|is only|is not)|ignor\w+)\b|\bexempt|\bexception\b`)
 	unfinished = regexp.MustCompile(`(?i)(,|\b(and|or|be|is|are|the|of|than|must|should|not|then|if|when|to|between))$`)
 	title      = regexp.MustCompile(`(?i)^#+ |^(the )?(data )?(quality )?(rules|checks|requirements|constraints|expectations):$`)
 )

@@ -67,25 +67,13 @@ func positively(t test) test {
 
 // having is the test that text starts with, ends with or contains one of some texts.
 func having(function string, texts []string) test {
-	return ofCodes(func(o operand) claim {
+	suits := ofCodes
+	if strings.Contains(strings.Join(texts, ""), ".") {
+		suits = ofText // 1.50 and 1.5 are one number
+	}
+	return suits(func(o operand) claim {
 		return claim{holds: sqlexpr.Or(lists.Map(texts, func(text string) sqlexpr.Expr { return sqlexpr.Call(function, asText(o), sqlexpr.String(text)) })...)}
 	})
-}
-
-// inUnit gives a bound's numbers a unit that the words around it imply.
-func (b bound) inUnit(unit string) bound {
-	if b.unit() != "" {
-		return b
-	}
-	return b.recast(unit)
-}
-
-// boundOrNumber reads a bare number as exactly that.
-func boundOrNumber(m match) bound {
-	if len(bounds.all(m)) > 0 {
-		return bounds.of(m)
-	}
-	return bound{{sqlexpr.OpEqual, numbers.of(m)}}
 }
 
 func addText(g *grammar) {
@@ -104,72 +92,11 @@ func addText(g *grammar) {
 			if function == "contains" && numberText.MatchString(literalSets.of(m)[0]) {
 				return refused(errNoMeaning)
 			}
-			return having(function, literalSets.of(m))
+			return test{having(function, literalSets.of(m)).apply, map[string]testSort{"contains": partial}[function]}
 		})
 	}
 	qualities.say(g, `prefixed (with|by) <literals>`, func(m match) test { return having("startswith", literalSets.of(m)) })
 	actions.say(g, `(match|follow|fit|conform to|satisfy) [the|this] [regex|regexp|regular expression|pattern|format] [pattern] [:] <regex>`, func(m match) test { return matching(regexes.of(m)) })
 	addLengths(g)
 	addClasses(g)
-}
-
-func addLengths(g *grammar) {
-	g.phrases["count"] = `<bound> | <number>`
-	length := func(m match) test { return boundOrNumber(m).inUnit("character").test() }
-	qualities.say(g, `$count long`, func(m match) test {
-		if boundOrNumber(m).unit() == "" {
-			return length(m)
-		}
-		return boundOrNumber(m).test()
-	})
-	qualities.say(g, `of length $count`, length)
-	for _, part := range []symbol[test]{qualities, actions} {
-		part.say(g, `[have|contain] [either|exactly] <number> or <number> [long|in length]`, func(m match) test {
-			return test{apply: func(s *scene, subject operand) (claim, error) {
-				counts := numbers.all(m)
-				if unit := counts[1].unit; unit != "character" && unit != "digit" {
-					return claim{}, errNoMeaning
-				}
-				counts[0].unit = counts[1].unit
-				either := lists.Map(counts, func(n operand) link { return link{test: compared(sqlexpr.OpEqual, n)} })
-				return s.eitherOf(subject, either)
-			}}
-		})
-	}
-	actions.say(g, `have [a] length [of] $count`, length)
-	actions.say(g, `have a (minimum|maximum|min|max) length of <number>`, func(m match) test { return bound{{extremeOf(m), numbers.of(m)}}.inUnit("character").test() })
-	qualities.say(g, `[no] (longer|shorter) than <number> [long]`, func(m match) test {
-		op := sqlexpr.OpLess
-		if m.has("longer") {
-			op = sqlexpr.OpGreater
-		}
-		if m.has("no") {
-			op = inverses[op]
-		}
-		return test{apply: func(s *scene, subject operand) (claim, error) {
-			if subject.family == rules.FamilyText {
-				return bound{{op, numbers.of(m)}}.inUnit("character").apply(s, subject)
-			}
-			return bound{{op, numbers.of(m)}}.apply(s, subject)
-		}}
-	})
-	actions.say(g, `(have|contain) $count`, func(m match) test {
-		switch b := boundOrNumber(m); b.unit() {
-		case "character":
-			return b.test()
-		case "digit": // among whatever else, as in a phone number
-			return test{apply: func(s *scene, subject operand) (claim, error) {
-				digits := operand{sql: sqlexpr.Build("length(regexp_replace($1, '[^0-9]', ''))", asText(subject)), family: rules.FamilyNumber, unit: "count"}
-				return b.recast("count").apply(s, digits)
-			}}
-		}
-		return refused(errNoMeaning)
-	})
-}
-
-func (b bound) recast(unit string) bound {
-	return lists.Map(b, func(c comparison) comparison {
-		c.limit.unit = unit
-		return c
-	})
 }

@@ -71,11 +71,27 @@ func addLayouts(g *grammar) {
 		return matching(`^` + strings.NewReplacer(`[0-9]`, `\d`, `[\-]`, `-`).Replace(regex) + `$`)
 	}
 	qualities.say(g, `(<piece>|[the (letter|prefix)] <literal>) $then <layout> | <piece> , <piece> $then <layout>`, laidOut)
-	qualities.say(g, `[a] <piece> [long|code|number|string]`, func(m match) test {
+	qualities.say(g, `[a | (made [up]|composed) of [exactly]] <piece> [long|code|number|string]`, func(m match) test {
 		if !strings.HasSuffix(pieces.of(m), "}") {
 			return refused(errNoMeaning) // "a number" is not one digit
 		}
 		return laidOut(m)
 	})
-	actions.say(g, `(start|begin) with [the (letter|prefix)] <literal> $then <layout> | consist of [exactly] <piece> [$then <layout>]`, laidOut)
+	actions.say(g, `(start|begin) with [the (letter|prefix)] <literal> $then <layout> | consist of [exactly] <piece> [$then <layout>] | have <piece> $then <layout>`, laidOut)
+	actions.say(g, `have exactly <piece>`, func(m match) test {
+		if strings.HasPrefix(pieces.of(m), `[\p{L}]`) { // digits are counted among whatever else
+			return laidOut(m)
+		}
+		return refused(errNoMeaning)
+	})
+	actions.say(g, `((start|begin) with | end (with|in)) <piece>`, func(m match) test {
+		switch piece := pieces.of(m); {
+		case !strings.HasSuffix(piece, "}"):
+			return refused(errNoMeaning)
+		case m.has("end"):
+			return matching(piece + `$`)
+		default:
+			return matching(`^` + piece)
+		}
+	})
 }

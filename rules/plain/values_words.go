@@ -20,7 +20,7 @@ func addValues(g *grammar) {
 	valueLists.scan(g, scanValues)
 	g.phrases["list"] = `[:] (<values> | OPEN <values> CLOSE)`
 	g.phrases["anycase"] = `[,] [OPEN] (case-insensitive | case insensitive | ignoring case | in any case | regardless of case) [CLOSE]`
-	g.phrases["oneof"] = `(one|any) of [the following|these] [value|option] | among | (limited|restricted) to | (one|any) of the (allowed|following) value | (chosen|picked|taken) from | in [the (list|set) [of]]`
+	g.phrases["oneof"] = `(one|any) of [the following|these] [value|option] | among | (limited|restricted) to | (one|any) of the (allowed|following) value | (chosen|picked|taken|selected|drawn) from | in [the (list|set) [of]]`
 	listed := func(announced bool) func(match) test {
 		return func(m match) test {
 			list := valueLists.of(m)
