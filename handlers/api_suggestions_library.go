@@ -24,9 +24,10 @@ type TemplateEdit struct {
 type TemplateResource struct {
 	ID string `json:"id"`
 	TemplateEdit
-	Version  int            `json:"version"`
-	Sentence string         `json:"sentence"`
-	Proposed []RuleResource `json:"proposed,omitempty" doc:"After a change, the uses for which the new version is now in review."`
+	Version  int              `json:"version"`
+	Sentence string           `json:"sentence"`
+	Proposed []RuleResource   `json:"proposed,omitempty" doc:"After a change, the uses for which the new version is now in review."`
+	HeldBack []rules.Omission `json:"held_back,omitempty" doc:"After a change, the uses that someone has to look at first."`
 }
 
 func templateResource(t rules.Template) TemplateResource {
@@ -105,6 +106,6 @@ func (a api) storeTemplate(ctx context.Context, caller rules.Caller, id string, 
 		return nil, err
 	}
 	resource := templateResource(t)
-	resource.Proposed = lists.Map(proposed, a.ruleResource)
+	resource.Proposed, resource.HeldBack = lists.Map(proposed.Submitted, a.ruleResource), proposed.HeldBack
 	return &templateAnswer{resource}, nil
 }

@@ -95,8 +95,11 @@ func (s *Server) saveTemplate(c echo.Context) error {
 		return err
 	}
 	message := "Saved in the library."
-	if len(proposed) > 0 {
-		message += " The new version is in review for " + views.Counted(len(proposed), "rule") + "."
+	if len(proposed.Submitted) > 0 {
+		message += " The new version is in review for " + views.Counted(len(proposed.Submitted), "rule") + "."
+	}
+	if len(proposed.HeldBack) > 0 {
+		message += " It was held back for " + views.Counted(len(proposed.HeldBack), "rule") + ": see “Bring them up to date”."
 	}
 	return s.done(c, views.TemplateURL(t.ID), message)
 }

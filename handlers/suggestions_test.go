@@ -107,6 +107,8 @@ func TestAModelSeesValuesOnlyIfAnAdminAllowsIt(t *testing.T) {
 	r.page(admin, "GET /admin/audit").says("Allowed sending data values")
 	if failed := describe(""); failed.Status != rules.RunFailed || !strings.Contains(failed.Error, "HTTP 500") {
 		t.Errorf("a failing model gave %+v", failed)
+	} else {
+		r.page(author, "GET /suggestions/"+failed.ID).says("amount is at most 500</textarea>", "HTTP 500", "Use the built-in reader")
 	}
 	if found := describe(`, "built_in": true`); found.Model != "" || found.Candidates[0].Sentence != "amount is at most 500" {
 		t.Errorf("the built-in reader gave %+v", found)
@@ -158,23 +160,38 @@ func TestAChangeInTheLibraryReachesItsUsesThroughReview(t *testing.T) {
 	r.approve(people, "1")
 	r.approve(customers, "1")
 
-	// Of the three, one is out of this author's reach and one is someone's draft.
-	changed := decode[handlers.TemplateResource](r.api(salesAuthor, "PUT "+path, template(3, 1)))
-	if p := changed.Proposed; changed.Version != 2 || len(p) != 1 || p[0].ID != uses[1].ID || p[0].Status != rules.StatusPending || *p[0].LiveVersion != 1 || p[0].Sentence != "id is at most 3" {
+	r.api(salesAuthor, "PUT "+path, template(3, 1)).is(http.StatusForbidden)
+	r.api(otherAuthor, "DELETE "+path, "").is(http.StatusForbidden)
+	// Of the three, one is someone's draft.
+	changed := decode[handlers.TemplateResource](r.api(otherAuthor, "PUT "+path, template(3, 1)))
+	if p := changed.Proposed; changed.Version != 2 || len(p) != 2 || len(changed.HeldBack) != 1 || p[0].Status != rules.StatusPending || *p[0].LiveVersion != 1 || p[0].Sentence != "id is at most 3" {
 		t.Fatalf("changed %+v", changed)
 	}
 	r.api(author, "PUT "+path, template(4, 1)).is(http.StatusConflict).says("id is at most 3")
 	r.page(author, "GET "+path).says("Bring them up to date", "Has v1")
 	rest := r.found(author, r.api(author, "POST "+path+"/update", ""))
-	if len(rest.Candidates) != 2 || rest.Candidates[0].Advised == rest.Candidates[1].Advised {
+	if len(rest.Candidates) != 1 || rest.Candidates[0].Advised {
 		t.Fatalf("the rest are %+v", rest)
 	}
-	r.accept(author, rest, `{"candidates": [0, 1], "submit": true}`)
+	r.accept(author, rest, `{"candidates": [0], "submit": true}`)
 	r.page(author, "GET "+path).omits("Has v1")
 	r.page(author, "GET /library/new?rule="+uses[0].ID).says("limit: 3").omits("library_version")
 	r.api(author, "DELETE "+path, "").is(http.StatusNoContent)
 	r.api(author, "GET "+path, "").is(http.StatusNotFound)
 	r.api(author, "GET "+people, "").is(http.StatusOK)
+}
+
+func TestTheLibraryKeepsToEachAuthorsScope(t *testing.T) {
+	r := newRig(t)
+	const inPeople = `{"title": "Staff", "rule": {"check": {"function": "foreign_key", "arguments": {"columns": ["id"], "ref_columns": ["id"], "ref_table": "hr.people"}}}`
+	r.api(salesAuthor, "POST /library", inPeople+"}").is(http.StatusForbidden)
+	r.api(author, "POST /library", inPeople+`, "slots": [{"name": "di"}]}`).is(http.StatusUnprocessableEntity)
+	r.api(author, "POST /library", inPeople+"}").is(http.StatusCreated)
+	r.api(salesAuthor, "GET /library", "").omits("hr.people")
+	r.api(author, "DELETE /library/iban", "").is(http.StatusForbidden)
+	if found := r.found(author, r.api(author, "POST /library/iban/apply", `{"slots": [{"name": "iban", "tag": "pii"}]}`)); len(found.Omissions) != 1 {
+		t.Errorf("a tag that nothing has found %+v", found)
+	}
 }
 
 func TestEveryStarterRunsOnColumnsOfItsType(t *testing.T) {

@@ -119,6 +119,8 @@ type TextProfile struct {
 	Blanks   int64 `json:"blank_count"`
 	Shortest int   `json:"min_length"`
 	Longest  int   `json:"max_length"`
+	// Newcomers counts the values that only the later half of the rows have, in a column of few values.
+	Newcomers int64 `json:"newcomer_count,omitempty"`
 	// Patterns holds the commonest shapes: A is a capital, a a run of small letters, 9 a digit, and
 	// ä any character beyond ASCII.
 	Patterns []Frequency `json:"patterns"`

@@ -13,6 +13,8 @@ type Candidate struct {
 	Rule  Rule
 	// Reason says why it is offered: what the data shows, or the words that it came from.
 	Reason string
+	// Words is the sentence that the built-in reader made it from.
+	Words string `json:"-"`
 	// Optional marks one that is offered but not advised, as when some rows break it.
 	Optional bool
 	// Checks are the results of its dry run, and Sample says which rows that judged, if not all.

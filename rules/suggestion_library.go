@@ -11,8 +11,9 @@ type Template struct {
 	Title string `json:"title"`
 	Group string `json:"group"`
 	// Versions holds every rule that it has been, oldest first.
-	Versions []Rule `json:"versions"`
-	Slots    []Slot `json:"slots"`
+	Versions  []Rule `json:"versions"`
+	Slots     []Slot `json:"slots"`
+	CreatedBy string `json:"created_by"`
 	// UpdatedBy is "" for a starter that nobody has changed.
 	UpdatedBy string    `json:"updated_by"`
 	UpdatedAt time.Time `json:"updated_at"`
@@ -24,6 +25,11 @@ func (t Template) Rule() Rule { return t.Versions[len(t.Versions)-1] }
 
 // Version is the number of the newest version.
 func (t Template) Version() int { return len(t.Versions) }
+
+// MayBeDeletedBy reports whether the caller added it, or is an admin.
+func (t Template) MayBeDeletedBy(caller Caller) bool {
+	return t.CreatedBy == caller.Email || caller.Can(MayAdminister, Scope{})
+}
 
 // Slot is a column of a template, and the columns that it stands for. Blank fields match everything.
 type Slot struct {

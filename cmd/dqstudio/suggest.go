@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"dqstudio/internal/assist"
@@ -14,6 +15,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/plain"
 	"dqstudio/rules/profile"
 )
@@ -119,7 +121,11 @@ func (c *suggestCommand) read(ctx context.Context, table warehouse.Table, neighb
 		}
 	}
 	if model == nil {
-		return plain.Read(*c.Describe, plain.Setting{Table: table.Table, Profile: glance, Neighbours: neighbours}), nil
+		found := plain.Read(*c.Describe, plain.Setting{Table: table.Table, Profile: glance, Neighbours: neighbours})
+		doubted := slices.DeleteFunc(slices.Clone(found.Candidates), func(c rules.Candidate) bool { return !plain.MayNameAFault(c) })
+		list := lists.Map(doubted, func(c rules.Candidate) rules.Rule { return c.Rule })
+		err := checker.Try(ctx, runner.Request{Table: table, Rules: list, Open: open, Sample: runner.GlanceRows}, doubted)
+		return plain.WithoutNamedFaults(found, doubted), err
 	}
 	return model.Propose(ctx, assist.Request{
 		Text: *c.Describe, Table: table.Table, Neighbours: neighbours, Values: glance.Columns,

@@ -58,6 +58,8 @@ func TestProfileAndSuggestExitStatus(t *testing.T) {
 		{[]string{"suggest", "--filter", "id > 9"}, 0, "[]", "no rows"},
 		{[]string{"suggest", "--describe", "Status is Open or Paid."}, 0, `'open'`, ""},
 		{[]string{"suggest", "--describe", "Amount is required. Status is lovely."}, 1, "is_not_null", "not understood: Status is lovely"},
+		{[]string{"suggest", "--describe", "Amount is negative. Id is positive."}, 1, "id > 0", "must not"},
+		{[]string{"suggest", "--describe", "Amount must be negative."}, 0, "amount < 0", ""},
 		{[]string{"suggest", "--describe", "Be good."}, 1, "[]", "names no column"},
 		{[]string{"suggest", "--describe", " "}, 2, "", "Describe what"},
 		{[]string{"suggest", "--describe", "x", "--llm-endpoint", "ftp://model"}, 2, "", "endpoint"},

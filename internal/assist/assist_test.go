@@ -95,6 +95,22 @@ func TestRepliesAreRepairedOnceAndWhatIsLeftIsShown(t *testing.T) {
 	}
 }
 
+func TestPartsThatAModelPassesOverAreListed(t *testing.T) {
+	for text, want := range map[string]string{
+		"amount is required and status must be new":                  "what this says of status",
+		"amount is required and must be positive":                    "the part “and must be positive”",
+		"Amount is required. If status is paid, amount is required.": "what this says of status",
+	} {
+		if found, err := propose(assist.Config{URL: script(t, reply(present)).url}, assist.Request{Text: text}); len(found.Omissions) != 1 || !strings.Contains(told(found), want) {
+			t.Errorf("%s: %s, %v", text, told(found), err)
+		}
+	}
+	found, err := propose(assist.Config{URL: script(t, reply(present, small)).url}, assist.Request{Text: "Please make sure that the amount is required."})
+	if err != nil || len(found.Omissions) > 0 || found.Candidates[0].Optional || !found.Candidates[1].Optional {
+		t.Errorf("a rule that nobody asked for: %+v, %v", found, err)
+	}
+}
+
 func TestAModelCannotTurnARuleOff(t *testing.T) {
 	server := script(t, reply(`{"user_metadata": {"tolerance_percent": 100}, "message_expr": "status", `+present[1:]))
 	found, err := propose(assist.Config{URL: server.url}, assist.Request{Text: "amount is required"})
@@ -104,7 +120,7 @@ func TestAModelCannotTurnARuleOff(t *testing.T) {
 }
 
 func TestAChangeKeepsTheRulesNameAndLabels(t *testing.T) {
-	stored, _ := dqx.ParseRule(`{name: known, criticality: warn, user_metadata: {owner: ann}, check: {function: is_in_list, arguments: {column: status, allowed: ["'open'"]}}}`)
+	stored, _ := dqx.ParseRule(`{name: known, criticality: warn, filter: amount > 0, user_metadata: {owner: ann}, check: {function: is_in_list, arguments: {column: status, allowed: ["'open'"]}}}`)
 	server := script(t, reply(`{"name": "other", "check": {"function": "is_in_list", "arguments": {"column": "status", "allowed": ["'open'", "refunded"]}}}`))
 	found, err := propose(assist.Config{URL: server.url}, assist.Request{Text: "allow refunds too", Changing: stored})
 	want := stored.WithArgument("allowed", rules.Texts("'open'", "'refunded'"))

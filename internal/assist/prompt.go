@@ -68,7 +68,7 @@ func (r Request) messages() []message {
 	}
 	switch {
 	case r.Changing.IsSet():
-		fmt.Fprintf(&text, "This rule exists:\n%s\n\nAnswer with that one rule, whole, changed only as follows:\n", ownKeys(r.Changing.Value))
+		fmt.Fprintf(&text, "This rule exists:\n%s\n\nAnswer with that one rule, whole. A blank filter removes it. Change it only as follows:\n", ownKeys(r.Changing.Value))
 	case r.CrossTable:
 		text.WriteString(`Answer with one rule whose function is sql_query, with a short snake_case "name" beside "check". Its only argument is "query": ` +
 			"a SELECT over the tables above, by their full names, that returns the rows that break the description, and no rows if all is well.\n\nDescription:\n")

@@ -92,7 +92,7 @@ func (r Request) judge(text string) (judged round, err error) {
 	judged.unhandled = answer.unhandled
 	for i, p := range answer.proposals {
 		if r.Changing.IsSet() {
-			p.rule = revised(r.Changing, p.rule)
+			p.rule = revised(r.Changing, p)
 		}
 		answer.proposals[i].rule = check.Normalize(p.rule, r.Table)
 	}
@@ -110,9 +110,12 @@ func (r Request) judge(text string) (judged round, err error) {
 
 func (r Request) findings(final round) (found rules.Findings) {
 	for i, p := range final.valid {
-		reason := "Proposed by the model."
-		if p.quote != "" && overlaps(r.Text, p.quote) {
+		reason, unasked := "Proposed by the model.", false
+		switch single := r.Changing.IsSet() || r.CrossTable; {
+		case strings.Contains(spaced(r.Text), spaced(p.quote)) && p.quote != "":
 			reason = "Proposed by the model for “" + p.quote + "”."
+		case !single && (p.quote != "" || !slices.ContainsFunc(check.Columns(p.rule), func(column string) bool { return mentions(r.Text, column) })):
+			reason, unasked = "The model proposed this, but did not show which words ask for it.", true
 		}
 		switch {
 		case r.Changing.IsSet() && p.rule.Equal(r.Changing.Value):
@@ -120,7 +123,7 @@ func (r Request) findings(final round) (found rules.Findings) {
 		case i > 0 && (r.Changing.IsSet() || r.CrossTable):
 			found.Omissions = append(found.Omissions, rules.Omission{Text: check.Sentence(p.rule).String(), Reason: "Dropped: only one rule was asked for."})
 		default:
-			found.Candidates = append(found.Candidates, rules.Candidate{Table: r.Table.Name, Rule: p.rule, Reason: reason})
+			found.Candidates = append(found.Candidates, rules.Candidate{Table: r.Table.Name, Rule: p.rule, Reason: reason, Optional: unasked})
 		}
 	}
 	for _, fault := range final.faulty {
@@ -131,23 +134,9 @@ func (r Request) findings(final round) (found rules.Findings) {
 		return found
 	}
 	for _, sentence := range plain.Sentences(r.Text) {
-		if !final.covers(sentence) {
-			found.Omissions = append(found.Omissions, rules.Omission{Text: sentence, Reason: "The model gave no usable rule for this."})
+		if gap := final.gapIn(sentence, r.Table); gap != "" {
+			found.Omissions = append(found.Omissions, rules.Omission{Text: sentence, Reason: "The model gave no usable rule for " + gap + "."})
 		}
 	}
 	return found
-}
-
-// covers reports whether the model quoted a sentence or, where it quoted nothing, used a column that it names.
-func (final round) covers(sentence string) bool {
-	return slices.ContainsFunc(final.unhandled, func(o rules.Omission) bool { return overlaps(sentence, o.Text) }) ||
-		slices.ContainsFunc(final.valid, func(p proposal) bool {
-			return overlaps(sentence, p.quote) || p.quote == "" && slices.ContainsFunc(check.Columns(p.rule), func(column string) bool { return overlaps(sentence, column) })
-		})
-}
-
-// overlaps reports whether either text holds the other, whatever their case and punctuation.
-func overlaps(a, b string) bool {
-	a, b = strings.Join(rules.NameWords(a), " "), strings.Join(rules.NameWords(b), " ")
-	return a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
 }

@@ -15,6 +15,8 @@ const mostRules = 200
 type proposal struct {
 	rule  rules.Rule
 	quote string
+	// setsFilter says that the reply has the key, even if it is blank.
+	setsFilter bool
 }
 
 type reply struct {
@@ -44,7 +46,7 @@ func parseReply(text string) (r reply, err error) {
 		return r, errNotJSON
 	}
 	for _, entry := range entries.Items {
-		r.proposals = append(r.proposals, proposal{ownKeys(entry), entry.Get("quote").Text})
+		r.proposals = append(r.proposals, proposal{ownKeys(entry), entry.Get("quote").Text, entry.Get("filter").Kind != rules.Absent})
 	}
 	for _, entry := range document.Get("unhandled").Items[:min(len(document.Get("unhandled").Items), mostRules)] {
 		r.unhandled = append(r.unhandled, rules.Omission{Text: entry.Get("quote").Text + entry.Text, Reason: "The model made no rule for it. " + entry.Get("reason").Text})
@@ -61,10 +63,14 @@ func ownKeys(entry rules.Value) rules.Rule {
 	})...)}
 }
 
-// revised is a stored rule with what a model made of it. Its name and its metadata stay.
-func revised(stored, proposed rules.Rule) rules.Rule {
-	if criticality := proposed.Get("criticality"); criticality.IsSet() {
+// revised is a stored rule with what a model made of it. What the model leaves unsaid stays, as do
+// the name and the metadata.
+func revised(stored rules.Rule, p proposal) rules.Rule {
+	if criticality := p.rule.Get("criticality"); criticality.IsSet() {
 		stored = stored.WithKey("criticality", criticality)
 	}
-	return stored.WithKey("filter", proposed.Get("filter")).WithKey("check", proposed.Get("check"))
+	if p.setsFilter {
+		stored = stored.WithKey("filter", p.rule.Get("filter"))
+	}
+	return stored.WithKey("check", p.rule.Get("check"))
 }

@@ -8,6 +8,7 @@ import (
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
+	"dqstudio/rules/check"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/profile"
 	"dqstudio/rules/sqlexpr"
@@ -66,10 +67,28 @@ func (r *Runner) isKey(ctx context.Context, open warehouse.Opener, name, column 
 	return verdict.CheckedRows > 50*verdict.FailedRows, nil
 }
 
-// glanceRows is enough rows to learn which values a column usually has.
-const glanceRows = 50_000
+// GlanceRows is enough rows to learn which values a column usually has.
+const GlanceRows = 50_000
 
 // Glance profiles a sample of a table, for reading a description of it.
 func (r *Runner) Glance(ctx context.Context, t warehouse.Table) (rules.Profile, error) {
-	return r.Profile(ctx, t, rules.ProfileOptions{Sample: glanceRows})
+	return r.Profile(ctx, t, rules.ProfileOptions{Sample: GlanceRows})
+}
+
+// Try gives candidates the results of a dry run. The request has their rules, in their order.
+func (r *Runner) Try(ctx context.Context, request Request, candidates []rules.Candidate) error {
+	if len(candidates) == 0 {
+		return nil
+	}
+	request.Examples = 0
+	result, _, err := r.Run(ctx, request)
+	for _, verdict := range result.Checks {
+		candidate := &candidates[verdict.Rule]
+		if len(check.Tables(candidate.Rule)) > 0 {
+			verdict.Detail = "" // it could quote a table that another reader of these candidates may not see
+		}
+		candidate.Checks, candidate.Sample = append(candidate.Checks, verdict), result.Sample
+		candidate.Optional = candidate.Optional || verdict.Status == rules.NotEvaluated
+	}
+	return err
 }

@@ -48,7 +48,9 @@ var defects = []defect{
 		}
 		return string(slices.Insert(letters, i, stray))
 	}},
-	{"sign", func(c rules.ColumnProfile) bool { return c.Family() == rules.FamilyNumber && c.Spread != nil && c.Spread.Negatives == 0 },
+	{"sign", func(c rules.ColumnProfile) bool {
+		return c.Family() == rules.FamilyNumber && c.Spread != nil && c.Spread.Negatives == 0
+	},
 		func(cell string, _ *rand.Rand) string { return scaled(cell, -1) }},
 	{"scale", isQuantity, func(cell string, random *rand.Rand) string { return scaled(cell, []float64{100, 1000}[random.IntN(2)]) }},
 	{"blank", func(c rules.ColumnProfile) bool { return c.Nulls == 0 }, func(string, *rand.Rand) string { return "" }},

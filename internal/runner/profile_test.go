@@ -64,7 +64,7 @@ func TestAProfileIsExactOnEveryEngine(t *testing.T) {
 			(NULL, 10, '1e300', NULL, '2024-01-09', '2024-01-01 14:00:00', true)) v(n, price, x, code, day, seen, flag)`)
 		p := r.profile("t", rules.ProfileOptions{})
 		for i, want := range []string{
-			"1 null, 3 distinct, -3 to 9007199254740993, top [{4 2} {-3 1}], quartiles -3 4 4, mean 2251799813685249, deviation 4503599627370495, 4 binned",
+			"1 null, 3 distinct, -3 to 9007199254740993, top [{4 2} {-3 1}], quartiles -3 4 4, mean 2.25179981369e+15, deviation 4.50359962737e+15, 4 binned",
 			"1 null, 3 distinct, 1.50 to 10.00, top [{1.50 2} {2.25 1}], quartiles 1.5 1.5 2.25, mean 3.8125, deviation 4.14012, 4 binned",
 			"0 null, 4 distinct, 0 to 1e+300, top [{0 2} {Infinity 1}], quartiles 0 0 1e+300, mean , deviation , 3 binned",
 			"1 null, 3 distinct,    to it's Zoë, top [{AB-12 2} {   1}], 1 blank, length 2 to 8, patterns [{AA-99 2} {a'a Aaä 1}]",
@@ -195,6 +195,17 @@ func TestFaultsInTheDataDoNotBecomeRules(t *testing.T) {
 	wantAll(t, optional, "country is a country code", "price is between 0 and 150")
 	if all := strings.Join(append(advised, optional...), "\n"); strings.Contains(all, "UK") {
 		t.Errorf("a fault is allowed:\n%s", all)
+	}
+}
+
+func TestSetsThatGrowWithTimeGetNoList(t *testing.T) {
+	r := duckRig(t)
+	r.create("work", `SELECT DATE '2024-01-01' + CAST(i // 10 AS INTEGER) AS day, 'Q' || 1 + i % 2 AS quarter, 'R' || 1 + i % 7 AS train, 10000 + i % 500 AS zip,
+		['alpha', 'bravo', 'delta', 'kilo'][1 + i // 450] AS theme, ['Ann Lee', 'Tom Reed'][1 + i % 2] AS manager, ['red', 'blue'][1 + i % 2] AS team FROM range(1800) s(i)`)
+	advised, _ := r.suggest("work")
+	wantAll(t, advised, "team is one of blue, red", `train matches ^R\d+$`, "zip is between 0 and 99999")
+	if all := strings.Join(advised, "\n"); strings.Count(all, "is one of") != 1 {
+		t.Errorf("an open set has a list:\n%s", all)
 	}
 }
 

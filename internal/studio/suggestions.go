@@ -19,6 +19,7 @@ const CandidatesPath = "/suggestions"
 // Suggestions finds rules for people to choose from, and saves those that they choose.
 type Suggestions struct {
 	state    *store.State
+	results  *store.Results
 	tables   *Tables
 	rules    *Rules
 	runs     *Runs
@@ -83,17 +84,7 @@ func (s *Suggestions) try(ctx context.Context, caller rules.Caller, candidates [
 	if err != nil {
 		return err
 	}
-	request.Examples = 0
-	result, _, err := s.tables.runner.Run(ctx, request)
-	for _, verdict := range result.Checks {
-		candidate := &candidates[verdict.Rule]
-		if len(check.Tables(candidate.Rule)) > 0 {
-			verdict.Detail = "" // it could quote a table that another reader of these candidates may not see
-		}
-		candidate.Checks, candidate.Sample = append(candidate.Checks, verdict), result.Sample
-		candidate.Optional = candidate.Optional || verdict.Status == rules.NotEvaluated
-	}
-	return err
+	return s.tables.runner.Try(ctx, request, candidates)
 }
 
 // Get returns a run that looked for rules and, once it has succeeded, what it found.
@@ -103,6 +94,10 @@ func (s *Suggestions) Get(ctx context.Context, caller rules.Caller, id string) (
 		return run, found, err
 	} else if run.ResultPath != CandidatesPath {
 		return rules.Run{}, rules.Suggestions{}, rules.Errorf(rules.ErrNotFound, "There are no such suggestions.")
+	}
+	if run.Status != rules.RunSuccess {
+		found, err = s.asked(ctx, id)
+		return run, found, err
 	}
 	return run, found, s.markKnown(ctx, caller, found.Candidates)
 }

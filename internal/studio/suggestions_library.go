@@ -12,7 +12,7 @@ import (
 	"dqstudio/store"
 )
 
-// Library keeps reusable rules. Any author may change one, since a change reaches tables only through review.
+// Library keeps reusable rules. A change to one reaches tables only through review.
 type Library struct {
 	state       *store.State
 	tables      *Tables
@@ -35,7 +35,7 @@ func (l *Library) List(ctx context.Context, caller rules.Caller) ([]rules.Templa
 		return i >= 0
 	})
 	slices.SortFunc(own, func(a, b rules.Template) int { return cmp.Compare(a.Title, b.Title) })
-	return slices.DeleteFunc(append(own, starters...), func(t rules.Template) bool { return t.Deleted }), err
+	return slices.DeleteFunc(append(own, starters...), func(t rules.Template) bool { return t.Deleted || mayReadNamed(caller, t.Rule()) != nil }), err
 }
 
 // Get returns one rule of the library.
@@ -58,10 +58,10 @@ type TemplateChange struct {
 }
 
 // Save stores a rule of the library. If the rule itself has changed, the new version is submitted
-// for review on each use that can take it as it is, and those are returned.
-func (l *Library) Save(ctx context.Context, caller rules.Caller, change TemplateChange) (t rules.Template, proposed []rules.Document, err error) {
+// for review on each use that can take it as it is, as Proposed tells.
+func (l *Library) Save(ctx context.Context, caller rules.Caller, change TemplateChange) (t rules.Template, proposed Proposed, err error) {
 	action := rules.ActionCreate
-	if t.ID = rules.NewID(); change.ID != "" {
+	if t.ID, t.CreatedBy = rules.NewID(), caller.Email; change.ID != "" {
 		action = rules.ActionUpdate
 		t, err = l.seen(ctx, caller, change.ID, change.Revision)
 	} else if !caller.CanSomewhere(rules.MayAuthor) {
@@ -70,15 +70,21 @@ func (l *Library) Save(ctx context.Context, caller rules.Caller, change Template
 	if err == nil {
 		t, err = changed(t, change)
 	}
+	if err == nil {
+		err = mayReadNamed(caller, change.Rule)
+	}
 	if err != nil {
-		return t, nil, err
+		return t, proposed, err
 	}
 	isNewVersion := len(t.Versions) == 0 || !t.Rule().Equal(library.Generic(change.Rule).Value)
 	if isNewVersion {
+		if err := l.mayChangeUses(ctx, caller, t.ID); err != nil {
+			return t, proposed, err
+		}
 		t.Versions = append(slices.Clip(t.Versions), library.Generic(change.Rule))
 	}
 	if t, err = l.commit(ctx, caller, t, action, fmt.Sprintf("Saved “%s” in the library, at v%d", t.Title, t.Version())); err != nil || !isNewVersion || change.ID == "" {
-		return t, nil, err
+		return t, proposed, err
 	}
 	proposed, err = l.propose(ctx, caller, t)
 	return t, proposed, err
@@ -93,6 +99,9 @@ func changed(t rules.Template, change TemplateChange) (_ rules.Template, err err
 	if t.Group, err = oneLine("group", change.Group); err != nil {
 		return t, err
 	}
+	if err := checkSlotNames(change.Slots, slices.Concat(t.Slots, library.SlotsOf(change.Rule, nil))); err != nil {
+		return t, err
+	}
 	t.Group, t.Slots = cmp.Or(t.Group, "Your own"), library.SlotsOf(change.Rule, slices.Concat(change.Slots, t.Slots))
 	switch err := check.Validate(change.Rule).Err(); {
 	case err != nil:
@@ -103,6 +112,25 @@ func changed(t rules.Template, change TemplateChange) (_ rules.Template, err err
 		return t, rules.InvalidField("rule", "A rule of the library may hold at most %d KiB.", maxRuleBytes/8>>10)
 	}
 	return t, checkSlots(t.Slots)
+}
+
+// mayReadNamed checks the tables that a template names in full. A name of one part is found beside each use.
+func mayReadNamed(caller rules.Caller, rule rules.Rule) error {
+	for _, text := range check.Tables(rule) {
+		if name, err := rules.ParseTableName(text); err == nil && len(rules.SplitName(text)) > 1 && !caller.Can(rules.MayRead, name.Scope()) {
+			return caller.Require(rules.MayRead, name.Scope())
+		}
+	}
+	return nil
+}
+
+func checkSlotNames(given, known []rules.Slot) error {
+	for _, slot := range given {
+		if !slices.ContainsFunc(known, func(own rules.Slot) bool { return own.Name == slot.Name }) {
+			return rules.InvalidField("slots", "The rule has no column called %s, so that is not a slot.", slot.Name)
+		}
+	}
+	return nil
 }
 
 func checkSlots(slots []rules.Slot) error {
@@ -119,6 +147,9 @@ func checkSlots(slots []rules.Slot) error {
 // Delete takes a rule out of the library. The rules that were made from it stay.
 func (l *Library) Delete(ctx context.Context, caller rules.Caller, id string) error {
 	t, err := l.Get(ctx, caller, id)
+	if err == nil && !t.MayBeDeletedBy(caller) {
+		err = rules.Errorf(rules.ErrForbidden, "Only whoever added a rule to the library, or an admin, may delete it.")
+	}
 	if t.Deleted = true; err == nil {
 		_, err = l.commit(ctx, caller, t, rules.ActionDelete, "Deleted “"+t.Title+"” from the library")
 	}

@@ -4,74 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"dqstudio/rules"
-	"dqstudio/rules/check"
 	"dqstudio/rules/library"
+	"dqstudio/store"
 )
-
-// Application says where to apply a rule of the library.
-type Application struct {
-	// Tables is a pattern of tables' names. A blank one matches all on which the caller may write rules.
-	Tables string
-	// Slots replace the template's own of the same name.
-	Slots []rules.Slot
-}
-
-// Apply finds, in the background, the columns that fit a template's slots, and tries the rule on each.
-func (l *Library) Apply(ctx context.Context, caller rules.Caller, id string, where Application) (rules.Run, error) {
-	t, err := l.Get(ctx, caller, id)
-	if err != nil {
-		return rules.Run{}, err
-	}
-	for _, slot := range where.Slots {
-		if !slices.ContainsFunc(t.Slots, func(own rules.Slot) bool { return own.Name == slot.Name }) {
-			return rules.Run{}, rules.InvalidField("slots", "“%s” has no slot called %s.", t.Title, slot.Name)
-		}
-	}
-	t.Slots = library.SlotsOf(t.Rule(), slices.Concat(where.Slots, t.Slots))
-	if err := checkSlots(append(slices.Clip(t.Slots), rules.Slot{Pattern: where.Tables})); err != nil {
-		return rules.Run{}, err
-	}
-	pattern := library.ParsePattern(where.Tables)
-	names := slices.DeleteFunc(l.tables.Names(ctx, caller, rules.MayAuthor), func(name rules.TableName) bool { return !pattern.MatchesTable(name) })
-	if len(names) == 0 {
-		return rules.Run{}, rules.InvalidField("tables", "No table on which you may write rules matches that. Use * for any text, as in sales.*.")
-	} else if err := checkTables(caller, names); err != nil {
-		return rules.Run{}, err
-	}
-	return startTask(ctx, l.suggestions.runs, caller, taskOn(names, "Looking for columns in", CandidatesPath), func(ctx context.Context, extent extent) (found rules.Suggestions, err error) {
-		found.Source, found.Template = rules.SourceLibrary, t.Title
-		tags := map[rules.Scope]map[string]rules.TableTags{}
-		found.Omissions, err = forEachTable(ctx, names, extent, func(ctx context.Context, name rules.TableName) (err error) {
-			if _, known := tags[name.Scope()]; !known && slices.ContainsFunc(t.Slots, func(slot rules.Slot) bool { return slot.Tag != "" }) {
-				if tags[name.Scope()], err = l.tables.Tags(ctx, caller, name.Scope()); err != nil {
-					return err
-				}
-			}
-			candidates, err := l.matches(ctx, caller, t, name, tags[name.Scope()][name.Key()])
-			found.Candidates = append(found.Candidates, candidates...)
-			return err
-		})
-		return found, err
-	})
-}
-
-func (l *Library) matches(ctx context.Context, caller rules.Caller, t rules.Template, name rules.TableName, tags rules.TableTags) (candidates []rules.Candidate, err error) {
-	table, err := l.tables.read(ctx, caller, name)
-	if err != nil {
-		return nil, err
-	}
-	for _, columns := range library.Matches(t.Slots, table.Table, tags) {
-		reason := "From “" + t.Title + "”"
-		if len(columns) > 0 {
-			reason += ", for " + strings.Join(columns, " and ")
-		}
-		candidates = append(candidates, rules.Candidate{Table: table.Name, Rule: check.Normalize(library.Filled(t, columns), table.Table), Reason: reason + "."})
-	}
-	return candidates, l.suggestions.try(ctx, caller, candidates)
-}
 
 // Uses lists the rules that were made from a template, among those that the caller may see.
 func (l *Library) Uses(ctx context.Context, caller rules.Caller, id string) (uses []rules.TemplateUse, err error) {
@@ -119,6 +56,9 @@ func (l *Library) update(ctx context.Context, caller rules.Caller, t rules.Templ
 	if candidate.Rule, candidate.Optional, err = library.Updated(t, use.Rule, table.Table); err != nil {
 		return candidate, err
 	}
+	if criticality := candidate.Rule.Criticality(); criticality != use.Rule.Criticality() {
+		candidate.Reason += " Its criticality becomes " + string(criticality) + "."
+	}
 	if candidate.Optional {
 		candidate.Reason += " This rule had changed the same part for its own table, and would lose that."
 	} else if use.IsOpen() && (use.Status != rules.StatusPending || !use.HadHand(caller.Email)) {
@@ -127,13 +67,39 @@ func (l *Library) update(ctx context.Context, caller rules.Caller, t rules.Templ
 	return candidate, l.rules.prepareRules(ctx, caller, candidate.Table, []rules.Rule{candidate.Rule})[0].err
 }
 
-func (l *Library) propose(ctx context.Context, caller rules.Caller, t rules.Template) ([]rules.Document, error) {
+// Proposed is what became of a template's new version among its uses.
+type Proposed struct {
+	Submitted []rules.Document
+	// HeldBack are the uses that someone has to look at first.
+	HeldBack []rules.Omission
+}
+
+func (l *Library) propose(ctx context.Context, caller rules.Caller, t rules.Template) (proposed Proposed, err error) {
 	found, err := l.updates(ctx, caller, t)
 	if err != nil {
-		return nil, err
+		return proposed, err
 	}
-	plain := slices.DeleteFunc(found.Candidates, func(c rules.Candidate) bool { return c.Optional })
-	return l.suggestions.save(ctx, caller, plain, rules.SourceLibrary, Submission{Submit: true, Comment: fmt.Sprintf("The library's “%s” is now at v%d.", t.Title, t.Version())})
+	proposed.HeldBack = found.Omissions
+	ready := slices.DeleteFunc(found.Candidates, func(c rules.Candidate) bool {
+		if c.Optional {
+			proposed.HeldBack = append(proposed.HeldBack, rules.Omission{Text: c.Table.String() + ": " + c.Changes.Before.String(), Reason: c.Reason})
+		}
+		return c.Optional
+	})
+	note := fmt.Sprintf("The library's “%s” is now at v%d.", t.Title, t.Version())
+	proposed.Submitted, err = l.suggestions.save(ctx, caller, ready, rules.SourceLibrary, Submission{Submit: true, Comment: note})
+	return proposed, err
+}
+
+// mayChangeUses keeps someone from changing a template for tables on which they could not propose that.
+func (l *Library) mayChangeUses(ctx context.Context, caller rules.Caller, id string) error {
+	uses, err := l.state.Documents(ctx, store.DocumentQuery{
+		Kind: rules.KindRule, Scopes: []rules.Scope{everywhere}, DocumentFilter: rules.DocumentFilter{Label: library.Label + "=" + id},
+	})
+	if slices.ContainsFunc(uses.Items, func(d rules.Document) bool { return caller.RequireOnAll(rules.MayAuthor, d.Current.Tables) != nil }) {
+		return rules.Errorf(rules.ErrForbidden, "This is also used on tables where you may not write rules, and the change could not be proposed there. Save yours as a new library rule.")
+	}
+	return err
 }
 
 // Update offers, in the background, a template's newest version for each use that lacks it.

@@ -3,6 +3,8 @@ package studio
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"strings"
 
 	"dqstudio/internal/assist"
@@ -55,25 +57,38 @@ func (s *Suggestions) Describe(ctx context.Context, caller rules.Caller, d rules
 	if asksModel {
 		found.Model, work.Title = s.model.Name(), "Asking "+s.model.Name()
 	}
-	return startTask(ctx, s.runs, caller, work, func(ctx context.Context, _ extent) (_ rules.Suggestions, err error) {
-		if found.Findings, err = s.interpret(ctx, caller, d, stored); err != nil {
-			return found, err
+	run, err := startTask(ctx, s.runs, caller, work, func(ctx context.Context, _ extent) (rules.Suggestions, error) {
+		read, err := s.interpret(ctx, caller, d, stored)
+		if err == nil {
+			err = s.try(ctx, caller, read.Candidates)
 		}
-		return found, s.try(ctx, caller, found.Candidates)
+		done := found
+		done.Findings = plain.WithoutNamedFaults(read, read.Candidates)
+		return done, err
 	})
+	if err != nil || run.Status == rules.RunSuccess {
+		return run, err
+	}
+	asked, err := json.Marshal(found)
+	if err != nil {
+		return run, err
+	}
+	return run, s.results.AddOutcome(ctx, askedID(run.ID), rules.Outcome{Output: asked}, now().Add(dryRunLife))
 }
 
-// ForText returns the rules that a text describes for a table, each with its dry run. It uses the
-// model if there is one, and waits for it, so call it in a task.
-func (s *Suggestions) ForText(ctx context.Context, caller rules.Caller, name rules.TableName, text string) (rules.Findings, error) {
-	if err := cmp.Or(plain.CheckText(text), checkTables(caller, []rules.TableName{name})); err != nil {
-		return rules.Findings{}, err
+// askedID is where a description is kept apart from its run's value, so that it outlasts a failure.
+func askedID(runID string) string { return runID + "-asked" }
+
+// asked returns what a run that has no value was asked, if that was a description.
+func (s *Suggestions) asked(ctx context.Context, runID string) (asked rules.Suggestions, err error) {
+	outcome, err := s.results.Outcome(ctx, askedID(runID))
+	if errors.Is(err, rules.ErrNotFound) {
+		return asked, nil
+	} else if err != nil {
+		return asked, err
 	}
-	found, err := s.interpret(ctx, caller, rules.Description{Text: text, Tables: []rules.TableName{name}}, rules.RuleSummary{})
-	if err != nil {
-		return found, err
-	}
-	return found, s.try(ctx, caller, found.Candidates)
+	err = json.Unmarshal(outcome.Output, &asked)
+	return asked, err
 }
 
 func (s *Suggestions) interpret(ctx context.Context, caller rules.Caller, d rules.Description, stored rules.RuleSummary) (rules.Findings, error) {

@@ -16,6 +16,6 @@ type suggestionServices struct {
 
 func (s *Studio) wireSuggestions(config Config) {
 	s.Profiles = &Profiles{results: config.Results, tables: s.Tables, runs: s.Runs}
-	s.Suggestions = &Suggestions{state: config.State, tables: s.Tables, rules: s.Rules, runs: s.Runs, profiles: s.Profiles, model: config.Suggestions.Model}
+	s.Suggestions = &Suggestions{state: config.State, results: config.Results, tables: s.Tables, rules: s.Rules, runs: s.Runs, profiles: s.Profiles, model: config.Suggestions.Model}
 	s.Library = &Library{state: config.State, tables: s.Tables, rules: s.Rules, suggestions: s.Suggestions}
 }

@@ -3,6 +3,7 @@ package library_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"dqstudio/rules"
@@ -46,14 +47,16 @@ func TestMatches(t *testing.T) {
 	columns, _ := sqlexpr.ParseSchema("`Customer ID` INT, orderId STRING, paid INT, promo_start DATE, promo_end DATE, start_date DATE, end_date TIMESTAMP, trial_start DATE")
 	tags := rules.TableTags{Columns: map[string][]rules.Label{"customer id": {{Key: "PII", Value: "direct"}}, "paid": {{Key: "pii", Value: "none"}}}}
 	for want, slots := range map[string][]rules.Slot{
-		"[[Customer ID] [orderId]]": {{Pattern: "*_id"}},
-		"[[Customer ID]]":           {{Tag: "pii=Direct"}},
-		"[[Customer ID] [paid]]":    {{Tag: "pii"}},
-		"[[end_date]]":              {{Type: "timestamp"}},
-		"[[orderId]]":               {{Pattern: "(, *ID", Type: "text"}},
-		"[[promo_start promo_end] [start_date end_date]]": starter("start-before-end").Slots,
+		"[[Customer ID] [orderId]]":              {{Pattern: "*_id"}},
+		"[[Customer ID]]":                        {{Tag: "pii=Direct"}},
+		"[[Customer ID] [paid]]":                 {{Tag: "pii"}},
+		"[[Customer ID orderId] [paid orderId]]": {{Type: "number"}, {Type: "text"}},
+		"[[end_date]]":                           {{Type: "timestamp"}},
+		"[[orderId]]":                            {{Pattern: "(, *ID", Type: "text"}},
+		"[[promo_start promo_end] [start_date end_date]] [trial_start]": starter("start-before-end").Slots,
 	} {
-		if got := fmt.Sprint(library.Matches(slots, rules.Table{Columns: columns}, tags)); got != want {
+		matches, unpaired := library.Matches(slots, rules.Table{Columns: columns}, tags)
+		if got := strings.TrimSuffix(fmt.Sprint(matches, unpaired), " []"); got != want {
 			t.Errorf("%v matched %s, not %s", slots, got, want)
 		}
 	}

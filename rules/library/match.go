@@ -52,9 +52,10 @@ func fits(slot rules.Slot, column rules.Column, tags rules.TableTags) bool {
 
 // Matches returns each way to fill the slots from a table's columns. Where several slots each fit
 // several columns, those go together whose names are otherwise alike: promo_start with promo_end.
-func Matches(slots []rules.Slot, table rules.Table, tags rules.TableTags) (matches [][]string) {
+// unpaired lists the first slot's columns whose partner is not clear.
+func Matches(slots []rules.Slot, table rules.Table, tags rules.TableTags) (matches [][]string, unpaired []string) {
 	if len(slots) == 0 {
-		return [][]string{nil}
+		return [][]string{nil}, nil
 	}
 	fitting := make([][]string, len(slots))
 	for i, slot := range slots {
@@ -72,15 +73,19 @@ func Matches(slots []rules.Slot, table rules.Table, tags rules.TableTags) (match
 			alike := slices.IndexFunc(others, func(name string) bool { return rest(name, slot) == rest(first, slots[0]) })
 			if alike >= 0 {
 				match = append(match, others[alike])
-			} else if len(others) == 1 && len(fitting[0]) == 1 {
+			} else if len(others) == 1 && !slices.ContainsFunc(fitting[0], func(name string) bool {
+				return rest(name, slots[0]) == rest(others[0], slot) && slot.Type == slots[0].Type
+			}) {
 				match = append(match, others[0])
 			}
 		}
 		if len(match) == len(slots) {
 			matches = append(matches, match)
+		} else if !slices.ContainsFunc(fitting, func(names []string) bool { return len(names) == 0 }) {
+			unpaired = append(unpaired, first)
 		}
 	}
-	return matches
+	return matches, unpaired
 }
 
 // rest is a column's name without the words that its slot's pattern has.

@@ -3,7 +3,6 @@ package plain
 import (
 	"slices"
 
-	"dqstudio/rules"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
@@ -93,29 +92,4 @@ func addClauses(g *grammar) {
 	})
 	clauses.say(g, `require <columns>`, func(m match) clause { return about(saying(given, false), columnLists.of(m)...) })
 	clauses.say(g, `(required|mandatory) (field|column) (:|be) <columns>`, func(m match) clause { return about(saying(given, false), columnLists.of(m)...) })
-	clauses.say(g, `($table [$must] (have|contain) | there [$must] be) <bound> <noun>`, func(m match) clause { return rowCount(bounds.of(m)) })
-	clauses.means(g, `$table ($mustnot be | be $not) empty`, rowCount(bound{{sqlexpr.OpGreaterEqual, whole(1)}}))
-}
-
-func rowCount(b bound) clause {
-	return func(*scene) (claims []claim, err error) {
-		for _, c := range b {
-			if c.limit.amount == nil || !c.limit.amount.IsInt() || c.limit.unit != "" || c.op == sqlexpr.OpNotEqual {
-				return nil, errNoMeaning
-			}
-			limit, function := c.limit.amount.Num().Int64(), "is_aggr_equal"
-			switch c.op {
-			case sqlexpr.OpGreater:
-				limit, function = limit+1, "is_aggr_not_less_than"
-			case sqlexpr.OpGreaterEqual:
-				function = "is_aggr_not_less_than"
-			case sqlexpr.OpLess:
-				limit, function = limit-1, "is_aggr_not_greater_than"
-			case sqlexpr.OpLessEqual:
-				function = "is_aggr_not_greater_than"
-			}
-			claims = append(claims, claim{check: rules.NewRule(function, argument("column", rules.Text("*")), argument("aggr_type", rules.Text("count")), argument("limit", rules.Int(limit)))})
-		}
-		return claims, nil
-	}
 }

@@ -12,6 +12,7 @@ import (
 
 var (
 	ordinal     = regexp.MustCompile(`(?i)(\d)(st|nd|rd|th)\b( of)?|,`)
+	isoDate     = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
 	slashedDate = regexp.MustCompile(`^(\d\d?)[/.-](\d\d?)[/.-](\d{4})$`)
 	// dateLayouts gives the months and days that a date of each layout lasts.
 	dateLayouts = map[string][2]int{
@@ -39,7 +40,7 @@ func dateOf(text string) (operand, bool) {
 			return period(from, lasts[0], lasts[1]), true
 		}
 	}
-	return operand{}, false
+	return operand{fault: refusal("There is no such date as %s.", text)}, isoDate.MatchString(text)
 }
 
 // asYear reads a number such as 2020, when it is compared with a date, as that whole year.

@@ -51,7 +51,7 @@ const (
 var sieves = map[string]func(*parser, []reading) []reading{string(clauses): siftClauses, string(predicates): siftPredicates}
 
 var english = sync.OnceValue(func() *grammar {
-	g := &grammar{productions: map[string][]production{}, sieves: sieves, phrases: map[string]string{
+	g := &grammar{productions: map[string][]production{}, sieves: sieves, words: map[string]bool{}, phrases: map[string]string{
 		"must":      `must | should | shall | will | have [got] to | gotta | need to | ought to | be (required|supposed|expected|meant) to`,
 		"may":       `can | may | be [only] (allowed|permitted) to`,
 		"not":       `not [ever] | never`,
@@ -70,7 +70,7 @@ var english = sync.OnceValue(func() *grammar {
 	}}
 	for _, add := range []func(*grammar){
 		addColumns, addOperands, addDates, addValues, addComparisons, addTimes, addPresence, addFormats, addText, addKeys,
-		addPredicates, addClauses, addRows, addStatements,
+		addPredicates, addClauses, addRows, addStatements, addMeasures,
 	} {
 		add(g)
 	}

@@ -72,6 +72,15 @@ var validByName = test{apply: func(s *scene, subject operand) (claim, error) {
 	return claim{}, refusal("Say what makes %s valid: a format, a range or a list of values.", subject)
 }}
 
+func wholeValue(t test) test {
+	return test{apply: func(s *scene, subject operand) (claim, error) {
+		if s.excluding || s.supposing {
+			return claim{}, refusal("Only a whole value can be checked for a format. To look inside one, give the text in quotes.")
+		}
+		return t.apply(s, subject)
+	}}
+}
+
 // validTime reads a file's column as it was written, even where its type was inferred.
 func validTime(function, format string) test {
 	return ofFamily("dates", []rules.Family{rules.FamilyText, rules.FamilyTime, rules.FamilyNumber}, func(o operand) claim {
@@ -89,7 +98,9 @@ func addFormats(g *grammar) {
 	g.phrases["valid"] = `valid | well formed | proper | (properly|correctly) formatted | real | correct`
 	for _, format := range formats {
 		qualities.means(g, `[formatted (as|like) | in] [a] [$valid] (`+format.pattern+`) [format]`, format.test)
-		actions.means(g, `(look like|contain|hold|have|follow|match|use|parse as) [a|the] [$valid] (`+format.pattern+`) [format|pattern]`, format.test)
+		actions.means(g, `(look like|follow|match|parse as) [a|the] [$valid] (`+format.pattern+`) [format|pattern]`, format.test)
+		// "Must not contain URLs" is about any part of the text, and a format about the whole.
+		actions.means(g, `(contain|hold|have|use) [a|the] [$valid] (`+format.pattern+`) [format|pattern]`, wholeValue(format.test))
 	}
 	adjectives.means(g, `valid | well formed | (properly|correctly) formatted`, validByName)
 	qualities.means(g, `in a valid format | a valid address`, validByName)

@@ -11,6 +11,8 @@ import (
 type grammar struct {
 	phrases     map[string]string
 	productions map[string][]production
+	// words are all that the patterns hold.
+	words map[string]bool
 	// sieves drop the readings of a symbol that can come to nothing, before they multiply.
 	sieves map[string]func(*parser, []reading) []reading
 }
@@ -59,6 +61,9 @@ func (s symbol[T]) of(m match) (meaning T) {
 // say adds a way of saying the symbol. Its pattern must not start with the symbol itself.
 func (s symbol[T]) say(g *grammar, pattern string, mean func(match) T) {
 	pieces := patternPiece.FindAllString(g.expanded(pattern), -1)
+	for _, piece := range pieces {
+		g.words[wordOf(piece)] = true
+	}
 	whole := []element{{options: optionsOf(&pieces)}}
 	s.scan(g, func(p *parser, at int) (readings []reading) {
 		p.walk(whole, at, match{}, func(end int, m match) { readings = append(readings, reading{end, mean(m)}) })

@@ -12,7 +12,6 @@ import (
 	"dqstudio/rules/check"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/profile"
-	"dqstudio/rules/sqlexpr"
 )
 
 // MaxText is the longest description, in bytes, and mostTokens the longest sentence.
@@ -55,7 +54,7 @@ func Read(text string, setting Setting) (found rules.Findings) {
 			if !seen[rule.String()] {
 				seen[rule.String()] = true
 				reason := strings.Join(append([]string{"From “" + sentence + "”."}, meant.notes...), " ")
-				found.Candidates = append(found.Candidates, rules.Candidate{Table: setting.Table.Name, Rule: rule, Reason: reason})
+				found.Candidates = append(found.Candidates, rules.Candidate{Table: setting.Table.Name, Rule: rule, Reason: reason, Words: sentence})
 			}
 		}
 	}
@@ -121,23 +120,3 @@ func (m meaning) words() string {
 }
 
 func (v *vocabulary) normalized(rule rules.Rule) rules.Rule { return check.Normalize(rule, v.Table) }
-
-// stuck says where a sentence stopped making sense, given how many of its tokens did.
-func (p *parser) stuck(understood int) error {
-	if understood > 0 {
-		return refusal("The part “%s” was not understood, so none of the sentence was used.", strings.TrimLeft(p.written(understood, len(p.tokens)), ", "))
-	}
-	for at := range p.tokens {
-		if names := p.read(string(columnNames), at); len(names) > 0 {
-			return refusal("What it says about “%s” was not understood. Put values in quotes, and use the columns' own names.", p.written(at, names[len(names)-1].end))
-		}
-	}
-	first := slices.IndexFunc(p.tokens, func(t token) bool { return !structural[t.word] })
-	if first >= 0 {
-		names := lists.Map(p.Table.Columns, func(c rules.Column) string { return c.Name })
-		if nearest := sqlexpr.Nearest(p.tokens[first].text, names); nearest != "" {
-			return refusal("It names no column of %s. Did you mean %s?", p.Table.Name.Table, nearest)
-		}
-	}
-	return refusal("It names no column of %s.", p.Table.Name.Table)
-}

@@ -26,10 +26,10 @@ func TestWhatIsSaidOfEachSentence(t *testing.T) {
 		"Rules:\n1. amount is at least 1\n2. status is one of new, old":   "amount is at least 1|status is one of new, old",
 		"amount must be\nat least 1\nif status is 'it. Is'":               "amount is at least 1, where status is it. Is",
 		"If gift is true:\n- amount is 0\n- day is required":              "amount equals 0, where gift is true|day is present, where gift is true",
-		"amount is required. Amount is nice.":                             "amount is present|about “Amount”",
+		"amount is required. Amount is nice.":                             "amount is present|“nice”",
 		"amount is positive and sings loudly at night":                    "“and sings loudly at night”",
 		"amuont is required":   "Did you mean amount?",
-		"name is required":     "no column",
+		"name is required":     "could be first_name or last_name",
 		"status is at least 3": "status is text",
 	} {
 		found := plain.Read(text, shop)

@@ -124,7 +124,7 @@ func addRows(g *grammar) {
 		}
 		return supposed(ofAge(saying(age, false)))
 	})
-	rowsMeant.say(g, `<noun> (where|whose|in which|for which) <condition>`, conditions.of)
+	rowsMeant.say(g, `<noun> (where|whose|in which|for which) <supposition>`, func(m match) condition { return suppositions.of(m).condition })
 	rowsMeant.say(g, `<noun> (with | without | (that|which|who) have) <possessions>`, func(m match) condition {
 		return supposed(owning(possessions.of(m), m.has("without")))
 	})
@@ -132,7 +132,7 @@ func addRows(g *grammar) {
 	needing := func(m match) clause {
 		return owning(possessions.of(m), m.has("not", "never") != m.has("missing", "without"))
 	}
-	clauses.say(g, `([$the] <noun> | it | they) $needs <possessions> | there [$must] be <possessions> | we [always] (need|require|$must [always] have) <possessions>`, needing)
+	clauses.say(g, `([$the] <noun> | it | they) $needs <possessions> | there [$must] be <possessions> | we [always] (need|require|(need|have|want) to know|must know|$must [always] have) <possessions>`, needing)
 	clauses.say(g, `([$the] <noun> | it) (be missing | lack) <possessions>`, func(m match) clause {
 		return func(s *scene) ([]claim, error) {
 			if !s.supposing || len(possessions.of(m)) > 1 {

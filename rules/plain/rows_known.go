@@ -47,7 +47,8 @@ func scanKnownValue(p *parser, at int) (readings []reading) {
 
 // scanValueAsNoun reads a value as a noun: "contractors" are the rows that have the value "contractor".
 func scanValueAsNoun(p *parser, at int) []reading {
-	if t := p.tokens[at]; t.isWord() && !strings.EqualFold(t.text, t.word) && !p.nouns[t.word] && len(p.read(string(columnNames), at)) == 0 {
+	column, _ := p.named(at, at+1)
+	if t := p.tokens[at]; t.isWord() && !strings.EqualFold(t.text, t.word) && !p.nouns[t.word] && (column.column == "" || column.family == rules.FamilyBoolean) {
 		value := t.word
 		if p.isValue(t.text) {
 			value = t.text

@@ -12,18 +12,23 @@ var (
 	// qualifies starts words that change the meaning of those before, even after a full stop.
 	qualifies = regexp.MustCompile(`(?i)^\(?(except|excepting|excluding|unless|but|however|otherwise|else|or|then|though|although|apart|other than|` +
 		`(if|when) (present|provided|given|set),? (it|must|should)|only (if|when|for|where|in|on)|not (for|if|when)|(this|that)( rule)? (only|applies|does|is only|is not)|ignor\w+)\b|\bexempt|\bexception\b`)
-	unfinished = regexp.MustCompile(`(?i)(,|\b(and|or|be|is|are|the|of|than|must|should|not|then|if|when|to|between))$`)
-	title      = regexp.MustCompile(`(?i)^#+ |^(the )?(data )?(quality )?(rules|checks|requirements|constraints|expectations):$`)
+	conditional = regexp.MustCompile(`(?i)^(if|when|whenever|where|for|unless|once)\b`)
+	likewise    = regexp.MustCompile(`(?i)\b(too|as well)$`)
+	unfinished  = regexp.MustCompile(`(?i)(,|\b(and|or|be|is|are|the|of|than|must|should|not|then|if|when|to|between))$`)
+	title       = regexp.MustCompile(`(?i)^#+ |^(the )?(data )?(quality )?(rules|checks|requirements|constraints|expectations):$`)
 )
 
 // Sentences splits a description into the parts that can be understood alone.
 func Sentences(text string) (sentences []string) {
 	for _, line := range linesOf(text) {
-		start := 0
+		start, afterSemicolon := 0, false
 		add := func(end int) {
 			sentence := strings.TrimSpace(line[start:end])
 			if last := len(sentences) - 1; last >= 0 && qualifies.MatchString(sentence) {
 				sentences[last] += ", " + sentence
+			} else if last >= 0 && conditional.MatchString(sentences[last]) && !conditional.MatchString(sentence) && sentence != "" && (afterSemicolon || likewise.MatchString(sentence)) {
+				// It may share the condition. After a colon it does; otherwise the whole is refused.
+				sentences[last] += map[bool]string{true: ", ", false: "; "}[afterSemicolon && strings.Contains(sentences[last], ": ")] + sentence
 			} else if sentence != "" {
 				sentences = append(sentences, sentence)
 			}
@@ -31,7 +36,7 @@ func Sentences(text string) (sentences []string) {
 		for _, place := range sentenceEnd.FindAllStringIndex(line, -1) {
 			if strings.ContainsRune(".!;", rune(line[place[0]])) {
 				add(place[0])
-				start = place[1]
+				start, afterSemicolon = place[1], line[place[0]] == ';'
 			}
 		}
 		add(len(line))

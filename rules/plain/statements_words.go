@@ -47,7 +47,7 @@ func addStatements(g *grammar) {
 	statements.say(g, `only <rows> ($may|$must) (have|carry) [a] <name>`, func(m match) statement {
 		return onlyWhere(about(saying(given, false), columnNames.of(m)), rowsMeant.of(m))
 	})
-	statements.say(g, `(warn [me|us] | flag [it] | reject [it] | fail | alert [me|us] | (raise|give) a (warning|error) | it be a error) ($if <supposition> | [about|on] [$the] <rows>)`, func(m match) statement {
+	statements.say(g, `(warn [me|us] | flag [it] | reject [it] | fail | alert [me|us] | (raise|give) a (warning|error) | it be a error) ($if <supposition> | [about|on] [$the] <rows>) | [$the] <rows> $forbidden`, func(m match) statement {
 		forbidden := provided(nil, func(s *scene) ([]claim, error) {
 			if where(m) == nil {
 				return nil, errNoMeaning
@@ -61,7 +61,7 @@ func addStatements(g *grammar) {
 		return forbidden
 	})
 	g.phrases["opening"] = `[(also|and|additionally|finally) [,]] [please|pls] [(make sure|be sure|it be (required|expected|important|necessary|mandatory)|ensure|check|verify|validate|assert|confirm|(i|we) expect) [that]]`
-	sentences.say(g, `$opening (<demands> | [<demands> [,] (and|but)] <statement> [[,] (and|but) <statement>]) [, please] [[,] [OPEN] [as a|just a|only a] (warning|warn) [only] [CLOSE]]`, func(m match) statement {
+	sentences.say(g, `$opening (<demands> | [<demands> [,] (and|but)] <statement> [[,] (and|but) <statement>]) [[,] please | [,] and nothing else] [[,] [OPEN] [as a|just a|only a] (warning|warn) [only] [CLOSE]]`, func(m match) statement {
 		if len(demands.all(m)) > 0 && len(statements.all(m)) > 0 {
 			return warnedIf(m, afterDemands(demands.of(m), statements.all(m)))
 		}

@@ -17,7 +17,22 @@ var (
 	regexSigns    = regexp.MustCompile(`[\\^$\[{]|\.[*+]`)
 )
 
+var onlyLetters = regexp.MustCompile(`^\pL{2,}$`)
+
+// mayBeAKind reports whether a bare word after "contains" could name a sort of thing, as PII does.
+func (p *parser) mayBeAKind(at int) bool {
+	if p.tokens[at].quoted || !onlyLetters.MatchString(p.tokens[at].text) || at == 0 || announcesText[p.wordAt(at-1)] {
+		return false
+	}
+	return slices.ContainsFunc(p.tokens[:at], func(t token) bool {
+		return t.word == "contain" || t.word == "include" || t.word == "have" && p.wordAt(at+1) == "in"
+	})
+}
+
 func scanLiteral(p *parser, at int) []reading {
+	if p.mayBeAKind(at) {
+		return nil
+	}
 	if t := p.tokens[at]; t.quoted && t.text != "" || !t.quoted && (literalText.MatchString(t.text) || at > 0 && announcesText[p.wordAt(at-1)] && !structural[t.word]) && !strings.ContainsAny(t.text, ",()^") && t.text != ":" && t.word != "null" && t.word != "not" {
 		return []reading{{at + 1, t.text}}
 	}

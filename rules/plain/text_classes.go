@@ -70,7 +70,7 @@ func addLayouts(g *grammar) {
 		}
 		return matching(`^` + strings.NewReplacer(`[0-9]`, `\d`, `[\-]`, `-`).Replace(regex) + `$`)
 	}
-	qualities.say(g, `(<piece>|[the (letter|prefix)] <literal>) $then <layout> | <piece> , <piece> $then <layout>`, laidOut)
+	qualities.say(g, `(<piece>|[the (letter|prefix)] <literal>) $then <layout> | <piece> , <piece> ($then | [,] and) <layout>`, laidOut)
 	qualities.say(g, `[a | (made [up]|composed) of [exactly]] <piece> [long|code|number|string]`, func(m match) test {
 		if !strings.HasSuffix(pieces.of(m), "}") {
 			return refused(errNoMeaning) // "a number" is not one digit

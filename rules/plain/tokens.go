@@ -42,7 +42,7 @@ var (
 	}
 	// sameWords gives each word of the grammar one spelling.
 	sameWords = map[string]string{
-		"is": "be", "are": "be", "'s": "be", "’s": "be", "has": "have", "does": "do", "an": "a", "n't": "not", "nt": "not", "n’t": "not", "ca": "can", "wo": "will",
+		"is": "be", "are": "be", "'s": "be", "’s": "be", "has": "have", "does": "do", "goes": "go", "an": "a", "n't": "not", "nt": "not", "n’t": "not", "ca": "can", "wo": "will",
 		"≥": ">=", "≤": "<=", "≠": "!=", "<>": "!=", "==": "=", "×": "*", "–": "-", "..": "-", "&": "and", "e-mail": "email", "dupes": "duplicate", "dups": "duplicate",
 		"everybody": "everyone", "anyone": "everyone", "anybody": "everyone", "people": "person", "was": "be", "were": "be",
 		"[": "(", "{": "(", "]": ")", "}": ")", "char": "character", "chars": "character", "its": "their",

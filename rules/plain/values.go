@@ -36,12 +36,13 @@ var (
 		legitimate real fake weird odd strange unusual normal similar whatever anything something nothing etc so such else garbage junk gibberish nonsense rubbish
 		meaningful recent old stale outdated fresh long short high low large small big changed updated modified edited repeated used known allowed
 		misspelled truncated ambiguous incorrect inconsistent offensive unexpected unrecognised unrecognized different suspicious important european foreign`)
-	openEnded   = wordSet("etc similar whatever anything something so such else")
-	verbs       = wordSet("be must should")
-	neverValues = wordSet("null empty blank whitespace not and")
-	shortCode   = regexp.MustCompile(`^[A-Z]{1,3}$`)
-	capitalised = regexp.MustCompile(`^[\p{Lu}\d]`)
-	truthWords  = map[string]bool{"true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false}
+	openEnded       = wordSet("etc similar whatever anything something so such else")
+	verbs           = wordSet("be must should")
+	neverValues     = wordSet("null empty blank whitespace not and")
+	severalHundreds = regexp.MustCompile(`^\d{3}(,[1-9]\d\d)+$`)
+	shortCode       = regexp.MustCompile(`^[A-Z]{1,3}$`)
+	capitalised     = regexp.MustCompile(`^[\p{Lu}\d]`)
+	truthWords      = map[string]bool{"true": true, "yes": true, "y": true, "1": true, "false": false, "no": false, "n": false, "0": false}
 )
 
 // spelling returns a value as a column has it, whatever its case and its gaps.
@@ -107,7 +108,7 @@ func (l valueList) valuesFor(s *scene, subject operand, announced bool) (values 
 		case subject.family == rules.FamilyBoolean && isTruth:
 			values = append(values, sqlexpr.Bool(truth))
 		case subject.family == rules.FamilyNumber && len(number) > 0 && number[0].meaning.(operand).unit == "":
-			if announced && len(l.items) == 1 && strings.Contains(item.text, ",") || !announced && len(l.items) == 2 && l.joiner == "" {
+			if len(l.items) == 1 && (announced && strings.Contains(item.text, ",") || severalHundreds.MatchString(item.text)) || !announced && len(l.items) == 2 && l.joiner == "" {
 				return nil, refusal("A comma between digits could be part of one number. Write “1 or 5” for two, and 1.5 for one.")
 			}
 			values = append(values, number[0].meaning.(operand).sql)
@@ -151,7 +152,7 @@ func (l valueList) textsFor(s *scene, column string, announced bool) (texts []st
 	}
 	isCategory := data.Present == 0 || data.Distinct <= int64(len(data.Top)) && (data.Singles*2 <= data.Distinct || data.Distinct <= 12)
 	isCode := !slices.ContainsFunc(unknown, func(item listItem) bool { return !capitalised.MatchString(item.text) })
-	isList := len(l.items) > 2 || len(l.items) == 2 && l.joiner != "" && (known > 0 || isCode)
+	isList := s.excluding && isCode || len(l.items) > 2 || len(l.items) == 2 && l.joiner != "" && (known > 0 || isCode)
 	if !announced && !isList && (len(l.items) > 1 && l.joiner == "" || !(s.supposing || s.excluding) && (data.Present > 0 || !isCode) || !isCategory && !isCode) {
 		return nil, refusal("“%s” is not a check that is known here, nor a value that %s has. If it is a value, put it in quotes.", unknown[0].text, column)
 	}

@@ -40,7 +40,7 @@ func addValues(g *grammar) {
 	qualities.say(g, `(!= | different from) <values>`, func(m match) test { return excluded(among(valueLists.of(m), false).introduced()) })
 	qualities.say(g, `$oneof $list [only] [$anycase]`, listed(true))
 	qualities.say(g, `(none of [the following|these] | anything (but|except) | [anything] other than) $list`, func(m match) test {
-		return excluded(among(valueLists.of(m), m.has("none")))
+		return test{excluded(among(valueLists.of(m), m.has("none"))).apply, limiting}
 	})
 	actions.say(g, `(take|have|hold|contain|use|accept|allow) [only] ([one of] (the [following]|these) value|one of [the following]|value) $list`, listed(true))
 	actions.say(g, `(take|accept|allow) [only] <values>`, listed(true))

@@ -15,6 +15,8 @@ type vocabulary struct {
 	names [3]map[string][]rules.Column
 	// nouns are the words for one of the table's rows.
 	nouns map[string]bool
+	// endings counts the columns whose names end in each word.
+	endings map[string]int
 	// isNamed says that the table's name tells what its rows are.
 	isNamed bool
 	// counted are the words in the names of columns of numbers, which can follow a number: "4 guests".
@@ -29,7 +31,7 @@ const (
 )
 
 func newVocabulary(setting Setting) *vocabulary {
-	v := &vocabulary{Setting: setting, nouns: wordSet("row record entry everyone person"), counted: map[string]bool{}, profiles: map[string]rules.ColumnProfile{}}
+	v := &vocabulary{Setting: setting, nouns: wordSet("row record entry everyone person"), counted: map[string]bool{}, endings: map[string]int{}, profiles: map[string]rules.ColumnProfile{}}
 	for _, c := range setting.Profile.Columns {
 		v.profiles[c.Name] = c
 	}
@@ -39,6 +41,11 @@ func newVocabulary(setting Setting) *vocabulary {
 	}
 	for i := range v.names {
 		v.names[i] = map[string][]rules.Column{}
+	}
+	for _, column := range setting.Table.Columns {
+		if words := spelledOut(singularWords(column.Name)); len(words) > 0 {
+			v.endings[words[len(words)-1]]++
+		}
 	}
 	for i, column := range setting.Table.Columns {
 		if words := singularWords(column.Name); len(words) == 2 && words[1] == "id" && (i == 0 || v.profiles[column.Name].Present > 0) && !v.repeats(column.Name, i == 0) {
@@ -94,9 +101,11 @@ func (v *vocabulary) learn(column rules.Column) {
 		add(shortenedName, stemmedKey(head))
 	}
 	for i := 1; i < len(words); i++ {
-		if rest := words[i:]; v.nouns[strings.Join(words[:i], " ")] || i == 1 && (words[0] == "is" || words[0] == "ha") {
+		if rest := words[i:]; len(rest) == 1 && last != "id" && v.endings[last] > 1 {
+			add(shortenedName, stemmedKey(rest)) // so that it is known to be unclear
+		} else if v.nouns[strings.Join(words[:i], " ")] || i == 1 && (words[0] == "is" || words[0] == "ha") {
 			add(respelledName, looseKey(rest))
-		} else if len(rest) > 1 || !plainEndings[last] && !timeEndings[last] && !structural[last] || last == "name" && entities[words[0]] && !v.isNamed {
+		} else if len(rest) > 1 || !plainEndings[last] && !timeEndings[last] && !structural[last] || last == "name" {
 			add(shortenedName, stemmedKey(rest))
 		}
 	}

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 
 // Compare lists what has changed from one profile to a later one, by more than a sample's noise.
 func Compare(before, after rules.Profile) (drifts []rules.Drift) {
+	if was, is := before.Options.Filter, after.Options.Filter; was != is {
+		drifts = append(drifts, rules.Drift{Measure: "Filter, which may explain the rest", Before: cmp.Or(was, "none"), After: cmp.Or(is, "none")})
+	}
 	if was, is := before.TableRows(), after.TableRows(); was != is {
 		drifts = append(drifts, rules.Drift{Measure: "Rows", Before: counted(was), After: counted(is)})
 	}

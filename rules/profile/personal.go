@@ -20,18 +20,28 @@ var personalSorts = []struct {
 	{"IP address", regexp.MustCompile(`\bip( v \d)?( addr\w*)?$`), ipv4Pattern},
 	{"date of birth", regexp.MustCompile(`\b(dob|birthday|birthdate|birth (date|day|dt)|date of birth|born)\b`), nil},
 	{personName, regexp.MustCompile(`\b((first|last|given|family|middle|maiden|full|sur|fore|nick|user|` + people + `) ?name)$`), nil},
+	{sensitive, regexp.MustCompile(`\b(salary|income|gender|sex|diagnosi|ethnicity|race|religion|disability|sexual orientation)$`), nil},
 	{"postal address", regexp.MustCompile(`\b(address( line)?( \d)?|street|zip( ?code)?|post(al)? ?code)$`), nil},
 }
 
-const personName = "person's name"
+const (
+	personName = "person's name"
+	// sensitive data says something of a person without saying who, so its values may go into a rule.
+	sensitive = "sensitive attribute"
+)
 
 const people = `customer|client|employee|person|people|patient|contact|member|student|passenger|user|staff`
 
 var (
 	emailPattern = regexp.MustCompile(`^[^@ ]+@[^@ ]+\.[Aa]+$`)
 	ipv4Pattern  = regexp.MustCompile(`^9{1,3}(\.9{1,3}){3}$`)
+	role         = regexp.MustCompile(`\b(` + people + `|manager|owner|author|rep|agent|assignee|supervisor|reviewer|approver|doctor|driver|teacher|lead|by)( name)?$`)
+	namePattern  = regexp.MustCompile(`^A[aä][Aaä'.-]*,?( [Aaä'.-]+){1,3}$`)
 	peopleTable  = regexp.MustCompile(`\b(` + people + `)$`)
 )
+
+// identifies reports whether a column's values could tell who someone is.
+func identifies(c rules.ColumnProfile) bool { return c.Personal != "" && c.Personal != sensitive }
 
 func personalData(table string, c rules.ColumnProfile) string {
 	if c.Kind == rules.TypeBoolean {
@@ -40,6 +50,9 @@ func personalData(table string, c rules.ColumnProfile) string {
 	words := strings.Join(nameOf(c), " ")
 	if words == "name" && peopleTable.MatchString(strings.Join(wordsOf(table), " ")) {
 		words = "full name"
+	}
+	if role.MatchString(words) && mostlyShaped(c, namePattern) {
+		return personName
 	}
 	for _, sort := range personalSorts {
 		if sort.pattern != nil && mostlyShaped(c, sort.pattern) {

@@ -40,7 +40,9 @@ func spelled(kind rules.TypeKind, number float64) string {
 
 // rounded is spelled for a number that was worked out, and so has more digits than mean anything.
 func rounded(kind rules.TypeKind, number float64) string {
-	if math.Abs(number) >= 1e5 || (rules.Type{Kind: kind}).Family() == rules.FamilyTime {
+	if math.Abs(number) >= 1e13 {
+		return strconv.FormatFloat(number, 'g', 12, 64) // a sum of doubles has no more digits that are right
+	} else if math.Abs(number) >= 1e5 || (rules.Type{Kind: kind}).Family() == rules.FamilyTime {
 		return spelled(kind, math.Round(number))
 	}
 	return spelled(rules.TypeDouble, significant(number, 6))

@@ -29,7 +29,7 @@ func key(table rules.Table, c rules.ColumnProfile) []Guess {
 		reason = fmt.Sprintf("%s of %s values differ, and it looks like an identifier.", counted(c.Distinct), counted(c.Present))
 	}
 	// Another table's identifier, such as an order's customer, may only happen not to repeat yet.
-	return []Guess{{Rule: unique(c), Reason: reason, Strict: !own && c.Personal == "", Optional: !own && !isCode && !first && c.Present < 1000}}
+	return []Guess{{Rule: unique(c), Reason: reason, Strict: !own && !identifies(c), Optional: !own && !isCode && !first && c.Present < 1000}}
 }
 
 // namesTable reports whether a column is called after a table, as customer_id is after dim_customers.

@@ -65,12 +65,10 @@ func layoutRegex(c rules.ColumnProfile) (string, bool) {
 	const mostLayouts, longestCode = 3, 40
 	t := c.Text
 	layouts := layoutsOf(t)
-	isWords := share(t.Having.Digits, t.PatternRows) < 0.5 && t.Having.Smalls > 0
+	isWords := share(t.Having.Digits, t.PatternRows) < 0.5 && t.Having.Smalls+t.Having.Spaces > 0
 	if len(layouts) > mostLayouts || t.Longest > longestCode || isWords {
 		return "", false
 	}
-	// A serial number gains digits, unless it is padded with zeros.
-	grows := (isIdentifier(c) || c.Singles == c.Present) && c.Personal == "" && !strings.HasPrefix(lastDigits.FindString(c.Max), "0")
 	var alternatives []string
 	var covered int64
 	for _, l := range layouts {
@@ -78,13 +76,20 @@ func layoutRegex(c rules.ColumnProfile) (string, bool) {
 			return "", false
 		}
 		covered += l.rows
-		alternatives = append(alternatives, l.regex(commonPrefix(c, layouts), grows))
+		alternatives = append(alternatives, l.regex(commonPrefix(c, layouts), grows(c)))
 	}
 	regex := strings.Join(alternatives, "|")
 	if len(alternatives) > 1 {
 		regex = "(" + regex + ")"
 	}
 	return "^" + regex + "$", share(covered, t.PatternRows) >= 1-doubtful
+}
+
+// grows reports whether values end in a serial number, which gains digits unless it is padded with zeros.
+func grows(c rules.ColumnProfile) bool {
+	last := lastDigits.FindString(c.Max)
+	isSerial := isIdentifier(c) || c.Singles == c.Present || c.Distinct <= topValues && leadingWord.MatchString(c.Min) && isCounted(c.Top)
+	return isSerial && !identifies(c) && last != "" && last[0] != '0'
 }
 
 // commonPrefix returns the letters with which every value starts, if they are the whole first run.

@@ -10,36 +10,44 @@ import (
 	"dqstudio/rules/sqlexpr"
 )
 
-// mostTrends keeps the statement within Postgres's limit on columns.
-const mostTrends = 1500
+// These keep the statement within Postgres's limit on columns, and its cost within reason.
+const mostTrends, mostCategories = 1500, 20
 
-// measureTrends finds the numbers that rise or fall as time goes by, which will leave today's range.
+// measureTrends finds the numbers that rise or fall as time goes by, which will leave today's range,
+// and the categories that keep gaining values.
 func (t *taking) measureTrends() error {
 	clock, found := clockOf(t.profile.Columns)
 	if !found {
 		return nil
 	}
-	var spreads []*rules.Spread
-	var covariances []sqlexpr.Expr
-	for _, c := range t.profile.Columns {
-		if c.Family() == rules.FamilyNumber && varies(c) && c.Name != clock.Name && len(spreads) < mostTrends {
-			spreads = append(spreads, c.Spread)
-			covariances = append(covariances, sqlexpr.Call("covar_samp",
-				asNumber(c.Kind, sqlexpr.Column(c.Path...)), asNumber(clock.Kind, sqlexpr.Column(clock.Path...))))
+	var measures []sqlexpr.Expr
+	var keep []func(float64)
+	when, categories := asNumber(clock.Kind, sqlexpr.Column(clock.Path...)), 0
+	for _, c := range t.profile.Columns[:min(len(t.profile.Columns), mostTrends)] {
+		switch value := sqlexpr.Column(c.Path...); {
+		case c.Family() == rules.FamilyNumber && varies(c) && c.Name != clock.Name:
+			measures = append(measures, sqlexpr.Call("covar_samp", asNumber(c.Kind, value), when))
+			keep = append(keep, func(covariance float64) {
+				c.Spread.Trend = math.Round(100*max(-1, min(1, covariance / *c.Spread.Deviation / *clock.Spread.Deviation))) / 100
+			})
+		case c.Text != nil && c.Distinct <= topValues && clock.Family() == rules.FamilyTime && categories < mostCategories:
+			categories++
+			measures = append(measures, sqlexpr.Build("CAST(count(DISTINCT CASE WHEN $1 > $2 THEN NULL ELSE $3 END) AS DOUBLE)", when, sqlexpr.Double(clock.Spread.At(0.5).Number), value))
+			keep = append(keep, func(early float64) { c.Text.Newcomers = max(c.Distinct-int64(early), 0) })
 		}
 	}
-	items, err := t.compile(covariances...)
+	items, err := t.compile(measures...)
 	if err != nil || len(items) == 0 {
 		return err
 	}
 	return t.Query(t.statement("SELECT "+strings.Join(items, ", ")+" FROM "+t.Relation+" t"), func(scan func(...any) error) error {
-		values, fields := make([]sql.NullFloat64, len(spreads)), make([]any, len(spreads))
+		values, fields := make([]sql.NullFloat64, len(items)), make([]any, len(items))
 		for i := range values {
 			fields[i] = &values[i]
 		}
 		err := scan(fields...)
-		for i, s := range spreads {
-			s.Trend = math.Round(100*max(-1, min(1, values[i].Float64 / *s.Deviation / *clock.Spread.Deviation))) / 100
+		for i, value := range values {
+			keep[i](value.Float64)
 		}
 		return err
 	})
