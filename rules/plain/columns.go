@@ -39,6 +39,11 @@ func (p *parser) named(from, to int) (operand, bool) {
 	return operand{}, false
 }
 
+func (p *parser) isName(from, to int) bool {
+	column, found := p.named(from, to)
+	return found && column.fault == nil
+}
+
 func (v *vocabulary) columnOperand(column rules.Column) operand {
 	return operand{sql: sqlexpr.Column(column.Name), family: column.Type.Family(), kind: column.Type.Kind, column: column.Name}
 }
@@ -80,7 +85,10 @@ func addColumns(g *grammar) {
 	const longestName = 12
 	columnNames.scan(g, func(p *parser, at int) (readings []reading) {
 		for end := at + 1; end <= min(at+longestName, len(p.tokens)); end++ {
-			if column, found := p.named(at, end); found {
+			column, found := p.named(at, end)
+			if found && column.fault != nil && (at > 0 && p.isName(at-1, end) || end < len(p.tokens) && p.isName(at, end+1)) {
+				continue // "date" is not unclear in "order date"
+			} else if found {
 				readings = append(readings, reading{end, column})
 			}
 		}

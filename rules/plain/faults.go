@@ -8,7 +8,9 @@ import (
 )
 
 var (
-	demanding = regexp.MustCompile(`(?i)\b(must|should|shall|will|ought|ha(s|ve) to|needs?|always|never|not|cannot|no|only|sure|ensure|expect\w*|flag|warn|reject|fail)\b|n['’]t`)
+	// demanding words are those of a rule, and not of a fault.
+	demanding = regexp.MustCompile(`(?i)\b(must|should|shall|will|ought|ha(s|ve) to|needs?|always|never|not|cannot|no|only|sure|ensure|expect\w*|flag|warn|reject|fail|` +
+		`within|between|least|most|positive|otherwise|unless|or equal|on or)\b|n['’]t|[<>]=`)
 	// faultChecks are those that words for a fault, such as "total is negative", come to.
 	faultChecks = []string{"is_null", "is_null_or_empty", "sql_expression", "is_equal_to", "is_not_less_than", "is_not_greater_than"}
 )

@@ -61,7 +61,7 @@ func addPredicates(g *grammar) {
 		rest := slices.Clone(predicates.of(m))
 		switch {
 		case len(rest) == 0:
-		case m.has("otherwise") && !(links.of(m).permits && links.of(m).is(absence)):
+		case m.has("otherwise") && (!links.of(m).permits || !links.of(m).is(absence)):
 			rest[0].test = refused(errNoMeaning)
 		case m.has("or", "nor"):
 			rest[0].joiner = "or"

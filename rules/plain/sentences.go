@@ -13,7 +13,7 @@ var (
 	qualifies = regexp.MustCompile(`(?i)^\(?(except|excepting|excluding|unless|but|however|otherwise|else|or|then|though|although|apart|other than|` +
 		`(if|when) (present|provided|given|set),? (it|must|should)|only (if|when|for|where|in|on)|not (for|if|when)|(this|that)( rule)? (only|applies|does|is only|is not)|ignor\w+)\b|\bexempt|\bexception\b`)
 	conditional = regexp.MustCompile(`(?i)^(if|when|whenever|where|for|unless|once)\b`)
-	likewise    = regexp.MustCompile(`(?i)\b(too|as well)$`)
+	likewise    = regexp.MustCompile(`(?i)^also\b|\b(too|as well)$`)
 	unfinished  = regexp.MustCompile(`(?i)(,|\b(and|or|be|is|are|the|of|than|must|should|not|then|if|when|to|between))$`)
 	title       = regexp.MustCompile(`(?i)^#+ |^(the )?(data )?(quality )?(rules|checks|requirements|constraints|expectations):$`)
 )

@@ -55,6 +55,16 @@ func (p supposition) condition(s *scene) (claim, error) {
 	return joined(claims, sqlexpr.And)
 }
 
+// surely is a condition that is false, and not open, where a value is missing.
+func surely(holds sqlexpr.Expr) sqlexpr.Expr {
+	if equal, ok := holds.(*sqlexpr.Binary); ok && equal.Op == sqlexpr.OpEqual {
+		if _, isConstant := equal.Right.(*sqlexpr.Literal); isConstant {
+			return sqlexpr.Build("$1 <=> $2", equal.Left, equal.Right)
+		}
+	}
+	return sqlexpr.Build("$1 IS TRUE", holds)
+}
+
 // unmet also picks the rows for which a missing value leaves the condition open.
 func (c condition) unmet(s *scene) (claim, error) {
 	if c == nil {
@@ -64,7 +74,7 @@ func (c condition) unmet(s *scene) (claim, error) {
 	if err != nil || met.holds == nil {
 		return claim{}, errNoMeaning
 	}
-	return claim{holds: sqlexpr.Build("$1 IS NOT TRUE", met.holds)}, nil
+	return claim{holds: negation(surely(met.holds))}, nil
 }
 
 // provided is the statement that the clauses hold for the rows that a condition picks.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"dqstudio/rules"
-	"dqstudio/rules/sqlexpr"
 )
 
 func addStatements(g *grammar) {
@@ -124,6 +123,6 @@ func onlyWhere(state clause, where condition) statement {
 		if err != nil || c.holds == nil {
 			return nil, errNoMeaning
 		}
-		return one(claim{holds: sqlexpr.Build("$1 IS TRUE", c.holds)}, nil)
+		return one(claim{holds: surely(c.holds)}, nil)
 	})
 }

@@ -15,9 +15,10 @@ func compareTimes(subject operand, op sqlexpr.Operator, limit operand) claim {
 	switch {
 	case limit.isNow && (isDate || limit.kind != rules.TypeDate):
 		c := plainComparison(subject, op, clockFor(subject).sql)
-		if op == sqlexpr.OpLessEqual {
+		switch op {
+		case sqlexpr.OpLessEqual:
 			c.check = checkOn(subject, "is_not_in_future")
-		} else if op == sqlexpr.OpGreater {
+		case sqlexpr.OpGreater:
 			c.opposite = checkOn(subject, "is_not_in_future")
 		}
 		return c

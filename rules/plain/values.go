@@ -153,7 +153,9 @@ func (l valueList) textsFor(s *scene, column string, announced bool) (texts []st
 	isCategory := data.Present == 0 || data.Distinct <= int64(len(data.Top)) && (data.Singles*2 <= data.Distinct || data.Distinct <= 12)
 	isCode := !slices.ContainsFunc(unknown, func(item listItem) bool { return !capitalised.MatchString(item.text) })
 	isList := s.excluding && isCode || len(l.items) > 2 || len(l.items) == 2 && l.joiner != "" && (known > 0 || isCode)
-	if !announced && !isList && (len(l.items) > 1 && l.joiner == "" || !(s.supposing || s.excluding) && (data.Present > 0 || !isCode) || !isCategory && !isCode) {
+	// To demand a value that no row has would fail them all. To forbid one, or to ask about it, is usual.
+	isPlausible := (isCategory || isCode) && (s.supposing || s.excluding || data.Present == 0 && isCode)
+	if !announced && !isList && (len(l.items) > 1 && l.joiner == "" || !isPlausible) {
 		return nil, refusal("“%s” is not a check that is known here, nor a value that %s has. If it is a value, put it in quotes.", unknown[0].text, column)
 	}
 	if words := strings.Join(lists.Map(unknown, func(item listItem) string { return item.text }), "” or “"); data.Present > 0 {
@@ -174,8 +176,9 @@ func (item listItem) couldBeValue(s *scene, column string, last, inList bool) bo
 	for _, t := range item.words {
 		_, known := s.spelling(column, t.text)
 		isScale := inList && slices.Contains([]string{"high", "low", "large", "small", "good", "bad", "long", "short"}, t.word)
-		if structural[t.word] || vague[t.word] && !isScale || len(item.words) > 1 && (known || last && !capitalised.MatchString(t.text)) ||
-			len(item.words) > 1 && (numberText.MatchString(t.text) || slices.Contains(numberWords, t.word)) || last && len(t.word) > 8 && strings.HasSuffix(t.word, "ly") && t.word != "quarterly" {
+		isAdverb := last && len(t.word) > 8 && strings.HasSuffix(t.word, "ly") && t.word != "quarterly"
+		standsAlone := known || numberText.MatchString(t.text) || slices.Contains(numberWords, t.word) || last && !capitalised.MatchString(t.text)
+		if structural[t.word] || vague[t.word] && !isScale || isAdverb || len(item.words) > 1 && standsAlone {
 			return false
 		}
 	}
