@@ -1,0 +1,147 @@
+package handlers
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+	"dqstudio/rules/pipeline"
+)
+
+// PipelineResource is a pipeline, showing its newest version.
+type PipelineResource struct {
+	ID          string       `json:"id"`
+	DataFlowID  string       `json:"data_flow_id"`
+	Tables      []string     `json:"tables" doc:"Those that it writes."`
+	Version     int          `json:"version"`
+	Status      rules.Status `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
+	LiveVersion *int         `json:"live_version" doc:"Null while no version is in service."`
+	Retires     bool         `json:"retires,omitempty"`
+	Reason      string       `json:"reason,omitempty" doc:"Why it was rejected."`
+	UpdatedBy   string       `json:"updated_by"`
+	UpdatedAt   time.Time    `json:"updated_at"`
+}
+
+func pipelineResource(d rules.Document) PipelineResource {
+	resource := PipelineResource{
+		d.ID, d.Current.Title, lists.Map(d.Current.Tables, rules.TableName.String), d.Current.Number, d.Status, nil, d.Current.Retires, d.Verdict, d.UpdatedBy, d.UpdatedAt,
+	}
+	if live, ok := d.Live(); ok {
+		resource.LiveVersion = &live.Number
+	}
+	return resource
+}
+
+// PipelineFiles is a dataflow's folder.
+type PipelineFiles struct {
+	_     struct{}       `additionalProperties:"true"`
+	Files pipeline.Files `json:"files" doc:"Each file's text by its path, such as dataflowspec/orders_main.yaml or dml/orders.sql."`
+}
+
+// PipelineText is a dataflow, and where its tables are in the studio.
+type PipelineText struct {
+	_ struct{} `additionalProperties:"true"`
+	PipelineFiles
+	Schema string            `json:"schema,omitempty" doc:"catalog.schema, for the tables whose spec names none."`
+	Tokens map[string]string `json:"tokens,omitempty" doc:"Values of the {tokens} in tables' names and expectations."`
+}
+
+// PipelineDetails is a pipeline with its files, and what its open change does to the live version.
+type PipelineDetails struct {
+	PipelineResource
+	PipelineText
+	Warnings []pipeline.Finding  `json:"warnings" nullable:"false"`
+	Changes  pipeline.Difference `json:"changes"`
+}
+
+// PipelineEdit is the body that adds a version.
+type PipelineEdit struct {
+	_ struct{} `additionalProperties:"true"`
+	PipelineText
+	Version int    `json:"version,omitempty" doc:"The version that was edited."`
+	Submit  bool   `json:"submit,omitempty"`
+	Comment string `json:"comment,omitempty"`
+}
+
+// PipelineAt names a version of a pipeline.
+type PipelineAt struct {
+	ByID
+	Version int `query:"version" doc:"Without it, the live version, or the newest if none is live."`
+}
+
+func (a api) addPipelines() {
+	serve(a, endpoint{"GET /pipelines", rules.MayView, "list-pipelines", "List pipelines", 0}, a.listPipelines)
+	serve(a, endpoint{"POST /pipelines", rules.MayAuthor, "create-pipeline", "Save a new pipeline", http.StatusCreated},
+		func(ctx context.Context, caller rules.Caller, in *struct{ Body PipelineEdit }) (*answer[PipelineDetails], error) {
+			return a.savePipeline(ctx, caller, "", in.Body)
+		})
+	serve(a, endpoint{"PUT /pipelines/{id}", rules.MayAuthor, "edit-pipeline", "Save a new version", 0},
+		func(ctx context.Context, caller rules.Caller, in *struct {
+			ByID
+			Body PipelineEdit
+		}) (*answer[PipelineDetails], error) {
+			return a.savePipeline(ctx, caller, in.ID, in.Body)
+		})
+	serve(a, endpoint{"GET /pipelines/{id}", rules.MayView, "get-pipeline", "Get a pipeline", 0},
+		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[PipelineDetails], error) {
+			return a.pipelineDetails(a.findPipeline(ctx, caller, in.ID))
+		})
+	serve(a, endpoint{"GET /pipelines/{id}/export", rules.MayView, "export-pipeline", "Download a pipeline's folder as a zip", 0}, a.exportPipeline)
+	addSteps(a, rules.KindPipeline, a.findPipeline, pipelineResource)
+	a.addSpecTools()
+	a.addExpectations()
+	serve(a, endpoint{"GET /lineage", rules.MayView, "get-lineage", "List what is upstream and downstream of a table", 0}, a.getLineage)
+}
+
+func (a api) findPipeline(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
+	d, _, err := a.Pipelines.Version(ctx, caller, id, 0)
+	return d, err
+}
+
+func (a api) pipelineAt(ctx context.Context, caller rules.Caller, at PipelineAt) (rules.Version, error) {
+	d, version, err := a.Pipelines.Version(ctx, caller, at.ID, at.Version)
+	if at.Version == 0 {
+		version = d.InForceOrCurrent()
+	}
+	return version, err
+}
+
+func (a api) listPipelines(ctx context.Context, caller rules.Caller, in *struct {
+	Paging
+	Status rules.Status `query:"status" enum:"live,draft,pending_approval,approved,rejected,retired,discarded"`
+	Text   string       `query:"q"`
+}) (*answer[List[PipelineResource]], error) {
+	page, err := a.Reviews.List(ctx, caller, rules.KindPipeline, rules.DocumentFilter{Status: in.Status, Text: in.Text, Paging: in.parse()})
+	return listOf(page, pipelineResource), err
+}
+
+func (a api) pipelineDetails(d rules.Document, err error) (*answer[PipelineDetails], error) {
+	if err != nil {
+		return nil, err
+	}
+	read := a.Pipelines.Read(d.Current)
+	live, _ := d.Live()
+	text := PipelineText{PipelineFiles: PipelineFiles{Files: read.Files}, Schema: read.Schema, Tokens: read.Tokens}
+	return &answer[PipelineDetails]{PipelineDetails{pipelineResource(d), text, read.Report.Warnings, a.Pipelines.Difference(live, d.Current)}}, nil
+}
+
+func (a api) savePipeline(ctx context.Context, caller rules.Caller, id string, edit PipelineEdit) (*answer[PipelineDetails], error) {
+	flow := pipeline.Dataflow{Files: edit.Files, Schema: cmp.Or(edit.Schema, defaultPipelineSchema), Tokens: edit.Tokens}
+	submission := studio.Submission{Submit: edit.Submit, Comment: edit.Comment}
+	return a.pipelineDetails(a.Pipelines.Save(ctx, caller, studio.Target{ID: id, Seen: edit.Version}, flow, rules.SourceAPI, submission))
+}
+
+func (a api) exportPipeline(ctx context.Context, caller rules.Caller, in *struct {
+	PipelineAt
+	Lowered bool `query:"lowered" doc:"With flow specs in place of the nodespec."`
+}) (*download, error) {
+	version, err := a.pipelineAt(ctx, caller, in.PipelineAt)
+	if err != nil {
+		return nil, err
+	}
+	return pipelineDownload(a.Pipelines.Read(version), in.Lowered)
+}

@@ -1,0 +1,145 @@
+package handlers
+
+import (
+	"fmt"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"dqstudio/internal/studio"
+	"dqstudio/rules"
+	"dqstudio/rules/pipeline"
+	"dqstudio/views"
+)
+
+func (s *Server) addPipelinePages(get, post pageRoute) {
+	get("/pipelines", rules.MayView, s.listPipelines)
+	get(views.NewPipelineURL, rules.MayAuthor, s.newPipeline)
+	post("/pipelines", rules.MayAuthor, s.savePipeline)
+	post("/pipelines/preview", rules.MayAuthor, s.previewPipeline)
+	post("/pipelines/files", rules.MayAuthor, s.changePipelineFiles)
+	get("/pipelines/:id", rules.MayView, s.showPipeline)
+	get("/pipelines/:id/edit", rules.MayAuthor, s.editPipeline)
+	get("/pipelines/:id/export", rules.MayView, s.exportPipeline)
+	post("/pipelines/:id/rules", rules.MayAuthor, s.importExpectations)
+	post("/pipelines/:id/count", rules.MayRead, s.countExpectations)
+	get(studio.TallyPath+"/:id", rules.MayRead, s.showTally)
+	s.addReviewPages(rules.KindPipeline, get, post)
+
+	get("/tables/:table/expectations", rules.MayView, s.showTableExpectations)
+	get("/tables/:table/lineage", rules.MayView, s.showLineage)
+	get("/lineage/downstream", rules.MayView, s.showDownstream)
+}
+
+func (s *Server) listPipelines(c echo.Context) error {
+	ctx, caller := who(c)
+	filter := rules.DocumentFilter{Text: c.QueryParam("q"), Status: rules.Status(c.QueryParam("status")), Paging: paging(c)}
+	list, err := s.Reviews.List(ctx, caller, rules.KindPipeline, filter)
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.Pipelines(list, c.QueryParams()))
+}
+
+func (s *Server) showPipeline(c echo.Context) error {
+	review, err := s.reviewPage(c, c.Param("id"))
+	if err != nil {
+		return err
+	} else if review.Document.Kind != rules.KindPipeline {
+		return rules.Errorf(rules.ErrNotFound, "There is no such pipeline.")
+	}
+	shown := s.Pipelines.Read(review.After)
+	page := views.PipelinePage{ReviewPage: review, Shown: shown, Earlier: shown}
+	if review.Before.Number > 0 {
+		page.Earlier, page.Difference = s.Pipelines.Read(review.Before), s.Pipelines.Difference(review.Before, review.After)
+	}
+	return s.render(c, views.Pipeline(page))
+}
+
+// pipelineVersion is the version that the field "to" names, or else the current one.
+func (s *Server) pipelineVersion(c echo.Context) (rules.Version, error) {
+	ctx, caller := who(c)
+	_, version, err := s.Pipelines.Version(ctx, caller, c.Param("id"), numberValue(c, "to"))
+	return version, err
+}
+
+func pipelineDownload(read pipeline.Pipeline, lowered bool) (*download, error) {
+	name := pipeline.FileName(read.ID)
+	if lowered {
+		name += "-lowered"
+	}
+	content, err := read.Zip(lowered)
+	return &download{ContentType: "application/zip", Disposition: attachment(name + ".zip"), Body: content}, err
+}
+
+func expectationsDownload(table rules.TableName, all []pipeline.Expectation) (*download, error) {
+	if len(all) == 0 { // A pipeline would load an empty file, and check nothing.
+		return nil, rules.Errorf(rules.ErrNotFound, "%s has no live rule that can be an expectation.", table)
+	}
+	name := pipeline.FileName(table.Table) + "_expectations.json"
+	return &download{ContentType: "application/json", Disposition: attachment(name), Body: pipeline.JSON(pipeline.ExpectationsFile(all))}, nil
+}
+
+func (d *download) send(c echo.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderContentDisposition, d.Disposition)
+	return c.Blob(http.StatusOK, d.ContentType, d.Body)
+}
+
+func (s *Server) exportPipeline(c echo.Context) error {
+	version, err := s.pipelineVersion(c)
+	if err != nil {
+		return err
+	}
+	file, err := pipelineDownload(s.Pipelines.Read(version), c.QueryParam("lowered") == "true")
+	return file.send(c, err)
+}
+
+func (s *Server) importExpectations(c echo.Context) error {
+	version, err := s.pipelineVersion(c)
+	if err != nil {
+		return err
+	}
+	ctx, caller := who(c)
+	saved, err := s.Pipelines.ImportExpectations(ctx, caller, version, c.QueryParam("target"))
+	if err != nil {
+		return err
+	} else if len(saved) == 0 {
+		return s.done(c, "", "The table has all of these rules already.")
+	}
+	return s.done(c, views.TableURL(saved[0].Current.Table), fmt.Sprintf("Saved %s.", views.Counted(len(saved), "draft rule")))
+}
+
+func (s *Server) countExpectations(c echo.Context) error {
+	version, err := s.pipelineVersion(c)
+	if err != nil {
+		return err
+	}
+	ctx, caller := who(c)
+	run, err := s.Pipelines.Count(ctx, caller, version, c.QueryParam("target"))
+	return s.renderPart(c, views.RunPanel(run, true), err)
+}
+
+func (s *Server) showTally(c echo.Context) error {
+	ctx, caller := who(c)
+	_, tally, err := s.Pipelines.Tally(ctx, caller, c.Param("id"))
+	return s.renderPart(c, views.Tally(tally), err)
+}
+
+func (s *Server) showTableExpectations(c echo.Context) error {
+	head, err := s.tableHead(c)
+	if err != nil {
+		return err
+	}
+	ctx, caller := who(c)
+	all, leftOut, err := s.Pipelines.ExpectationsOf(ctx, caller, head.Summary.Name)
+	if err != nil {
+		return err
+	} else if c.QueryParam("download") == "true" {
+		file, err := expectationsDownload(head.Summary.Name, all)
+		return file.send(c, err)
+	}
+	return s.render(c, views.TableExpectations(head, all, leftOut))
+}

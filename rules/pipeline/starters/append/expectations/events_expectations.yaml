@@ -1,0 +1,3 @@
+expect_or_drop:
+  - name: has_id
+    constraint: event_id IS NOT NULL
