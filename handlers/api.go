@@ -59,6 +59,7 @@ func (s *Server) addAPI() {
 	a.addMonitoring()
 	a.addSuggestions()
 	a.addContracts()
+	a.addPipelines()
 	a.addRoles()
 	a.addExports()
 	a.addDescription()

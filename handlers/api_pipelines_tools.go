@@ -67,7 +67,7 @@ type TallyResource struct {
 // TableExpectations is a table's live rules as an expectations file.
 type TableExpectations struct {
 	File    json.RawMessage    `json:"file"`
-	LeftOut []pipeline.LeftOut `json:"left_out" nullable:"false"`
+	LeftOut []pipeline.Omission `json:"left_out" nullable:"false"`
 }
 
 func (a api) addExpectations() {
@@ -83,7 +83,7 @@ func (a api) importExpectations(ctx context.Context, caller rules.Caller, in *Ta
 		return nil, err
 	}
 	saved, err := a.Pipelines.ImportExpectations(ctx, caller, version, in.Target)
-	return listOf(rules.Page[rules.Document]{Items: saved}, a.ruleOf), err
+	return listOf(rules.Page[rules.Document]{Items: saved}, a.ruleResource), err
 }
 
 func (a api) countExpectations(ctx context.Context, caller rules.Caller, in *TargetAt) (*answer[TallyResource], error) {
@@ -113,5 +113,5 @@ func (a api) exportExpectations(ctx context.Context, caller rules.Caller, in *Of
 		return nil, err
 	}
 	all, leftOut, err := a.Pipelines.ExpectationsOf(ctx, caller, table)
-	return &answer[TableExpectations]{TableExpectations{pipeline.JSON(pipeline.ExpectationsFile(all)), append([]pipeline.LeftOut{}, leftOut...)}}, err
+	return &answer[TableExpectations]{TableExpectations{pipeline.JSON(pipeline.ExpectationsFile(all)), append([]pipeline.Omission{}, leftOut...)}}, err
 }

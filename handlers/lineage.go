@@ -11,14 +11,16 @@ import (
 )
 
 func (s *Server) showLineage(c echo.Context) error {
-	head, err := s.tableHead(c)
-	if err != nil {
-		return err
+	head, missing := s.tableHead(c)
+	if missing != nil && !head.Gone {
+		return missing
 	}
 	ctx, caller := who(c)
 	lineage, err := s.Lineage.Of(ctx, caller, head.Summary.Name)
 	if err != nil {
 		return err
+	} else if missing != nil && len(lineage.Links) == 0 { // A pipeline's table has a lineage before it is made.
+		return missing
 	}
 	return s.render(c, views.TableLineage(head, lineage))
 }

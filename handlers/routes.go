@@ -94,6 +94,7 @@ func (s *Server) addPages() {
 	s.addMonitoringPages(get, post)
 	s.addSuggestionPages(get, post)
 	s.addContractPages(get, post)
+	s.addPipelinePages(get, post)
 
 	get("/admin/access", rules.MayAdminister, s.showAccess)
 	post("/admin/mappings", rules.MayAdminister, s.mapGroup)

@@ -41,14 +41,16 @@ const AnyCatalog = "*"
 // Studio is the services, one for each subject.
 type Studio struct {
 	// Platform is nil outside a Databricks App.
-	Platform *Platform
-	Access   *Access
-	Settings *Settings
-	Tables   *Tables
-	Reviews  *Reviews
-	Rules    *Rules
-	Runs     *Runs
-	Exports  *Exports
+	Platform  *Platform
+	Access    *Access
+	Settings  *Settings
+	Tables    *Tables
+	Reviews   *Reviews
+	Rules     *Rules
+	Runs      *Runs
+	Exports   *Exports
+	Pipelines *Pipelines
+	Lineage   *Lineage
 	monitoringServices
 	suggestionServices
 	contractServices
@@ -75,6 +77,7 @@ func New(config Config) *Studio {
 	s.wireMonitoring(config)
 	s.wireSuggestions(config)
 	s.wireContracts(config)
+	s.wirePipelines(config)
 	return s
 }
 

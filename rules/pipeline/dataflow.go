@@ -47,8 +47,8 @@ func (d Dataflow) Paths() []string {
 	return paths
 }
 
-// Check refuses what cannot be stored or downloaded as one dataflow.
-func (d Dataflow) Check() error {
+// CheckFiles refuses what cannot be stored or downloaded as one dataflow.
+func (d Dataflow) CheckFiles() error {
 	size, specs := 0, 0
 	for name, content := range d.Files {
 		if !fs.ValidPath(name) || name == settingsHeading || strings.ContainsFunc(name, unicode.IsControl) || strings.ContainsAny(name, `\:`) {
@@ -59,17 +59,21 @@ func (d Dataflow) Check() error {
 			specs++
 		}
 	}
+	if len(d.Files) > MaxFiles || size > dqx.MaxFileBytes {
+		return errTooLarge
+	} else if specs != 1 {
+		return rules.Errorf(rules.ErrInvalid, "A pipeline has one spec, such as %s/orders_main.yaml, and this one has %d.", SpecFolder, specs)
+	}
+	return nil
+}
+
+func (d Dataflow) checkSettings() error {
 	for name, value := range d.Tokens {
-		if !placeholder.MatchString("{"+name+"}") || strings.ContainsFunc(name+value, unicode.IsControl) {
+		if token := "{" + name + "}"; placeholder.FindString(token) != token || strings.ContainsFunc(value, unicode.IsControl) {
 			return rules.Errorf(rules.ErrInvalid, "The token %q needs a plain name, and a value of one line.", name)
 		}
 	}
-	switch {
-	case len(d.Files) > MaxFiles || size > dqx.MaxFileBytes:
-		return errTooLarge
-	case specs != 1:
-		return rules.Errorf(rules.ErrInvalid, "A pipeline has one spec, such as %s/orders_main.yaml, and this one has %d.", SpecFolder, specs)
-	case len(rules.SplitName(d.Schema)) != 2 || strings.ContainsFunc(d.Schema, unicode.IsControl):
+	if len(rules.SplitName(d.Schema)) != 2 || strings.ContainsFunc(d.Schema, unicode.IsControl) {
 		return rules.InvalidField("schema", "Give the schema that the pipeline writes to, as catalog.schema.")
 	}
 	return nil
@@ -94,7 +98,9 @@ func (d Dataflow) Body() string {
 	}
 	body.WriteString("==> " + settingsHeading + " <==\nschema = " + d.Schema + "\n")
 	for _, name := range slices.Sorted(maps.Keys(d.Tokens)) {
-		body.WriteString("{" + name + "} = " + d.Tokens[name] + "\n")
+		if d.Tokens[name] != "" {
+			body.WriteString("{" + name + "} = " + d.Tokens[name] + "\n")
+		}
 	}
 	return body.String()
 }

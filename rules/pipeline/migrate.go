@@ -267,3 +267,8 @@ func (m *migrator) sharedSource(name string, view rules.Value, mode string) *dra
 	}
 	return earlier
 }
+
+// Losses lists the warnings of a migration that are about what it could not keep.
+func (r Report) Losses() []Finding {
+	return slices.DeleteFunc(slices.Clone(r.Warnings), func(f Finding) bool { return f.Code != droppedCode && f.Code != changedCode })
+}

@@ -53,7 +53,7 @@ func (p Pipeline) WithMigrated(index int) (Dataflow, error) {
 // Content is the pipeline as a version. Its tables are those that it writes.
 func (p Pipeline) Content() (rules.Content, error) {
 	content := rules.Content{Body: p.Body(), Facets: rules.Facets{Title: p.ID}}
-	if err := p.Check(); err != nil {
+	if err := cmp.Or(p.CheckFiles(), p.checkSettings()); err != nil {
 		return content, err
 	} else if p.IsLegacy {
 		return content, rules.Errorf(rules.ErrInvalid, "This is a legacy spec. Migrate it to a nodespec first.")

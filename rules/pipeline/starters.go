@@ -20,14 +20,15 @@ var Starters = []Starter{
 }
 
 // StarterFiles is empty for a name that no template has.
-func StarterFiles(name string) Files {
+func StarterFiles(name string) Files { return FilesIn(starterFiles, "starters/"+name) }
+
+// FilesIn returns a dataflow that is built into the program, where no read can fail.
+func FilesIn(embedded embed.FS, root string) Files {
 	files := Files{}
-	paths, _ := fs.Glob(starterFiles, "starters/*/*/*") // the pattern is valid, and the files are embedded
+	paths, _ := fs.Glob(embedded, root+"/*/*")
 	for _, path := range paths {
-		if own, ok := strings.CutPrefix(path, "starters/"+name+"/"); ok {
-			content, _ := starterFiles.ReadFile(path)
-			files[own] = string(content)
-		}
+		content, _ := embedded.ReadFile(path)
+		files[strings.TrimPrefix(path, root+"/")] = string(content)
 	}
 	return files
 }

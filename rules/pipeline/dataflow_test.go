@@ -1,0 +1,95 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"dqstudio/rules/pipeline"
+)
+
+const specFile = "dataflowspec/x_main.yaml"
+
+func open(nodes ...string) pipeline.Pipeline {
+	return pipeline.Open(pipeline.Dataflow{Files: pipeline.Files{specFile: specOf(nodes...)}, Schema: "main.silver", Tokens: map[string]string{"gold": "mart.gold"}})
+}
+
+func TestABodyHoldsAnyFiles(t *testing.T) {
+	line := rapid.SampledFrom([]string{"", "a", "==> dml/b.sql <==", " ==> settings <==", "schema = x.y", "$1 é"})
+	rapid.Check(t, func(t *rapid.T) {
+		flow := pipeline.Dataflow{Files: pipeline.Files{}, Schema: "a.b", Tokens: map[string]string{"x": "y = z"}}
+		for _, name := range []string{specFile, "dml/a.sql"} {
+			flow.Files[name] = strings.Join(rapid.SliceOf(line).Draw(t, name), "\n") + "\n"
+		}
+		if got := pipeline.FromBody(flow.Body()); !maps.Equal(got.Files, flow.Files) || !maps.Equal(got.Tokens, flow.Tokens) || got.Schema != flow.Schema {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func TestTheTemplatesAreClean(t *testing.T) {
+	for _, starter := range pipeline.Starters {
+		p := pipeline.Open(pipeline.Dataflow{Files: pipeline.StarterFiles(starter.Name), Schema: "a.b"})
+		if _, err := p.Content(); err != nil || len(p.Report.Warnings) > 0 {
+			t.Errorf("%s: %v, %v", starter.Name, err, p.Report.Warnings)
+		}
+	}
+}
+
+func TestUploadsGoWhereTheSpecLooksAndSurviveAZip(t *testing.T) {
+	spec := specOf(raw, "{name: v_a, node_type: transformation, transformation_type: sql, config: {sql_path: ./deep/a.sql}}",
+		target("t", "input_flows: [v_a], data_quality: {expectations_path: checks}"))
+	flow := must(pipeline.Dataflow{}.With([]pipeline.Upload{
+		{Name: "A.sql", Content: []byte("\ufeffSELECT * FROM live.v_raw")}, {Name: "x.yaml", Content: []byte(spec)}, {Name: "e.json", Content: []byte("{}")},
+	}))
+	if got := flow.Paths(); !slices.Equal(got, []string{specFile, "dml/deep/a.sql", "expectations/checks/e.json"}) {
+		t.Errorf("the files are %q", got)
+	}
+	again := must(pipeline.Dataflow{}.With([]pipeline.Upload{{Name: "x.ZIP", Content: must(pipeline.Open(flow).Zip(false))}}))
+	if !maps.Equal(again.Files, flow.Files) {
+		t.Errorf("the zip gave %q", again.Files)
+	}
+}
+
+func TestAPathStaysInsideItsDataflow(t *testing.T) {
+	for _, name := range []string{"../a.sql", "/a.sql", `dml\..\..\a.sql`, "settings", "a\n==> b"} {
+		if (pipeline.Dataflow{Files: pipeline.Files{specFile: "", name: ""}}).CheckFiles() == nil {
+			t.Errorf("%q is accepted", name)
+		}
+	}
+}
+
+func TestLinksJoinTablesThroughViews(t *testing.T) {
+	p := open(raw, source("v_unknown", `database: "{unset}", table: u`),
+		sql("v_a", "SELECT * FROM live.v_raw JOIN ref.rates USING (c) JOIN live.v_unknown -- FROM no.such"), target("staged", "input_flows: [v_a]"),
+		target("m", `database: "{gold}", table_type: mv, sql_statement: SELECT * FROM live.staged`))
+	var got []string
+	for _, link := range p.Links() {
+		got = append(got, link.From.String()+" > "+link.To.String())
+	}
+	if want := []string{"main.ref.rates > main.silver.staged", "main.bronze.raw > main.silver.staged", "main.silver.staged > mart.gold.m"}; !slices.Equal(got, want) {
+		t.Errorf("the links are %q", got)
+	}
+	if got := p.TokenNames(); !slices.Equal(got, []string{"gold", "unset"}) {
+		t.Errorf("the tokens are %q", got)
+	}
+}
+
+func TestEveryWayToRenameAFlowIsNoticed(t *testing.T) {
+	more, before := source("v_more", "table: more"), open(raw, target("t", "input_flows: [v_raw]"))
+	for want, after := range map[string]pipeline.Pipeline{
+		"{map[t:changed v_more:added] [{t v_raw f_v_raw_0 f_v_raw_1}]}":                 open(raw, more, target("t", "input_flows: [v_more, v_raw]")),
+		"{map[t:changed v_more:added v_raw:removed] [{t v_more f_v_raw_0 f_v_more_0}]}": open(more, target("t", "input_flows: [v_more]")),
+		"{map[t:changed] [{t v_raw f_v_raw_0 f_nice}]}":                                 open(raw, target("t", "input_flows: [{view: v_raw, flow: f_nice}]")),
+		"{map[t:changed v_more:added] []}":                                              open(raw, more, target("t", "input_flows: [v_more, {view: v_raw, flow: f_v_raw_0}]")),
+		"{map[] []}":                                                                    open(target("t", "input_flows: [v_raw]"), raw),
+	} {
+		if got := fmt.Sprint(pipeline.Compare(before, after)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
