@@ -67,7 +67,7 @@ type TallyResource struct {
 // TableExpectations is a table's live rules as an expectations file.
 type TableExpectations struct {
 	File    json.RawMessage    `json:"file"`
-	LeftOut []pipeline.Omission `json:"left_out" nullable:"false"`
+	LeftOut []pipeline.Unfit `json:"left_out" nullable:"false"`
 }
 
 func (a api) addExpectations() {
@@ -113,5 +113,5 @@ func (a api) exportExpectations(ctx context.Context, caller rules.Caller, in *Of
 		return nil, err
 	}
 	all, leftOut, err := a.Pipelines.ExpectationsOf(ctx, caller, table)
-	return &answer[TableExpectations]{TableExpectations{pipeline.JSON(pipeline.ExpectationsFile(all)), append([]pipeline.Omission{}, leftOut...)}}, err
+	return &answer[TableExpectations]{TableExpectations{pipeline.JSON(pipeline.ExpectationsFile(all)), append([]pipeline.Unfit{}, leftOut...)}}, err
 }

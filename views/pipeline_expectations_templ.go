@@ -479,7 +479,7 @@ func fateCells(fate pipeline.Fate) templ.Component {
 }
 
 // TableExpectations shows a table's live rules as a pipeline would have them.
-func TableExpectations(h TableHead, all []pipeline.Expectation, leftOut []pipeline.LeftOut) templ.Component {
+func TableExpectations(h TableHead, all []pipeline.Expectation, leftOut []pipeline.Unfit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

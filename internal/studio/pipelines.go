@@ -120,7 +120,7 @@ func (p *Pipelines) Tally(ctx context.Context, caller rules.Caller, runID string
 }
 
 // ExpectationsOf turns a table's live rules into expectations, and lists those that cannot be one.
-func (p *Pipelines) ExpectationsOf(ctx context.Context, caller rules.Caller, name rules.TableName) ([]pipeline.Expectation, []pipeline.Omission, error) {
+func (p *Pipelines) ExpectationsOf(ctx context.Context, caller rules.Caller, name rules.TableName) ([]pipeline.Expectation, []pipeline.Unfit, error) {
 	table, err := p.rules.tables.Describe(ctx, caller, name)
 	if err != nil {
 		return nil, nil, err

@@ -20,7 +20,9 @@ type glancingKey struct{}
 
 // Glancing lets an engine take a sample that is not random, where a random one would keep someone
 // who is typing waiting.
-func Glancing(ctx context.Context) context.Context { return context.WithValue(ctx, glancingKey{}, true) }
+func Glancing(ctx context.Context) context.Context {
+	return context.WithValue(ctx, glancingKey{}, true)
+}
 
 // IsGlancing reports whether Glancing was asked for.
 func IsGlancing(ctx context.Context) bool { return ctx.Value(glancingKey{}) != nil }

@@ -59,20 +59,20 @@ func Enabled(all []Expectation) (enabled []Expectation) {
 	return enabled
 }
 
-// Omission is a rule that cannot be an expectation.
-type Omission struct {
+// Unfit is a rule that cannot be an expectation.
+type Unfit struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
 }
 
 // ExpectationsOf turns a table's rules into expectations: an error drops the row, and a warning keeps it.
-func ExpectationsOf(table rules.Table, list []rules.Rule) (all []Expectation, leftOut []Omission) {
+func ExpectationsOf(table rules.Table, list []rules.Rule) (all []Expectation, leftOut []Unfit) {
 	taken := map[string]bool{}
 	for _, rule := range list {
 		for _, c := range check.Expand(check.Normalize(rule, table)) {
 			constraint, err := plan.Expectation(table, c)
 			if err != nil {
-				leftOut = append(leftOut, Omission{c.Name(), err.Error()})
+				leftOut = append(leftOut, Unfit{c.Name(), err.Error()})
 				continue
 			}
 			e := Expectation{Action: Drop, Name: c.Name(), Constraint: constraint, Tag: rule.Metadata(tagLabel)}

@@ -74,6 +74,10 @@ func TestLoweringHasNoneOfTheFrameworksFaults(t *testing.T) {
 			[]string{raw, target("staged", "input_flows: [v_raw]"), source("v_feed", "table: staged, cdf_enabled: true"), target("t", "input_flows: [v_feed]")},
 			[]string{`"sourceView":"v_feed"`, `"cdfEnabled":true`},
 		},
+		"two targets of one table define it once": {
+			[]string{raw, target("t", "input_flows: [v_raw]"), "{name: u, node_type: target, config: {table: t, input_flows: [v_raw]}}"},
+			[]string{`"f_v_raw_1"`, "!stagingTables"},
+		},
 		"batch files are read as a batch": {
 			[]string{`{name: v_f, node_type: source, source_type: batch_files, config: {path: p, reader_options: {}}}`, target("t", "input_flows: [v_f]")},
 			[]string{`"mode":"batch"`},
@@ -101,7 +105,7 @@ func TestEachFindingNamesItsNodeAndLine(t *testing.T) {
 		"several_inputs m 7":           {raw, source("v_more", "table: more"), target("m", "table_type: mv, input_flows: [v_raw, v_more]")},
 		"sink_not_main s 6":            {raw, sink, into},
 		"duplicate_flow t 7":           {raw, source("v_more", "table: more"), target("t", "input_flows: [{view: v_raw, flow: f_a}, {view: v_more, flow: f_a}]")},
-		"duplicate_table u 7":          {raw, into, "{name: u, node_type: target, config: {table: t, input_flows: [v_raw]}}"},
+		"duplicate_table u 7":          {raw, into, "{name: u, node_type: target, config: {table: t, table_type: mv, input_flows: [v_raw]}}"},
 		"migration_on_staging stage 6": {raw, target("stage", "input_flows: [v_raw], table_migration: {enabled: true, catalog_type: uc, source: {database: a, table: b}}"), target("t", "input_flows: [stage]")},
 		"enabled_ignored v_raw 5":          {strings.Replace(raw, "{name", "{enabled: false, name", 1), into},
 		"inline_source v_raw 5":        {"{name: v_raw, node_type: source, source_type: sql, config: {sql_statement: SELECT 1}}", into},

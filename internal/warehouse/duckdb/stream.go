@@ -20,7 +20,8 @@ func (e *Engine) Stream(ctx context.Context, statement string, each func(warehou
 		table := "result_" + rand.Text()
 		defer e.db.ExecContext(context.WithoutCancel(ctx), "DROP TABLE IF EXISTS "+table) //nolint:errcheck // It goes with the engine at the latest.
 		var rows int64
-		err := e.db.QueryRowContext(ctx, fmt.Sprintf("CREATE TABLE %s AS\n%s", table, statement)).Scan(&rows)
+		err := e.forEachRow(ctx, fmt.Sprintf("CREATE TABLE %s AS\n%s", table, statement), func(row warehouse.Scanner) error { return row.Scan(&rows) })
+		ctx = warehouse.WithProgress(ctx, nil) // the pages are no part of the statement's progress
 		for first := int64(0); err == nil && first < rows; first += pageRows {
 			err = e.forEachRow(ctx, fmt.Sprintf("SELECT * FROM %s WHERE rowid >= %d AND rowid < %d", table, first, first+pageRows), each)
 		}
