@@ -34,6 +34,7 @@ type commands struct {
 	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
 	suggestionCommands
 	contractCommands
+	Schema   schemaCommand   `cmd:"" help:"Print SQL, a dictionary and rules from table schemas."`
 	Pipeline pipelineCommand `cmd:"" help:"Check, lower and migrate Lakeflow pipeline specs."`
 }
 
