@@ -10,7 +10,7 @@ import (
 // NewMapping is the body that gives a group a role. It alone takes no unknown field, since a
 // misspelt scope would give the role everywhere.
 type NewMapping struct {
-	Role  rules.Role `json:"role" enum:"admin,rule_approver,rule_author,viewer,runner"`
+	Role  rules.Role `json:"role" enum:"admin,rule_approver,rule_author,viewer,runner,unmasker"`
 	Group string     `json:"group"`
 	Scope string     `json:"scope,omitempty" doc:"A catalog, or catalog.schema. Without it, the role applies everywhere."`
 }

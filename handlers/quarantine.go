@@ -71,6 +71,7 @@ type RowQuery struct {
 // FailingRows is a page of a run's quarantine.
 type FailingRows struct {
 	Columns []string `json:"columns"`
+	Masked  []string `json:"masked_columns,omitempty" doc:"The columns whose values are replaced by [masked]."`
 	List[FailingRow]
 	QuarantineSize
 }
@@ -125,7 +126,7 @@ func (a api) addQuarantine() {
 			}
 			page, err := a.Quarantine.Page(ctx, run, studio.RowFilter{Clause: in.Rule, Check: in.Check}, in.parse())
 			return &answer[FailingRows]{FailingRows{
-				lists.Map(page.Rows.Columns, func(column rules.Column) string { return column.Name }),
+				lists.Map(page.Rows.Columns, func(column rules.Column) string { return column.Name }), page.Rows.MaskedColumns(),
 				listOf(rules.Page[rules.Row]{Items: page.Rows.Rows, Next: page.Next}, failingRow).Body, *runResource(run).Quarantine,
 			}}, err
 		})

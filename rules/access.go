@@ -11,17 +11,18 @@ import (
 // Role is what a group's members may do.
 type Role string
 
-// The roles. Runner is independent of the others; each of the rest includes those after it.
+// The roles. Runner and unmasker are independent of the others; each of the rest includes those after it.
 const (
 	RoleAdmin    Role = "admin"
 	RoleApprover Role = "rule_approver"
 	RoleAuthor   Role = "rule_author"
 	RoleViewer   Role = "viewer"
 	RoleRunner   Role = "runner"
+	RoleUnmasker Role = "unmasker"
 )
 
 // Roles lists them in the order that pages show.
-var Roles = []Role{RoleAdmin, RoleApprover, RoleAuthor, RoleViewer, RoleRunner}
+var Roles = []Role{RoleAdmin, RoleApprover, RoleAuthor, RoleViewer, RoleRunner, RoleUnmasker}
 
 // Permission is one thing that a role allows. Its text completes "You may not …".
 type Permission string
@@ -35,17 +36,19 @@ const (
 	MayRun        Permission = "run live rules"
 	MaySeeRuns    Permission = "see runs"
 	MayAdminister Permission = "manage the studio"
+	MayUnmask     Permission = "see personal data unmasked"
 )
 
 // Permissions lists them from the least to the most trusted.
-var Permissions = []Permission{MayView, MaySeeRuns, MayRead, MayAuthor, MayApprove, MayRun, MayAdminister}
+var Permissions = []Permission{MayView, MaySeeRuns, MayRead, MayAuthor, MayApprove, MayRun, MayAdminister, MayUnmask}
 
 var permissionsOf = map[Role][]Permission{
-	RoleAdmin:    Permissions,
+	RoleAdmin:    {MayView, MaySeeRuns, MayRead, MayAuthor, MayApprove, MayRun, MayAdminister},
 	RoleApprover: {MayView, MaySeeRuns, MayRead, MayAuthor, MayApprove},
 	RoleAuthor:   {MayView, MaySeeRuns, MayRead, MayAuthor},
 	RoleViewer:   {MayView, MaySeeRuns},
 	RoleRunner:   {MaySeeRuns, MayRun},
+	RoleUnmasker: {MayUnmask},
 }
 
 // Scope is a catalog, a schema in it, or, when zero, everything.

@@ -45,6 +45,7 @@ const (
 	ActionDelete  Action = "delete"
 	ActionSignIn  Action = "sign_in"
 	ActionSignOut Action = "sign_out"
+	ActionUnmask  Action = "unmask"
 )
 
 // Subject is the sort of thing that an audit entry is about. Each Kind of document is one too.

@@ -9,6 +9,8 @@ type Metric struct {
 	Value string `json:"metric_value"`
 	// Problem says why a custom metric that fits the table has no value.
 	Problem string `json:"problem,omitempty"`
+	// From is what Value or Problem may quote. A Mask removes it.
+	From []Origin `json:"from,omitempty" hidden:"true"`
 }
 
 // The metrics that every run has.

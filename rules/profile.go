@@ -55,6 +55,8 @@ type ColumnProfile struct {
 	Text   *TextProfile `json:"text,omitempty"`
 	// Personal names the sort of personal data that the column looks like: "email address".
 	Personal string `json:"personal_data,omitempty"`
+	// Masked says that its values, range, distribution and patterns have been left out.
+	Masked bool `json:"masked,omitempty"`
 }
 
 // Family returns the family of the column's type.

@@ -20,6 +20,9 @@ type Reason struct {
 	Columns []string
 	// Details is a JSON object with the fields that follow the message in DQX's _errors and _warnings.
 	Details string
+	Quoting
+	// Masked is set by a Mask that hides what its messages quote.
+	Masked bool `json:"-"`
 }
 
 // RowBlock is a run of quarantined rows, which are stored some hundreds at a time.

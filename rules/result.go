@@ -51,6 +51,8 @@ type CheckResult struct {
 	// Detail adds to Reason what may quote a value, such as the engine's own error. It is only for
 	// those who can read the table.
 	Detail string `json:"detail,omitempty"`
+	// DetailFrom is what Detail may quote. A Mask removes it.
+	DetailFrom []Origin `json:"detail_from,omitempty" hidden:"true"`
 	// Rule is the index, from 0, of the rule that the check came from.
 	Rule int `json:"rule_index"`
 	// PipelineOnly marks a check that was not evaluated and is not expected to be.
@@ -103,6 +105,7 @@ type Failure struct {
 	Message     string
 	// Columns names the table's columns that the check read, for marking cells.
 	Columns []string
+	Quoting
 }
 
 // Impact is what replacing one version of a rule with another would change, on the same rows.

@@ -36,7 +36,7 @@ type Run struct {
 	Totals Totals
 	// Error says why the run could not be done.
 	Error string
-	// PlainError is set if that is about access or a missing table, and so quotes no value.
+	// PlainError is set if that is about access, a missing table or a limit, and so quotes no value.
 	PlainError bool
 	// Outcome is loaded for a single run that succeeded.
 	Outcome *Outcome
@@ -114,8 +114,9 @@ type Outcome struct {
 	Sentences []Sentence `json:"sentences"`
 	// Clauses says what each of those was, in a recorded run.
 	Clauses []Clause `json:"clauses,omitempty"`
-	// Statements is the SQL that gave the verdicts. It may quote values.
-	Statements []string `json:"statements,omitempty"`
+	// Statements is the SQL that gave the verdicts. It may quote the values of StatementsFrom.
+	Statements     []string `json:"statements,omitempty"`
+	StatementsFrom []Origin `json:"statements_from,omitempty"`
 	// Examples are the first failing rows.
 	Examples   Rows       `json:"examples"`
 	Quarantine Quarantine `json:"quarantine,omitzero"`
@@ -125,8 +126,9 @@ type Outcome struct {
 	Mark Mark `json:"mark,omitzero"`
 	// Impact is set when the run compared two versions of a rule.
 	Impact *Impact `json:"impact,omitempty"`
-	// Output is what a task gave.
-	Output json.RawMessage `json:"output,omitempty"`
+	// Output is what a task gave, and MaskedInOutput the columns that were personal when it began.
+	Output         json.RawMessage `json:"output,omitempty"`
+	MaskedInOutput []Origin        `json:"masked_in_output,omitempty"`
 	// Withheld is set when the caller may not read the tables, and so sees only counts.
 	Withheld bool `json:"-"`
 	// WithheldBecause is the reason, where it is more than the caller's role.

@@ -45,6 +45,9 @@ type Column struct {
 	Name    string
 	Type    Type
 	NotNull bool
+	// From is set in rows that were read, and Masked by a Mask that hides it.
+	From   []Origin `json:",omitempty"`
+	Masked bool     `json:",omitempty"`
 }
 
 // Column finds a column as Spark does, without regard to case. An exact match wins.

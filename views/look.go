@@ -76,6 +76,7 @@ func runLook(run rules.Run) look {
 var (
 	roleLabels = map[rules.Role]string{
 		rules.RoleAdmin: "Admin", rules.RoleApprover: "Approver", rules.RoleAuthor: "Author", rules.RoleViewer: "Viewer", rules.RoleRunner: "Runner",
+		rules.RoleUnmasker: "Unmasker",
 	}
 	sourceLabels = map[rules.Source]string{
 		rules.SourceEditor: "Editor", rules.SourceSQL: "SQL editor", rules.SourceImport: "Import", rules.SourceAPI: "API",

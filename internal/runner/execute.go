@@ -161,6 +161,7 @@ func (j *job) broke(p *part, step *plan.Step, err error) {
 	verdict := &j.verdicts[p.position[step]]
 	verdict.Status, verdict.CheckedRows, verdict.FailedRows, verdict.Tolerated = rules.NotEvaluated, 0, 0, false
 	verdict.Reason, verdict.Detail = "the database could not run the rule", err.Error()
+	verdict.DetailFrom = j.originsOf(step)
 	message := strings.ToLower(err.Error())
 	for _, fault := range engineFaults {
 		if slices.ContainsFunc(fault.signs, func(sign string) bool { return strings.Contains(message, sign) }) {

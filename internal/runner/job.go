@@ -28,7 +28,9 @@ type job struct {
 	parts []*part
 	// opened holds the tables that rules have named, by that name.
 	opened map[string]warehouse.Table
-	sample *rules.Sample
+	// borrowed holds the other tables' columns whose values rules add to each of ours, by its name in lower case.
+	borrowed map[string][]rules.Origin
+	sample   *rules.Sample
 	// err is a failure that is no rule's fault.
 	err error
 }
@@ -47,6 +49,7 @@ type part struct {
 // prepare compiles the rules. It opens tables but reads no rows.
 func (r *Runner) prepare(ctx context.Context, request Request) *job {
 	j := &job{Runner: r, Request: request, ctx: ctx, progress: progress{report: request.Progress}, opened: map[string]warehouse.Table{}, verdicts: []rules.CheckResult{}}
+	j.borrowed = map[string][]rules.Origin{}
 	if request.Table.Engine != nil {
 		j.parts = []*part{j.newPart(request.Table.Engine)}
 	}
@@ -123,6 +126,7 @@ func (j *job) addStep(p *part, c check.Check) rules.Problems {
 	step, problems := p.Step(c)
 	if len(problems) == 0 {
 		p.steps, p.position[step] = append(p.steps, step), len(j.checks)-1
+		j.traceAdded(step)
 	}
 	return problems
 }
@@ -142,6 +146,7 @@ func (j *job) addCrossTable(c check.Check) rules.Problems {
 	problems := j.addStep(p, everyRow)
 	if len(problems) == 0 {
 		j.parts = append(j.parts, p)
+		j.traceReturned(p, c.Rule, query)
 	}
 	return problems
 }

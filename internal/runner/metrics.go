@@ -13,7 +13,7 @@ func (j *job) measure(wanted []rules.CustomMetric) ([]rules.Metric, error) {
 		return nil, nil
 	}
 	var metrics, refused []rules.Metric
-	var compiled []string
+	var compiled, written []string
 	for _, metric := range wanted {
 		sql, err := j.parts[0].Aggregate(metric.Expression)
 		if sqlexpr.KindOf(err) == sqlexpr.UnknownColumn && metric.Tables == "" {
@@ -22,9 +22,12 @@ func (j *job) measure(wanted []rules.CustomMetric) ([]rules.Metric, error) {
 			refused = append(refused, rules.Metric{Name: metric.Name, Problem: err.Error()})
 			continue
 		}
-		metrics, compiled = append(metrics, rules.Metric{Name: metric.Name}), append(compiled, sql)
+		metrics, compiled, written = append(metrics, rules.Metric{Name: metric.Name}), append(compiled, sql), append(written, metric.Expression)
 	}
 	err := j.fillMetrics(metrics, compiled)
+	for i := range metrics {
+		j.traceMetric(&metrics[i], written[i])
+	}
 	return append(metrics, refused...), err
 }
 

@@ -88,7 +88,7 @@ func (w *blockWriter) flush() error {
 	return w.Keep(batch)
 }
 
-// ReadBlock gives each row of a stored block, with its number.
+// ReadBlock gives each row of a stored block, with its number, masked as the quarantine is marked.
 func ReadBlock(quarantine rules.Quarantine, block rules.RowBlock, each func(int64, rules.Row) error) error {
 	number, width := block.First, len(quarantine.Columns)
 	for line := range strings.Lines(block.Lines) {
@@ -103,8 +103,12 @@ func ReadBlock(quarantine rules.Quarantine, block rules.RowBlock, each func(int6
 			}
 		}
 		row := rules.Row{Cells: cells[:width]}
+		rules.MaskCells(quarantine.Columns, row.Cells)
 		for check, message := range plan.Messages(cells[width]) {
 			reason := quarantine.Reasons[check]
+			if reason.Masked {
+				message = reason.Redacted
+			}
 			row.Failures = append(row.Failures, rules.Failure{Check: check, Name: reason.Name, Criticality: reason.Criticality, Message: message, Columns: reason.Columns})
 		}
 		if err := each(number, row); err != nil {

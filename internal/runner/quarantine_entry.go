@@ -49,7 +49,8 @@ func (j *job) reasons(runID string) []rules.Reason {
 	}
 	for _, p := range j.parts {
 		for _, step := range p.steps {
-			reasons[p.position[step]].Columns = j.failureOf(p, step).Columns
+			reason, failure := &reasons[p.position[step]], j.failureOf(p, step)
+			reason.Columns, reason.Quoting = failure.Columns, failure.Quoting
 		}
 	}
 	return reasons

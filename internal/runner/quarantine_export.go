@@ -22,6 +22,11 @@ func Export(out io.Writer, formatName string, quarantine rules.Quarantine, rows 
 		return rules.InvalidField("format", "The formats are csv, jsonl and xlsx.")
 	}
 	columns := slices.Clone(quarantine.Columns)
+	for i := range columns {
+		if columns[i].Masked {
+			columns[i].Type = rules.Type{Kind: rules.TypeString}
+		}
+	}
 	for _, taken := range []string{errorsColumn, warningsColumn} {
 		if at := placeOf(columns, taken); at >= 0 {
 			name := taken

@@ -58,6 +58,7 @@ func (r *Runner) Record(ctx context.Context, request Request, recording Recordin
 	for _, p := range j.parts {
 		if len(p.steps) > 0 {
 			outcome.Statements = append(outcome.Statements, p.Scan(p.steps).SQL)
+			outcome.StatementsFrom = append(outcome.StatementsFrom, j.statementOrigins(p)...)
 		}
 	}
 	if j.Since != nil && len(j.parts) > 0 {

@@ -66,10 +66,13 @@ func collect(ctx context.Context, engine warehouse.Engine, statement plan.Statem
 // has different types in different parts is text.
 func (j *job) columns() (columns []rules.Column) {
 	for i, p := range j.parts {
-		for _, column := range p.Table.Columns {
-			if at := placeOf(columns, column.Name); i == 0 || at < 0 {
+		for _, column := range j.tracedColumns(p) {
+			at := placeOf(columns, column.Name)
+			if i == 0 || at < 0 {
 				columns = append(columns, column)
-			} else if columns[at].Type.String() != column.Type.String() {
+				continue
+			}
+			if columns[at].From = slices.Concat(columns[at].From, column.From); columns[at].Type.String() != column.Type.String() {
 				columns[at].Type = rules.Type{Kind: rules.TypeString}
 			}
 		}
@@ -135,6 +138,9 @@ func (j *job) forEach(p *part, statement plan.Statement, limit int, each func([]
 func (j *job) failureOf(p *part, step *plan.Step) rules.Failure {
 	verdict := j.verdicts[p.position[step]]
 	failure := rules.Failure{Check: p.position[step], Name: verdict.Name, Criticality: verdict.Criticality}
+	if j.traces {
+		failure.Quoting = rules.Quoting{From: j.originsOf(step), Redacted: step.Redacted()}
+	}
 	// The filter's and the message's columns are not what is wrong with the row.
 	subject := step.Check.Rule.WithKey("filter", rules.Value{}).WithKey("message_expr", rules.Value{}).WithArgument("row_filter", rules.Value{})
 	for _, name := range check.Columns(subject) {
@@ -154,7 +160,7 @@ func (r *Runner) browse(ctx context.Context, t warehouse.Table) (*job, *part) {
 func (r *Runner) Head(ctx context.Context, t warehouse.Table, n int) (rules.Rows, error) {
 	j, p := r.browse(ctx, t)
 	found, err := j.query(p, p.Head(n))
-	rows := rules.Rows{Columns: t.Columns}
+	rows := rules.Rows{Columns: j.tracedColumns(p)}
 	for _, cells := range found {
 		rows.Rows = append(rows.Rows, rules.Row{Cells: slices.Clone(cells)})
 	}

@@ -41,6 +41,8 @@ type Runner struct {
 	now   func() time.Time
 	// plain turns off every shortcut, for the tests that compare with it.
 	plain bool
+	// traces is set by Trace.
+	traces bool
 }
 
 // New returns a runner with an empty cache.

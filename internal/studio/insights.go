@@ -61,14 +61,18 @@ func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightF
 func (i *Insights) Metrics(ctx context.Context, caller rules.Caller, runs []rules.Run) ([]rules.MetricRow, error) {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(run rules.Run) bool { return run.Status != rules.RunSuccess })
 	rows, err := i.results.Metrics(ctx, idsOf(runs))
+	if err != nil {
+		return nil, err
+	}
 	maySee := i.runs.valueGate(ctx, caller)
 	byID := map[string]rules.Run{}
 	for _, run := range runs {
 		byID[run.ID] = run
 	}
-	return slices.DeleteFunc(rows, func(row rules.MetricRow) bool {
+	rows = slices.DeleteFunc(rows, func(row rules.MetricRow) bool {
 		return !slices.Contains(rules.BuiltInMetrics, row.Name) && !maySee(byID[row.RunID])
-	}), err
+	})
+	return i.withoutMaskedMetrics(ctx, i.tables.masking.maskFor(ctx, caller), byID, rows)
 }
 
 // coverageBudget is how long a page of coverage waits for its tables to open.

@@ -21,7 +21,10 @@ func (r *Rules) Preview(ctx context.Context, caller rules.Caller, table rules.Ta
 	if err != nil {
 		return rules.Outcome{}, err
 	}
-	return r.run(ctx, request)
+	outcome, err := r.run(ctx, request)
+	mask := r.tables.masking.maskFor(ctx, caller)
+	mask.Outcome(&outcome)
+	return outcome, maskError(mask, err, table)
 }
 
 // PrepareSample draws a table's sample ahead of its first preview, which on a large table is the slow part.

@@ -31,7 +31,7 @@ func newRuns(state *store.State, results *store.Results) *Runs {
 }
 
 // Get returns a run, with its outcome once it has succeeded. Only those who may read all its tables
-// see values.
+// see values, and personal ones only with a grant.
 func (r *Runs) Get(ctx context.Context, caller rules.Caller, id string) (rules.Run, error) {
 	run, err := r.status(ctx, caller, id)
 	if err != nil || run.Status == rules.RunRunning || run.Status == rules.RunCanceled {
@@ -55,6 +55,13 @@ func (r *Runs) Get(ctx context.Context, caller rules.Caller, id string) (rules.R
 			run.Outcome.WithheldBecause = known.Message
 		}
 	}
+	masking := r.rules.tables.masking
+	if run.Type == rules.TaskRun && run.Outcome != nil {
+		if err := masking.stillMasked(ctx, run); err != nil {
+			return rules.Run{}, err
+		}
+	}
+	maskRun(masking.maskFor(ctx, caller), &run)
 	return run, nil
 }
 
@@ -102,12 +109,12 @@ func (r *Runs) maySeeValues(ctx context.Context, caller rules.Caller, run rules.
 // withhold removes the rows, and all that may quote them.
 func withhold(run *rules.Run) {
 	if run.Error != "" && run.Error != errStopped.Error() {
-		run.Error = "The run's own page says why, to those who may read the table."
+		run.Error, run.PlainError = "The run's own page says why, to those who may read the table.", true
 	}
 	if outcome := run.Outcome; outcome != nil {
 		outcome.Examples, outcome.Statements, outcome.Metrics, outcome.Mark, outcome.Withheld = rules.Rows{}, nil, nil, rules.Mark{}, true
 		for i := range outcome.Result.Checks {
-			outcome.Result.Checks[i].Detail = ""
+			outcome.Result.Checks[i].Detail, outcome.Result.Checks[i].DetailFrom = "", nil
 		}
 	}
 }

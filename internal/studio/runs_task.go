@@ -19,13 +19,14 @@ type task struct {
 }
 
 // startTask does work in the background with the caller's rights, which it does not check, and
-// keeps its value for a day.
+// keeps its value for a day. The work must mask that for all.
 func startTask[T any](ctx context.Context, runs *Runs, caller rules.Caller, t task, do func(context.Context, extent) (T, error)) (rules.Run, error) {
 	run := rules.Run{Type: rules.TaskRun, Title: t.Title, Table: t.Table, Tables: t.Tables, ResultPath: t.ResultPath}
 	if len(run.Tables) == 0 && !t.Table.IsZero() && !t.Table.IsCrossTable() {
 		run.Tables = rules.NamedTables{t.Table}
 	}
 	return runs.start(ctx, caller, run, 0, func(ctx context.Context, extent extent) (outcome rules.Outcome, err error) {
+		outcome.MaskedInOutput = runs.rules.tables.masking.personalIn(ctx, run.Tables)
 		value, err := do(ctx, extent)
 		if err == nil {
 			outcome.Output, err = json.Marshal(value)

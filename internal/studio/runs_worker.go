@@ -96,7 +96,7 @@ func (r *Runs) finish(ctx context.Context, run rules.Run, err error) error {
 	if known, isKnown := errors.AsType[*rules.Error](err); isKnown {
 		run.Status, run.Passed, run.Error = rules.RunFailed, false, known.Message
 		refused := errors.Is(err, rules.ErrForbidden) || errors.Is(err, rules.ErrNotSignedIn)
-		run.PlainError = refused || errors.Is(err, rules.ErrNotFound) || errors.Is(err, rules.ErrBusy)
+		run.PlainError = refused || errors.Is(err, rules.ErrNotFound) || errors.Is(err, rules.ErrBusy) || errors.Is(err, rules.ErrTooLarge)
 		if refused && run.Type == rules.ManualRun {
 			run.Totals.Extent = rules.OwnRows // that says something of its starter, and nothing of the table
 		}

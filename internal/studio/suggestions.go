@@ -39,7 +39,7 @@ func (s *Suggestions) FromProfiles(ctx context.Context, caller rules.Caller, req
 
 // FromStoredProfile is FromProfiles for one that has been taken already.
 func (s *Suggestions) FromStoredProfile(ctx context.Context, caller rules.Caller, id string) (rules.Run, error) {
-	stored, err := s.profiles.Get(ctx, caller, id)
+	stored, err := s.profiles.unmasked(ctx, caller, id)
 	if err != nil {
 		return rules.Run{}, err
 	}
@@ -71,7 +71,9 @@ func (s *Suggestions) ForProfile(ctx context.Context, caller rules.Caller, p rul
 		return nil, err
 	}
 	neighbours := s.tables.neighbours(ctx, caller, table, func(other rules.TableName) bool { return profile.MayReference(table.Table, other) }, otherNeighbours)
-	return s.tables.runner.Suggest(ctx, table, p, neighbours, remembering(s.tables.openerFor(caller, table.Name)))
+	candidates, err := s.tables.runner.Suggest(ctx, table, p, neighbours, remembering(s.tables.openerFor(caller, table.Name)))
+	mask := s.tables.masking.forAll(ctx)
+	return withoutPersonalValues(mask, candidates), maskError(mask, err, table.Name)
 }
 
 // try gives candidates for one table the results of a dry run.
@@ -84,7 +86,12 @@ func (s *Suggestions) try(ctx context.Context, caller rules.Caller, candidates [
 	if err != nil {
 		return err
 	}
-	return s.tables.runner.Try(ctx, request, candidates)
+	err = s.tables.runner.Try(ctx, request, candidates)
+	mask := s.tables.masking.forAll(ctx)
+	for _, candidate := range candidates {
+		mask.Checks(candidate.Checks)
+	}
+	return maskError(mask, err, candidates[0].Table)
 }
 
 // Get returns a run that looked for rules and, once it has succeeded, what it found.

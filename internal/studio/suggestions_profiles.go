@@ -42,6 +42,7 @@ type TakenProfile struct {
 }
 
 // Take profiles one table now, and adds that to its history. It waits for the engine, so call it in a task.
+// What it returns is not masked, and is only for ForProfile.
 func (p *Profiles) Take(ctx context.Context, caller rules.Caller, name rules.TableName, options rules.ProfileOptions) (rules.Profile, error) {
 	table, err := p.tables.read(ctx, caller, name)
 	if err != nil {
@@ -49,7 +50,7 @@ func (p *Profiles) Take(ctx context.Context, caller rules.Caller, name rules.Tab
 	}
 	taken, err := p.tables.runner.Profile(ctx, table, options)
 	if err != nil {
-		return taken, err
+		return taken, maskError(p.tables.masking.forAll(ctx), err, name)
 	}
 	taken.ID, taken.TakenAt, taken.TakenBy = rules.NewID(), now(), caller.Email
 	return taken, p.results.AddProfile(ctx, taken)
@@ -107,6 +108,12 @@ func (p *Profiles) takePart(ctx context.Context, caller rules.Caller, name rules
 
 // Get returns a stored profile to someone who may see its values.
 func (p *Profiles) Get(ctx context.Context, caller rules.Caller, id string) (rules.Profile, error) {
+	stored, err := p.unmasked(ctx, caller, id)
+	p.tables.masking.maskFor(ctx, caller).Profile(&stored)
+	return stored, err
+}
+
+func (p *Profiles) unmasked(ctx context.Context, caller rules.Caller, id string) (rules.Profile, error) {
 	found, err := p.results.Profiles(ctx, id)
 	if err != nil {
 		return rules.Profile{}, err

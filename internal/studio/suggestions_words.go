@@ -106,9 +106,11 @@ func (s *Suggestions) interpret(ctx context.Context, caller rules.Caller, d rule
 	setting, asksModel := plain.Setting{Table: table.Table}, s.model != nil && !d.BuiltIn
 	setting.Neighbours = s.tables.neighbours(ctx, caller, table, func(other rules.TableName) bool { return mentions(d.Text, other) }, 0)
 	if !asksModel || settings.ShareValues {
+		mask := s.tables.masking.forAll(ctx)
 		if setting.Profile, err = s.tables.runner.Glance(ctx, table); err != nil {
-			return rules.Findings{}, err
+			return rules.Findings{}, maskError(mask, err, table.Name)
 		}
+		mask.Profile(&setting.Profile)
 	}
 	if !asksModel {
 		return plain.Read(d.Text, setting), nil

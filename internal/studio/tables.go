@@ -18,6 +18,7 @@ type Tables struct {
 	engines   map[string]warehouse.Engine
 	uploadDir string
 	runner    *runner.Runner
+	masking   *masking
 }
 
 func (t *Tables) engine(name rules.TableName) (warehouse.Engine, bool) {
@@ -113,6 +114,7 @@ func (t *Tables) Describe(ctx context.Context, caller rules.Caller, name rules.T
 		}
 		table.Reading = nil
 	}
+	t.masking.maskFor(ctx, caller).Reading(&table.Table)
 	return table.Table, err
 }
 
@@ -128,15 +130,23 @@ func (t *Tables) Head(ctx context.Context, caller rules.Caller, name rules.Table
 	if err != nil || name.IsCrossTable() {
 		return rules.Rows{}, err
 	}
-	return t.runner.Head(ctx, table, rows)
+	head, err := t.runner.Head(ctx, table, rows)
+	mask := t.masking.maskFor(ctx, caller)
+	mask.Rows(&head)
+	return head, maskError(mask, err, name)
 }
 
-// Values returns a column's commonest values. On a very large table they come from a sample.
+// Values returns a column's commonest values, for writing a rule, and so none of a personal column.
+// On a very large table they come from a sample.
 func (t *Tables) Values(ctx context.Context, caller rules.Caller, name rules.TableName, column string) ([]rules.ValueCount, error) {
 	const mostValues, mostRows = 200, 500_000
 	table, err := t.read(ctx, caller, name)
 	if err != nil || name.IsCrossTable() {
 		return nil, err
+	}
+	mask := t.masking.forAll(ctx)
+	if hidesExpression(mask, table.Table, column) {
+		return nil, nil
 	}
 	if table, err = table.Engine.Sample(warehouse.Glancing(ctx), table, mostRows); err != nil {
 		return nil, err
@@ -147,5 +157,5 @@ func (t *Tables) Values(ctx context.Context, caller rules.Caller, name rules.Tab
 			values[i].Rows = rules.UnknownCount // a sample's count would be taken for the table's
 		}
 	}
-	return values, err
+	return values, maskError(mask, err, name)
 }

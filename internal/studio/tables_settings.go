@@ -64,7 +64,12 @@ func (t *Tables) SetReading(ctx context.Context, caller rules.Caller, name rules
 		if options.Sheet != settings.Reading.Sheet {
 			options = rules.ReadOptions{Sheet: options.Sheet} // what suited one sheet could misread another
 		}
-		if _, err := engine.Open(ctx, name, options); err != nil {
+		before, _ := engine.Open(ctx, name, settings.Reading) // that it fails may be the reason for the change
+		after, err := engine.Open(ctx, name, options)
+		if err == nil {
+			err = t.masking.keepsMaskedColumns(ctx, caller, before.Table, after.Table)
+		}
+		if err != nil {
 			return "", err
 		}
 		settings.Reading = options

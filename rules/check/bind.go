@@ -36,7 +36,7 @@ func (c Check) Test(p Planner) (Test, rules.Problems) {
 	}
 	b.test.Scope = b.expr("filter")
 	b.test.Fails = c.Func.fails(b)
-	b.test.Message = b.failureMessage()
+	b.test.Message, b.test.Redacted = b.failureMessage(), b.redactedMessage
 	for _, unreadable := range b.unreadable {
 		b.test.Fails = sqlexpr.Or(unreadable.If, b.test.Fails)
 	}

@@ -14,6 +14,8 @@ type Test struct {
 	Scope, Fails sqlexpr.Expr
 	// Message is what a failing row is told.
 	Message sqlexpr.Expr
+	// Redacted gives it without the row's values.
+	Redacted func() string
 	// Field is the part of the rule to blame if the test cannot be compiled.
 	Field string
 	// OfSchema marks a test that the columns settle, and Differences says why it fails.

@@ -50,6 +50,8 @@ type Step struct {
 	Cautions rules.Problems
 	// ReadsWritten marks a check of a file's own text, which runs only in a plan that HasWritten.
 	ReadsWritten bool
+	// Redacted gives its message without the row's values.
+	Redacted func() string
 
 	// scope is "" if every row is judged. fails is never true outside the scope.
 	scope, fails, message string
@@ -99,6 +101,12 @@ func (p Plan) Whole() Plan {
 // NeverFails reports whether it is already certain that no row fails.
 func (s *Step) NeverFails() bool { return s.fails == never }
 
+// IsTuned reports whether its SQL may spell out values that probes found.
+func (s *Step) IsTuned() bool { return s.plain != nil }
+
+// AddsRows reports whether it adds the keys that only another table has.
+func (s *Step) AddsRows() bool { return len(s.additions) > 0 }
+
 // Filtered reports whether only some rows are in scope.
 func (s *Step) Filtered() bool { return s.scope != "" }
 
@@ -131,6 +139,7 @@ func (p Plan) compile(c check.Check, probe Probe) (*Step, rules.Problems) {
 	}
 	step := b.step
 	step.OfSchema, step.Differences, step.Cautions = test.OfSchema, test.Differences, test.Cautions
+	step.Redacted = test.Redacted
 	fails := b.shortened(test.Fails)
 	step.fails, step.message = b.sql(fails), b.sql(test.Message)
 	if len(sqlexpr.Columns(fails)) == 0 && !b.readsRow && b.measures {

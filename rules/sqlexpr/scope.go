@@ -106,18 +106,19 @@ func (c *compiler) treeForSpark(n Node) Node {
 	return rebuilt(n, c.treeForSpark)
 }
 
+// longestStem leaves room for a suffix in the 63 bytes to which Postgres cuts a name.
+const longestStem = 56
+
 func distinctNames(columns []rules.Column) []rules.Column {
-	// Postgres cuts names to 63 bytes.
-	const longest = 56
 	taken := map[string]bool{}
 	return lists.Map(columns, func(column rules.Column) rules.Column {
 		stem := strings.ReplaceAll(column.Name, "\x00", "")
-		if len(stem) > longest+7 {
-			stem = strings.ToValidUTF8(stem[:longest], "")
+		if len(stem) > longestStem+7 {
+			stem = strings.ToValidUTF8(stem[:longestStem], "")
 		}
 		column.Name = stem
 		for n := 2; column.Name == "" || taken[strings.ToLower(column.Name)]; n++ {
-			column.Name = strings.ToValidUTF8(stem[:min(len(stem), longest)], "") + "_" + strconv.Itoa(n)
+			column.Name = strings.ToValidUTF8(stem[:min(len(stem), longestStem)], "") + "_" + strconv.Itoa(n)
 		}
 		taken[strings.ToLower(column.Name)] = true
 		return column

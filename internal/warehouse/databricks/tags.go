@@ -3,6 +3,7 @@ package databricks
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -33,7 +34,7 @@ func (e *Engine) Tags(ctx context.Context, in rules.Scope) (map[string]rules.Tab
 		relation(stored), workspace.Qualified(stored.Catalog, stored.Schema, "column_tags"), sqlexpr.QuoteString(in.Folded().Schema))
 	return workspace.Remember(ctx, as, "tags "+in.Folded().String(), tagsLife, func(ctx context.Context) (map[string]rules.TableTags, error) {
 		byTable := map[string]rules.TableTags{}
-		return byTable, e.Query(ctx, statement, func(row warehouse.Scanner) error {
+		err := e.Query(ctx, statement, func(row warehouse.Scanner) error {
 			name := rules.TableName{Catalog: in.Catalog}
 			var column, key string
 			var value sql.NullString
@@ -50,5 +51,9 @@ func (e *Engine) Tags(ctx context.Context, in rules.Scope) (map[string]rules.Tab
 			byTable[name.Key()] = tags
 			return err
 		})
+		if errors.Is(err, rules.ErrNotFound) {
+			err = nil // a catalog such as hive_metastore has no information schema, and no tags
+		}
+		return byTable, err
 	})
 }
