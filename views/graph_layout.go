@@ -2,23 +2,26 @@ package views
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
 // The sizes of a graph's parts, in pixels.
 const (
 	nodeWidth, nodeHeight = 184, 46
-	columnGap, rowGap     = 52, 12
-	graphMargin           = 8
+	rowGap                = 12
+	// Columns stand further apart where the lines between them are steep.
+	leastGap, mostGap = 40, 140
+	graphMargin       = 8
 	// longestLane is the most columns for which room is kept for a line. A longer one passes behind the nodes.
 	longestLane = 12
 )
 
 // slot is a place in a column: a node, or a lane by which one node's lines pass through.
 type slot struct {
-	column      int
-	y, height   float64
-	left, right []*slot
+	column       int
+	x, y, height float64
+	left, right  []*slot
 }
 
 // layout puts each node one column right of all that it reads, and as near to their height as there is room.
@@ -26,8 +29,8 @@ type layout struct {
 	columns [][]*slot
 	nodes   []*slot
 	// routes holds the slots that each edge passes, with both of its ends.
-	routes [][]*slot
-	height float64
+	routes        [][]*slot
+	width, height float64
 }
 
 type graphEdge struct {
@@ -56,6 +59,7 @@ func layOut(count int, edges []graphEdge) (l layout) {
 		l.routes = append(l.routes, append(route, to))
 	}
 	l.settle()
+	l.spread()
 	return l
 }
 
@@ -129,6 +133,21 @@ func (l *layout) settle() {
 	for _, s := range all {
 		s.y += shift
 		l.height = max(l.height, s.y+s.height/2+graphMargin)
+	}
+}
+
+func (l *layout) spread() {
+	x := float64(graphMargin)
+	for _, column := range l.columns {
+		var rise float64
+		for _, s := range column {
+			s.x = x
+			for _, next := range s.right {
+				rise = max(rise, math.Abs(next.y-s.y))
+			}
+		}
+		l.width = x + nodeWidth + graphMargin
+		x += nodeWidth + min(leastGap+rise/4, mostGap)
 	}
 }
 

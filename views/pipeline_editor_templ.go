@@ -179,7 +179,7 @@ func PipelineFormPart(f PipelineForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\"><section class=\"card\"><div class=\"pad stack\"><div class=\"fields\"><div class=\"field\"><label for=\"pipeline-upload\">Upload files, or a zip of the dataflow</label> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "\"><section class=\"card\"><div class=\"pad stack\"><div class=\"fields\"><div class=\"field\"><label for=\"pipeline-upload\">Upload files or a zip</label> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

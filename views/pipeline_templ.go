@@ -550,7 +550,7 @@ func findingList(all []pipeline.Finding, class, iconName string) templ.Component
 }
 
 func capitalizedFinding(finding pipeline.Finding) string {
-	if finding.File == "" && (finding.Line > 0 || finding.Node == "") {
+	if finding.File == "" && finding.Line > 0 {
 		return capitalized(finding.String())
 	}
 	return finding.String()

@@ -152,6 +152,7 @@ func (b *browser) choose(words, option string) {
 
 func (b *browser) attach(path string) {
 	b.t.Helper()
+	await[bool](b, "person.idle()")
 	b.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{path}))
 }
 

@@ -52,7 +52,7 @@ func TestAPipelineIsImportedEditedReviewedAndExported(t *testing.T) {
 	b.click("Edit")
 	spec := await[string](b, `document.querySelector("textarea").value`)
 	spec = strings.ReplaceAll(strings.Replace(spec, "f_v_meters", "f_taximeters", 1), "v_meters", "v_taximeters") +
-		"- {name: daily, node_type: target, config: {table: daily, table_type: mv, sql_statement: SELECT * FROM live.rides}}\n"
+		"  - {name: daily, node_type: target, config: {table: daily, table_type: mv, sql_statement: SELECT * FROM live.rides}}\n"
 	b.fill("dataflowspec/rides_main.yaml", strings.Replace(spec, "table_type: mv", "table_type: view", 1))
 	b.sees("daily: ")
 	if await[int](b, `document.querySelectorAll(".node.bad").length`) != 1 {

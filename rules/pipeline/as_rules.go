@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"dqstudio/rules"
@@ -17,15 +16,13 @@ const (
 	tagLabel    = "tag"
 )
 
-var neverNull = regexp.MustCompile(`(?i)\sIS (NOT )?(NULL|TRUE|FALSE)$`)
-
 // strictly is true only where a condition is: a pipeline counts NULL as broken, and a rule would let it pass.
 func strictly(condition string) string {
 	parsed, err := sqlexpr.Parse(condition)
 	if err != nil {
 		return "(" + strings.TrimSpace(condition) + "\n) IS TRUE"
 	}
-	if _, isOperator := parsed.(*sqlexpr.Binary); !isOperator && neverNull.MatchString(sqlexpr.Format(parsed)) {
+	if _, neverNull := parsed.(*sqlexpr.Is); neverNull {
 		return strings.TrimSpace(condition)
 	}
 	return sqlexpr.Format(sqlexpr.Build("$1 IS TRUE", parsed))

@@ -93,7 +93,7 @@ func (s *Spec) checkStreaming(report *Report) {
 		report.fail(others[0].place(), "no_terminal_target", "every streaming target is read by something, so none can be the main one")
 		return
 	} else if len(terminals) > 1 {
-		report.warn(main.place(), "multiple_terminal_targets", "%d streaming targets are read by nothing. This one, the last, is the main target", len(terminals))
+		report.warn(main.place(), "multiple_terminal_targets", "%d streaming targets feed no other. This one, the last, is the main target", len(terminals))
 	}
 	for _, other := range others {
 		if other.Table() == main.Table() {

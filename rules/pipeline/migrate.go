@@ -268,7 +268,12 @@ func (m *migrator) sharedSource(name string, view rules.Value, mode string) *dra
 	return earlier
 }
 
-// Losses lists the warnings of a migration that are about what it could not keep.
-func (r Report) Losses() []Finding {
-	return slices.DeleteFunc(slices.Clone(r.Warnings), func(f Finding) bool { return f.Code != droppedCode && f.Code != changedCode })
+// Losses lists what a migration could not keep, without the lines of the spec that it replaces.
+func (r Report) Losses() (losses []Finding) {
+	for _, warning := range r.Warnings {
+		if warning.Line = 0; warning.Code == droppedCode || warning.Code == changedCode {
+			losses = append(losses, warning)
+		}
+	}
+	return losses
 }

@@ -39,5 +39,13 @@ func Expectation(table rules.Table, c check.Check) (string, error) {
 		return "", b.err
 	}
 	// From the tree, since compiling would fix the clock at this moment.
-	return strings.TrimSpace(sqlexpr.Format(sqlexpr.Build("$1 IS NOT TRUE", fails))), nil
+	return strings.TrimSpace(sqlexpr.Format(unless(fails))), nil
+}
+
+// unless is true where a condition is false or NULL.
+func unless(condition sqlexpr.Expr) sqlexpr.Expr {
+	if test, neverNull := condition.(*sqlexpr.Is); neverNull {
+		return &sqlexpr.Is{X: test.X, Not: !test.Not, Test: test.Test}
+	}
+	return sqlexpr.Build("$1 IS NOT TRUE", condition)
 }

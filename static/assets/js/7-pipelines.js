@@ -1,4 +1,4 @@
-// The editor of a pipeline: typing redraws the graph, and a node or a problem leads to its line.
+// Typing redraws a pipeline's graph, a node or a problem leads to its line, and a node lights its arrows.
 
 on("input", ".pipeline-form :is(textarea, [type=text])", (box) => box.form.dispatchEvent(new Event("typed")));
 
@@ -9,4 +9,9 @@ on("click", ".pipeline-form [data-line]:not([data-line=''])", (place) => {
   spec.focus();
   spec.setSelectionRange(end - lines.at(-1).length, end);
   spec.scrollTop = (lines.length - 3) * parseFloat(getComputedStyle(spec).lineHeight);
+});
+
+on("pointerover", ".graph *", (part) => {
+  const node = part.closest(".node")?.dataset.node;
+  for (const edge of part.closest(".graph").querySelectorAll(".edge")) edge.classList.toggle("lit", edge.dataset.ends.split(" ").includes(node));
 });
