@@ -37,8 +37,8 @@ func (c ContractRequest) Opener() warehouse.Opener {
 
 // judgeValue runs a clause's measure or query. It returns only the errors that are not the clause's fault.
 func (r *Runner) judgeValue(ctx context.Context, request ContractRequest, c *ContractCheck) (err error) {
-	value := rules.Cell{Null: true}
-	if c.SQL, err = r.valueStatement(ctx, request, c.Clause); err == nil {
+	value, read := rules.Cell{Null: true}, []warehouse.Table{request.Table}
+	if c.SQL, err = r.valueStatement(ctx, request.noting(&read), c.Clause); err == nil {
 		var rows [][]rules.Cell
 		if rows, err = collect(ctx, request.Table.Engine, plan.Statement{SQL: c.SQL, Width: 1}); len(rows) > 0 {
 			value = rows[0][0]
@@ -46,9 +46,12 @@ func (r *Runner) judgeValue(ctx context.Context, request ContractRequest, c *Con
 	}
 	switch {
 	case err == nil:
-		c.JudgeValue(c.Judged, value)
+		if c.JudgeValue(c.Judged, value); c.Judged.Detail != "" {
+			c.Judged.DetailFrom = r.origins(valueSources(c.Clause), read...)
+		}
 	case c.SQL != "" && isStatementFault(err):
 		c.Judged.Status, c.Judged.Reason, c.Judged.Detail = rules.NotEvaluated, "the database could not run the query", err.Error()
+		c.Judged.DetailFrom = r.origins(everyName, read...)
 	case isStatementFault(err), errors.Is(err, rules.ErrNotFound), errors.Is(err, rules.ErrForbidden), sqlexpr.KindOf(err) != 0:
 		c.Judged.Status, c.Judged.Reason = rules.NotEvaluated, err.Error()
 	default:
@@ -76,6 +79,7 @@ func (r *Runner) judgeFit(ctx context.Context, request ContractRequest, c *Contr
 		return err
 	case verdict.Status == rules.Passed:
 		verdict.Status, verdict.Reason, verdict.Detail = rules.NotEvaluated, "the values could not be compared with their declared types", err.Error()
+		verdict.DetailFrom = r.origins(everyName, request.Table)
 	}
 	return nil
 }

@@ -197,7 +197,11 @@ func (c *Contracts) tryTable(ctx context.Context, caller rules.Caller, read regi
 	} else if err != nil {
 		return rules.Result{}, rules.Rows{}, err
 	}
-	return c.tables.runner.RunContract(ctx, contractRequest(read, promised, table, c.tables.openerFor(caller, name)))
+	result, examples, err := c.tables.runner.RunContract(ctx, contractRequest(read, promised, table, c.tables.openerFor(caller, name)))
+	mask := c.tables.masking.forTrial(ctx, read)
+	mask.Checks(result.Checks)
+	mask.Rows(&examples)
+	return result, examples, maskError(mask, err, name)
 }
 
 // Trials returns what Try has found.

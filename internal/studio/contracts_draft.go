@@ -94,7 +94,8 @@ func (c *Contracts) Dictionary(ctx context.Context, caller rules.Caller, name ru
 	if err != nil || name.IsCrossTable() {
 		return rules.Rows{}, err
 	}
-	if table.Reading != nil && len(table.Reading.Rejected) > 0 {
+	mask := c.tables.masking.forAll(ctx)
+	if mask.Reading(&table.Table); table.Reading != nil && len(table.Reading.Rejected) > 0 {
 		first := table.Reading.Rejected[0]
 		return rules.Rows{}, rules.Errorf(rules.ErrInvalid, "Line %d of the dictionary cannot be read: %s.", first.Line, first.Reason)
 	}
@@ -102,12 +103,13 @@ func (c *Contracts) Dictionary(ctx context.Context, caller rules.Caller, name ru
 	if len(rows.Rows) > maxDictionaryRows {
 		return rules.Rows{}, rules.Errorf(rules.ErrTooLarge, "A dictionary may have at most %d rows.", maxDictionaryRows)
 	}
-	return rows, err
+	mask.Rows(&rows)
+	return rows, maskError(mask, err, name)
 }
 
 // headAsWritten gives each cell as its file has it, since 1,000 may look like one or like a thousand.
 func (c *Contracts) headAsWritten(ctx context.Context, table warehouse.Table, n int) (rows rules.Rows, err error) {
-	columns := table.Columns
+	columns := table.TracedColumns()
 	if table.Written != nil {
 		if table.Relation, err = table.Written(ctx); err != nil {
 			return rows, err
