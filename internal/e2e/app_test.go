@@ -173,7 +173,7 @@ func checkLayout(t *testing.T, workspace *sparktest.Workspace) {
 }
 
 func countStatements(t *testing.T, p *platform, workspace *sparktest.Workspace) {
-	for _, path := range []string{"/", "/tables", "/rules", "/reviews", "/exports", "/contracts", "/runs", "/schedules", "/incidents", "/insights", "/library", "/admin/audit", "/api/v1/rules"} {
+	for _, path := range []string{"/", "/tables", "/rules", "/reviews", "/exports", "/contracts", "/pipelines", "/runs", "/schedules", "/incidents", "/insights", "/library", "/admin/audit", "/api/v1/rules"} {
 		workspace.Statements()
 		if status, body := p.get(admin, path); status != http.StatusOK {
 			t.Errorf("%s gives %d: %.300s", path, status, body)
