@@ -70,14 +70,6 @@ type LedgerEntry struct {
 	RunID    string             `json:"run_id,omitempty" doc:"The run whose quarantine has its failing rows."`
 }
 
-// ContractStep is the body of a move in a contract's review.
-type ContractStep struct {
-	_ struct{} `additionalProperties:"true"`
-	Step
-	Acknowledge bool `json:"acknowledge,omitempty" doc:"Required to approve a breaking change to a dbt model."`
-	To          int  `json:"to,omitempty" doc:"The version to roll back to."`
-}
-
 // ContractAt names a version of a contract.
 type ContractAt struct {
 	ByID
@@ -93,39 +85,8 @@ func (a api) addContracts() {
 	serve(a, endpoint{"GET /contracts/{id}/ledger", rules.MayView, "get-ledger", "List every clause, with where it stands", 0}, a.getLedger)
 	serve(a, endpoint{"GET /contracts/{id}/export", rules.MayView, "export-contract", "Download a contract, in any format", 0}, a.exportContract)
 	serve(a, endpoint{"POST /contracts/{id}/runs", rules.MayRun, "run-contract", "Run a live contract on each of its tables", 0}, a.runContract)
-	a.addContractSteps()
+	addSteps(a, rules.KindContract, a.Contracts.Get, contractResource)
 	a.addContractDrafts()
-}
-
-func (a api) addContractSteps() {
-	type move func(context.Context, rules.Caller, studio.Target, ContractStep) (rules.Document, error)
-	add := func(name string, need rules.Permission, summary string, take move) {
-		serve(a, endpoint{"POST /contracts/{id}/" + name, need, name + "-contract", summary, 0}, func(ctx context.Context, caller rules.Caller, in *struct {
-			ByID
-			Body ContractStep
-		}) (*answer[ContractResource], error) {
-			d, err := a.Contracts.Get(ctx, caller, in.ID)
-			if err == nil {
-				d, err = take(ctx, caller, studio.Target{ID: d.ID, Seen: in.Body.Version}, in.Body)
-			}
-			return &answer[ContractResource]{contractResource(d)}, err
-		})
-	}
-	for _, action := range []rules.Action{rules.ActionSubmit, rules.ActionApprove, rules.ActionReject, rules.ActionRevoke, rules.ActionDiscard} {
-		need := rules.MayAuthor
-		if action == rules.ActionApprove || action == rules.ActionReject {
-			need = rules.MayApprove
-		}
-		add(string(action), need, "Mark the newest version as "+action.Done(), func(ctx context.Context, caller rules.Caller, target studio.Target, step ContractStep) (rules.Document, error) {
-			return studio.Only(a.Reviews.Decide(ctx, caller, studio.Decision{Action: action, Comment: step.Comment, Acknowledged: step.Acknowledge}, []studio.Target{target}))
-		})
-	}
-	add("retire", rules.MayAuthor, "Submit a live contract's retirement for review", func(ctx context.Context, caller rules.Caller, target studio.Target, step ContractStep) (rules.Document, error) {
-		return a.Reviews.Retire(ctx, caller, target, step.Comment)
-	})
-	add("rollback", rules.MayAuthor, "Submit an earlier version for review again", func(ctx context.Context, caller rules.Caller, target studio.Target, step ContractStep) (rules.Document, error) {
-		return a.Reviews.RollBack(ctx, caller, target, step.To, studio.Submission{Submit: true, Comment: step.Comment})
-	})
 }
 
 func (a api) listContracts(ctx context.Context, caller rules.Caller, in *struct {

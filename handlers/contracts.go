@@ -61,11 +61,8 @@ func (s *Server) contractVersion(c echo.Context) (rules.Document, rules.Version,
 }
 
 func sendContract(c echo.Context, file studio.ContractFile, err error) error {
-	if err != nil {
-		return err
-	}
-	c.Response().Header().Set(echo.HeaderContentDisposition, attachment(file.Filename))
-	return c.Blob(http.StatusOK, "application/yaml", []byte(file.Noted()))
+	sent, err := contractDownload(file, err)
+	return sent.send(c, err)
 }
 
 func (s *Server) exportContract(c echo.Context) error {

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"fmt"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -78,14 +77,6 @@ func expectationsDownload(table rules.TableName, all []pipeline.Expectation) (*d
 	}
 	name := pipeline.FileName(table.Table) + "_expectations.json"
 	return &download{ContentType: "application/json", Disposition: attachment(name), Body: pipeline.JSON(pipeline.ExpectationsFile(all))}, nil
-}
-
-func (d *download) send(c echo.Context, err error) error {
-	if err != nil {
-		return err
-	}
-	c.Response().Header().Set(echo.HeaderContentDisposition, d.Disposition)
-	return c.Blob(http.StatusOK, d.ContentType, d.Body)
 }
 
 func (s *Server) exportPipeline(c echo.Context) error {

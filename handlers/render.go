@@ -112,6 +112,14 @@ func (s *Server) done(c echo.Context, url, message string) error {
 	return c.NoContent(http.StatusOK)
 }
 
+func (d *download) send(c echo.Context, err error) error {
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set(echo.HeaderContentDisposition, d.Disposition)
+	return c.Blob(http.StatusOK, d.ContentType, d.Body)
+}
+
 // localPath returns an address on this site unchanged, and the home page for any other.
 func localPath(url string) string {
 	if !strings.HasPrefix(url, "/") || strings.HasPrefix(url, "//") || strings.ContainsAny(url, "\\\t\r\n") {
