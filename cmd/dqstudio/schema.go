@@ -69,6 +69,15 @@ func readSchemas(paths ...string) ([]schema.Module, error) {
 	return formats.Read(files), nil
 }
 
+// readSomeSchemas is readSchemas that refuses files which have no table, and no error to explain that.
+func readSomeSchemas(paths ...string) ([]schema.Module, error) {
+	modules, err := readSchemas(paths...)
+	if err == nil && len(tablesOf(modules)) == 0 && printSchemaProblems(io.Discard, modules) == nil {
+		err = fmt.Errorf("no table is declared in %s", strings.Join(paths, ", "))
+	}
+	return modules, err
+}
+
 // printSchemaProblems answers no if any of them is more than a warning.
 func printSchemaProblems(w io.Writer, modules []schema.Module) (answer error) {
 	for _, module := range modules {
@@ -85,7 +94,7 @@ func tablesOf(modules []schema.Module) []schema.Table {
 
 // pick reads the one table that the flag means. Other tables' problems are printed, and do not stop it.
 func (f classFlag) pick(warnings io.Writer, paths ...string) (schema.Table, error) {
-	modules, err := readSchemas(paths...)
+	modules, err := readSomeSchemas(paths...)
 	if err != nil {
 		return schema.Table{}, err
 	}
@@ -101,8 +110,6 @@ func (f classFlag) pick(warnings io.Writer, paths ...string) (schema.Table, erro
 		return schema.Table{}, answer
 	case len(meant) == 1:
 		return meant[0], nil
-	case len(all) == 0:
-		return schema.Table{}, fmt.Errorf("no table is declared in %s", strings.Join(paths, ", "))
 	case len(meant) > 1 && f.Class != "":
 		return schema.Table{}, fmt.Errorf("%d tables are named %s: give only the file of one", len(meant), f.Class)
 	}
@@ -130,7 +137,7 @@ type schemaValidateCommand struct {
 }
 
 func (c schemaValidateCommand) Run(terminal console) error {
-	modules, err := readSchemas(c.Paths...)
+	modules, err := readSomeSchemas(c.Paths...)
 	if err != nil {
 		return err
 	}
@@ -183,7 +190,7 @@ func (c schemaYAMLCommand) Run(terminal console) error {
 		}
 		return err
 	}
-	modules, err := readSchemas(c.Paths...)
+	modules, err := readSomeSchemas(c.Paths...)
 	if err != nil {
 		return err
 	}

@@ -42,6 +42,7 @@ func TestSchemaCommands(t *testing.T) {
 		"markdown --ns --dialect presto mixed.py":                       {1, "\n## mixed.good"},
 		"validate project next.yml":                                     {0, "Tables read: 2."},
 		"validate project --dialect redshift":                           {1, "id needs an encoding"},
+		"validate project/common.py":                                    {2, "no table is declared"},
 		"yaml project":                                                  {0, "drop_on: insert"},
 		"draft --table riders.csv":                                      {0, "table: riders"},
 		"diff project next.yml":                                         {1, "BREAKING  riders: the column phone is removed"},

@@ -38,8 +38,9 @@ func (m *module) class(e *expression, s statement) {
 		// A class that is surely no table matters only to those that inherit from it.
 		e.fault.Warning = c.basesRead && !c.isTable && !c.hasColumns()
 		m.report(c.name, *e.fault)
-		m.names[c.name] = unread{e.fault.Line}
-		m.result.Unread = append(m.result.Unread, c.name)
+		if m.names[c.name] = (unread{e.fault.Line}); !e.fault.Warning {
+			m.result.Unread = append(m.result.Unread, c.name)
+		}
 	case foreign != "":
 		m.names[c.name] = symbol(foreign)
 		m.report(c.name, rules.Problem{Line: c.line, Message: "it is taken to be no table, since its base " + foreign + " is from a file that was not supplied", Warning: true})

@@ -137,10 +137,12 @@ func liveThrough(r rig) {
 
 func TestSparkParsesHive(t *testing.T) {
 	spark := sparktest.New(t)
-	table, _ := withEveryType(t, hive, parse(t, liveVisits+"properties: {format: ORC, bucket: {by: [id], count: 4}}"))
-	next, _ := withEveryType(t, hive, parse(t, liveVisits+"properties: {format: ORC, bucket: {by: [id], count: 4}}", nextVersion...))
+	const stored = liveVisits + "properties: {format: TEXTFILE, bucket: {by: [id], count: 4}}"
+	table, _ := withEveryType(t, hive, parse(t, stored))
+	next, _ := withEveryType(t, hive, parse(t, stored, nextVersion...))
 	options := Options{Schema: "absent", Partitions: map[string]string{"ds": "'2024-05-17'"}, TableProperties: map[string]string{"team": "data"}, RowFormat: "ROW FORMAT DELIMITED"}.WithExamples(table)
-	statements := lists.Map(must(hive.Alter(table, next, "absent"))(t), func(s Step) string { return s.SQL })
+	// Spark's grammar lacks CASCADE, by which Hive carries a change to the existing partitions.
+	statements := lists.Map(must(hive.Alter(table, next, "absent"))(t), func(s Step) string { return strings.TrimSuffix(s.SQL, " CASCADE") })
 	for _, statement := range hive.Statements() {
 		options.Condition = when(statement.Name == "erase_personal_data", "id = 2")
 		statements = append(statements, must(hive.SQL(table, statement.Name, options))(t))
