@@ -60,6 +60,7 @@ func (s *Server) addAPI() {
 	a.addSuggestions()
 	a.addContracts()
 	a.addPipelines()
+	a.addSchemas()
 	a.addRoles()
 	a.addExports()
 	a.addDescription()

@@ -95,6 +95,7 @@ func (s *Server) addPages() {
 	s.addSuggestionPages(get, post)
 	s.addContractPages(get, post)
 	s.addPipelinePages(get, post)
+	s.addSchemaPages(get, post)
 
 	get("/admin/access", rules.MayAdminister, s.showAccess)
 	post("/admin/mappings", rules.MayAdminister, s.mapGroup)

@@ -25,7 +25,7 @@ var (
 )
 
 // whoMay is written out by hand, apart from the routes' own declarations, so that the two must agree.
-var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, whoMayPipeline, []permitted{
+var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, whoMayPipeline, whoMayDeclare, []permitted{
 	{everyone, `GET /healthz, HEAD /healthz, GET /sign-in/invitation/:secret, GET /static/:version/:file, GET /sign-in, GET /api/v1/openapi.json`},
 	{known, `GET /, GET /attention, GET /table-names, GET /account, POST /sign-out`},
 	{viewers, `GET /search, GET /checks, GET /tables, GET /tables/:table, GET /tables/:table/runs, GET /rules, GET /rules/:id,

@@ -62,7 +62,7 @@ const (
 )
 
 // Subjects lists everything that the audit log can be narrowed to.
-var Subjects = []Subject{Subject(KindRule), Subject(KindContract), Subject(KindPipeline), SubjectComment, SubjectTable, SubjectTemplate, SubjectExport, SubjectSchedule, SubjectIncident, SubjectMapping, SubjectPerson, SubjectCredential, SubjectSettings}
+var Subjects = []Subject{Subject(KindRule), Subject(KindContract), Subject(KindPipeline), Subject(KindSchema), SubjectComment, SubjectTable, SubjectTemplate, SubjectExport, SubjectSchedule, SubjectIncident, SubjectMapping, SubjectPerson, SubjectCredential, SubjectSettings}
 
 // AuditEntry is one change. Entries are never altered or deleted.
 type AuditEntry struct {

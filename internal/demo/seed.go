@@ -52,6 +52,7 @@ func Fill(ctx context.Context, app *studio.Studio, dir string) error {
 	s.discuss()
 	s.registerContract()
 	s.registerPipeline()
+	s.declareSchema()
 	s.playHistory(dir)
 	if s.err != nil {
 		return fmt.Errorf("set up the demo: %w", s.err)

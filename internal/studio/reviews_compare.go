@@ -156,12 +156,14 @@ const impactSample = 1_000_000
 
 // Impact shows which rows a change would newly fail and newly pass, on a sample of a large table.
 func (r *Reviews) Impact(ctx context.Context, caller rules.Caller, id string, span Span) (rules.Impact, error) {
-	_, measure, err := r.impactJob(ctx, caller, id, span)
+	run, measure, err := r.impactJob(ctx, caller, id, span)
 	if err != nil {
 		return rules.Impact{}, err
 	}
 	outcome, err := measure(ctx, extent{sample: impactSample})
-	return *outcome.Impact, err
+	mask := r.runs.rules.tables.masking.maskFor(ctx, caller)
+	mask.Outcome(&outcome)
+	return *outcome.Impact, maskError(mask, err, run.Tables...)
 }
 
 // StartImpact is Impact on every row, as a run.

@@ -50,6 +50,7 @@ type Studio struct {
 	Runs      *Runs
 	Exports   *Exports
 	Pipelines *Pipelines
+	Schemas   *Schemas
 	Lineage   *Lineage
 	monitoringServices
 	suggestionServices
@@ -74,10 +75,12 @@ func New(config Config) *Studio {
 	}
 	s.Exports = newExports(config.State, s.Rules, config.Exports)
 	reviews.onChange = append(reviews.onChange, s.Exports.afterApproval)
+	s.wireMasking(config)
 	s.wireMonitoring(config)
 	s.wireSuggestions(config)
 	s.wireContracts(config)
 	s.wirePipelines(config)
+	s.wireSchemas(config)
 	return s
 }
 

@@ -22,7 +22,6 @@ type monitoringServices struct {
 }
 
 func (s *Studio) wireMonitoring(config Config) {
-	s.wireMasking(config)
 	s.Meter = telemetry.NewMeter(s.Runs.load)
 	s.Alerts = &Alerts{state: config.State, sender: alert.NewSender(config.Monitoring.Alerts), wake: newBell(), meter: s.Meter}
 	s.Inbox = &Inbox{state: config.State, alerts: s.Alerts, adminGroup: config.AdminGroup}

@@ -1,0 +1,104 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"dqstudio/internal/runner"
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+	"dqstudio/rules/contract"
+	"dqstudio/rules/lists"
+	"dqstudio/rules/schema"
+	"dqstudio/rules/schema/declared"
+)
+
+// schemaKind plugs schemas into the lifecycle.
+type schemaKind struct {
+	tables *Tables
+	// parsed holds recently read versions, by id. A version never changes.
+	parsed *lru.Cache[string, schema.Table]
+}
+
+// Read returns the table that a version declares.
+func (k *schemaKind) Read(version rules.Version) schema.Table {
+	t, ok := k.parsed.Get(version.ID)
+	if !ok {
+		t, _ = schema.ParseYAML(version.Body) // it was valid when it was saved
+		k.parsed.Add(version.ID, t)
+	}
+	return t
+}
+
+// prepare opens no table, since a schema may well come before its table.
+func (k *schemaKind) prepare(_ context.Context, _ rules.Caller, contents []rules.Content) []prepared {
+	return lists.Map(contents, func(given rules.Content) prepared {
+		t, problems := declared.Parse(given.Body)
+		content, err := declared.Content(t, given.Body)
+		return prepared{content, problems, cmp.Or(problems.Err(), err)}
+	})
+}
+
+var errSchemaMoved = rules.InvalidField("table", "A schema keeps its table. To declare another table, make a new schema of this text.")
+
+func (k *schemaKind) mayMove(context.Context, rules.Version, rules.TableName) error {
+	return errSchemaMoved
+}
+
+func (k *schemaKind) fields(version rules.Version) []rules.FieldChange {
+	fields := declared.Fields(k.Read(version))
+	if version.Retires {
+		return append([]rules.FieldChange{{Key: "retires", Label: "In service", After: "No: the schema is retired"}}, fields...)
+	}
+	return fields
+}
+
+func (k *schemaKind) assess(live, after rules.Version) rules.Assessment {
+	if after.Retires {
+		removal := contract.NewChange(contract.ContractRemoved, "the schema is retired, and no longer masks any column")
+		return rules.Assessment{Changes: []rules.Change{removal}}
+	}
+	return rules.Assessment{Changes: schema.Diff(k.Read(live), k.Read(after))}
+}
+
+// personalColumns gives the PII class of each column that has one.
+func (k *schemaKind) personalColumns(version rules.Version, table rules.TableName) map[string]string {
+	if !version.Table.Is(table) {
+		return nil
+	}
+	classes := map[string]string{}
+	for _, c := range k.Read(version).Columns {
+		if c.PII != "" {
+			classes[c.Name] = c.PII
+		}
+	}
+	return classes
+}
+
+// impact compares the rules that two versions offer.
+func (k *schemaKind) impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (rules.Impact, error) {
+	table, err := k.tables.read(ctx, caller, after.Table)
+	if err != nil {
+		return rules.Impact{}, notMadeYet(after.Table, err)
+	}
+	request := runner.Request{Table: table, Rules: k.offered(before, table), Open: k.tables.openerFor(caller, after.Table), Sample: extent.sample, Examples: exampleRows}
+	return k.tables.runner.Compare(ctx, request, k.offered(after, table))
+}
+
+func (k *schemaKind) offered(version rules.Version, table warehouse.Table) []rules.Rule {
+	if version.Number == 0 || version.Retires {
+		return nil
+	}
+	return schema.Rules(k.Read(version), table.Engine.Dialect(), table.Columns)
+}
+
+// notMadeYet says what to do about a declared table that is not there. Other errors pass as they are.
+func notMadeYet(name rules.TableName, err error) error {
+	if errors.Is(err, rules.ErrNotFound) {
+		return rules.Errorf(rules.ErrNotFound, "There is no table %s yet. The schema's SQL has the statement that creates it.", name)
+	}
+	return err
+}

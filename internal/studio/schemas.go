@@ -1,0 +1,135 @@
+package studio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"dqstudio/rules"
+	"dqstudio/rules/schema"
+	"dqstudio/rules/schema/ddl"
+	"dqstudio/rules/schema/declared"
+	"dqstudio/store"
+)
+
+// Schemas writes, imports and prints tables' schemas. Reviews takes them from there. It never runs a
+// statement that it prints.
+type Schemas struct {
+	*schemaKind
+	state   *store.State
+	reviews *Reviews
+	rules   *Rules
+	runs    *Runs
+}
+
+func (s *Studio) wireSchemas(config Config) {
+	parsed, _ := lru.New[string, schema.Table](2048) // fails only for a size below 1
+	kind := &schemaKind{s.Tables, parsed}
+	s.Reviews.kinds[rules.KindSchema] = kind
+	s.Schemas = &Schemas{kind, config.State, s.Reviews, s.Rules, s.Runs}
+}
+
+// schemaDocumentID gives a table one schema, wherever that comes from.
+func schemaDocumentID(name rules.TableName) string { return digest("schema " + name.Key())[:16] }
+
+// Get returns a schema's document, by its id or by its table's name.
+func (s *Schemas) Get(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
+	if name, err := rules.ParseTableName(id); err == nil && len(rules.SplitName(id)) > 1 {
+		id = schemaDocumentID(name)
+	}
+	d, err := s.reviews.Get(ctx, caller, id)
+	if errors.Is(err, rules.ErrNotFound) || err == nil && d.Kind != rules.KindSchema {
+		return rules.Document{}, rules.Errorf(rules.ErrNotFound, "There is no such schema.")
+	}
+	return d, err
+}
+
+// Of returns a table's schema, or the zero document if none is live or on its way.
+func (s *Schemas) Of(ctx context.Context, caller rules.Caller, name rules.TableName) (rules.Document, error) {
+	d, err := s.reviews.Get(ctx, caller, schemaDocumentID(name))
+	if errors.Is(err, rules.ErrNotFound) || err == nil && !inUse(d) {
+		return rules.Document{}, nil
+	}
+	return d, err
+}
+
+func inUse(d rules.Document) bool { return d.IsLive() || d.IsOpen() }
+
+// Version is Get with one version of the schema; 0 is the live one or, if there is none, the current one.
+func (s *Schemas) Version(ctx context.Context, caller rules.Caller, id string, number int) (rules.Document, rules.Version, error) {
+	d, err := s.Get(ctx, caller, id)
+	if err != nil || number == 0 {
+		return d, d.InForceOrCurrent(), err
+	} else if number == d.Current.Number {
+		return d, d.Current, nil
+	}
+	versions, err := s.state.Versions(ctx, d.ID)
+	version, missing := versionNumbered(versions, number)
+	return d, version, cmp.Or(err, missing)
+}
+
+// Save stores a table's YAML as a new version of the target or, when that is zero, as a new schema.
+func (s *Schemas) Save(ctx context.Context, caller rules.Caller, target Target, text string, source rules.Source, submission Submission) (rules.Document, error) {
+	ready := s.prepare(ctx, caller, []rules.Content{{Body: text}})[0]
+	if err := cmp.Or(ready.err, caller.RequireOnAll(rules.MayAuthor, ready.Tables)); err != nil {
+		return rules.Document{}, err
+	}
+	id := schemaDocumentID(ready.Table)
+	stored, err := s.state.DocumentsByID(ctx, []string{id})
+	switch d := stored[id]; {
+	case err != nil:
+		return d, err
+	case target.ID == "" && inUse(d):
+		return d, rules.Errorf(rules.ErrConflict, "The table %s has a schema already. Edit that one, or import this as its next version.", ready.Table)
+	case target.ID == "":
+		target = Target{id, d.Current.Number}
+	case target.ID != id:
+		return d, errSchemaMoved
+	case target.Seen < 1:
+		return d, errNoVersion
+	case text == d.Current.Body && submission.Submit && d.Allows(rules.ActionSubmit) && !d.Current.Retires:
+		return Only(s.reviews.Act(ctx, caller, rules.ActionSubmit, []Target{target}, submission.Comment))
+	}
+	return Only(s.reviews.propose(ctx, caller, rules.KindSchema, []proposal{{target, ready, submission, source}}))
+}
+
+// Draft declares a live table as it is.
+func (s *Schemas) Draft(ctx context.Context, caller rules.Caller, name rules.TableName) (schema.Table, error) {
+	live, err := s.describe(ctx, caller, name)
+	return schema.Draft(live), err
+}
+
+func (s *Schemas) describe(ctx context.Context, caller rules.Caller, name rules.TableName) (rules.Table, error) {
+	if name.IsCrossTable() {
+		return rules.Table{}, rules.Errorf(rules.ErrNotFound, "There is no table %s.", name)
+	}
+	return s.tables.Describe(ctx, caller, name)
+}
+
+// AsLive is a declared table as it stands in the warehouse, for the statements that would alter it.
+func (s *Schemas) AsLive(ctx context.Context, caller rules.Caller, t schema.Table) (schema.Table, error) {
+	name, err := declared.Place(t)
+	if err != nil {
+		return t, err
+	}
+	live, err := s.describe(ctx, caller, name)
+	if err != nil {
+		return t, notMadeYet(name, err)
+	}
+	engine, _ := s.tables.engine(name) // it has just described the table
+	return schema.AsLive(t, engine.Dialect(), live.Columns), nil
+}
+
+// Dialect finds one by name; "" is that of the engine which holds the table, or else Databricks'.
+func (s *Schemas) Dialect(name string, t schema.Table) (*ddl.Dialect, error) {
+	if name != "" {
+		return ddl.Named(name)
+	}
+	place, _ := declared.Place(t) // a table that is nowhere has no engine
+	if engine, ok := s.tables.engine(place); ok {
+		return ddl.For(engine.Dialect()), nil
+	}
+	return ddl.For(rules.Spark), nil
+}

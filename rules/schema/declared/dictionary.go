@@ -1,0 +1,83 @@
+package declared
+
+import (
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/schema"
+)
+
+// Entry is one table of the dictionary.
+type Entry struct {
+	Document rules.Document
+	Table    schema.Table
+	Columns  []Column
+	// Rules holds the live rules that are about no one column.
+	Rules []Rule
+	// Run is the latest of the table's rules, or zero.
+	Run rules.Run
+}
+
+// Column is a column with the live rules that read it.
+type Column struct {
+	schema.Column
+	Rules []Rule
+}
+
+// Rule is a live rule, and its latest result. That is zero until this version of it has been run.
+type Rule struct {
+	ID       string
+	Sentence rules.Sentence
+	Result   rules.CheckResult
+}
+
+// NewEntry gives each of a table's columns its rules, as their live versions are summarised.
+func NewEntry(d rules.Document, t schema.Table, live []rules.RuleSummary, latest rules.Run) Entry {
+	results := map[string]rules.CheckResult{}
+	versions := map[string]int{}
+	if latest.Outcome != nil {
+		for i, verdict := range latest.Outcome.Verdicts() {
+			clause := latest.Outcome.Clauses[i]
+			results[clause.DocumentID], versions[clause.DocumentID] = verdict, clause.Version
+		}
+	}
+	entry, position := Entry{Document: d, Table: t, Run: latest}, map[string]int{}
+	for i, c := range t.Columns {
+		entry.Columns, position[strings.ToLower(c.Name)] = append(entry.Columns, Column{Column: c}), i
+	}
+	for _, summary := range live {
+		rule, placed := Rule{ID: summary.ID, Sentence: summary.Sentence}, false
+		if versions[rule.ID] == summary.Approved.Number {
+			rule.Result = results[rule.ID]
+		}
+		for _, name := range summary.Approved.Columns[summary.Approved.Table.Key()] {
+			if i, declared := position[strings.ToLower(name)]; declared {
+				entry.Columns[i].Rules, placed = append(entry.Columns[i].Rules, rule), true
+			}
+		}
+		if !placed {
+			entry.Rules = append(entry.Rules, rule)
+		}
+	}
+	return entry
+}
+
+// Narrowed keeps the columns that a search is about: those that hold a word of it which the table's
+// own name lacks. If none does, the search is about the table, and all are kept.
+func (e Entry) Narrowed(search string, onlyPersonal bool) Entry {
+	if onlyPersonal {
+		e.Columns, e.Rules = slices.DeleteFunc(slices.Clone(e.Columns), func(c Column) bool { return c.PII == "" }), nil
+	}
+	words := slices.DeleteFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
+		return strings.Contains(e.Document.Current.Table.Key(), word)
+	})
+	matching := slices.DeleteFunc(slices.Clone(e.Columns), func(c Column) bool {
+		text := strings.ToLower(columnWords(c.Column))
+		return !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	})
+	if len(matching) > 0 {
+		e.Columns, e.Rules = matching, nil
+	}
+	return e
+}
