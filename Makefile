@@ -34,8 +34,9 @@ verify: generate ## Fail if generated files or go.mod are not current
 	go mod tidy -diff
 	@test -z "$$(git status --porcelain)" || { git status --short; echo "Run make generate, and commit the result."; exit 1; }
 
-bench: build ## Time the engine and contracts beside their peers, then the commands and pages
+bench: build ## Time the engine, contracts and schemas beside their peers, then the commands and pages
 	go run ./bench $(BENCHFLAGS)
 	go run ./bench/contracts
+	go run ./bench/schemas
 	go test ./cmd/dqstudio -run '^$$' -bench . -benchtime 3x
 	go test ./handlers -run '^$$' -bench . -benchtime 30x

@@ -66,7 +66,7 @@ type TallyResource struct {
 
 // TableExpectations is a table's live rules as an expectations file.
 type TableExpectations struct {
-	File    json.RawMessage    `json:"file"`
+	File    json.RawMessage  `json:"file"`
 	LeftOut []pipeline.Unfit `json:"left_out" nullable:"false"`
 }
 

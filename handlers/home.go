@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+	"golang.org/x/sync/errgroup"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
@@ -14,7 +15,7 @@ import (
 // aFew is the length of a list that only points to a longer one.
 var aFew = rules.Paging{Limit: 6}
 
-func (s *Server) showHome(c echo.Context) (err error) {
+func (s *Server) showHome(c echo.Context) error {
 	ctx, caller := who(c)
 	if !caller.CanSomewhere(rules.MaySeeRuns) {
 		return c.Redirect(http.StatusSeeOther, "/account")
@@ -23,18 +24,25 @@ func (s *Server) showHome(c echo.Context) (err error) {
 	}
 	ctx = studio.Recent(ctx)
 	var page views.HomePage
+	var reading errgroup.Group // at once, since on Delta each takes a second
 	for queue, list := range map[studio.Queue]*rules.Page[rules.RuleSummary]{
 		studio.QueueToReview: &page.ToReview, studio.QueueReturned: &page.Returned,
 		studio.QueueDiscussed: &page.Discussed, studio.QueueDrafts: &page.Drafts,
 	} {
-		if *list, err = s.Rules.Queue(ctx, caller, queue, aFew); err != nil {
+		reading.Go(func() (err error) {
+			*list, err = s.Rules.Queue(ctx, caller, queue, aFew)
 			return err
-		}
+		})
 	}
-	if page.Failing, err = s.Runs.Failing(ctx, caller, aFew); err != nil {
+	reading.Go(func() (err error) {
+		page.Failing, err = s.Runs.Failing(ctx, caller, aFew)
 		return err
-	}
-	if page.Incidents, err = s.Incidents.List(ctx, caller, rules.IncidentFilter{Owners: caller.Names(), Paging: aFew}); err != nil {
+	})
+	reading.Go(func() (err error) {
+		page.Incidents, err = s.Incidents.List(ctx, caller, rules.IncidentFilter{Owners: caller.Names(), Paging: aFew})
+		return err
+	})
+	if err := reading.Wait(); err != nil {
 		return err
 	}
 	return s.render(c, views.Home(page))

@@ -43,6 +43,7 @@ type LineageResource struct {
 	Upstream   []LineageTable `json:"upstream" nullable:"false"`
 	Downstream []LineageTable `json:"downstream" nullable:"false"`
 	Links      []LineageLink  `json:"links" nullable:"false"`
+	Partial    bool           `json:"partial" doc:"Links lead on to tables that the caller may not see."`
 }
 
 // LineageTable is a table, and how it stands if it has been run.
@@ -57,7 +58,7 @@ type LineageLink struct {
 	From string     `json:"from"`
 	To   string     `json:"to"`
 	Kind rules.Kind `json:"kind" enum:"pipeline,contract"`
-	ID   string     `json:"id"`
+	ID   string     `json:"id,omitempty"`
 }
 
 // OfTable names a table in a query.
@@ -82,6 +83,6 @@ func (a api) getLineage(ctx context.Context, caller rules.Caller, in *OfTable) (
 	}
 	return &answer[LineageResource]{LineageResource{
 		lists.Map(lineage.Upstream, standing), lists.Map(lineage.Downstream, standing),
-		lists.Map(lineage.Links, func(l rules.Link) LineageLink { return LineageLink{l.From.String(), l.To.String(), l.By.Kind, l.By.ID} }),
+		lists.Map(lineage.Links, func(l rules.Link) LineageLink { return LineageLink{l.From.String(), l.To.String(), l.By.Kind, l.By.ID} }), lineage.Partial,
 	}}, err
 }

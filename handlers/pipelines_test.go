@@ -80,7 +80,7 @@ func TestExpectationsAreCountedAsAPipelineWould(t *testing.T) {
 		"a flag drops nothing": {
 			strings.Replace(ordersSpec, "table, target: {table: bad}", "flag", 1), ordersExpectations, "{4 0 3 false} [{known expect 2 {4 0 2 false} } {small expect_or_drop 1 {4 0 1 false} }]",
 		},
-		"one that must hold stops the update": {ordersSpec, `{"expect_or_fail": [{"name": "a", "constraint": "amount > 0"}]}`, "{4 0 1 true} [{a expect_or_fail 1 {4 0 1 true} }]"},
+		"one that must hold stops the update": {ordersSpec, `{"expect_or_fail": [{"name": "a", "constraint": "amount > 0"}]}`, "{0 0 0 true} [{a expect_or_fail 1 {0 0 0 true} }]"},
 	} {
 		r := newRig(t)
 		if tally := r.tally(r.pipeline(c.spec, c.expectations)); fmt.Sprint(tally.Fate, tally.Expectations) != c.want {
@@ -113,7 +113,9 @@ func TestLiveRulesExportWithTheirVerdictOnNull(t *testing.T) {
 		t.Errorf("left out: %v", exported.LeftOut)
 	}
 	run := r.finished(author, r.api(author, "POST /dry-runs", `{"table_fqn": "local.sales.orders", "rules": [`+strings.Join(list, ",")+`]}`))
-	counts := r.tally(r.pipeline(ordersSpec, string(exported.File))).Expectations
+	path := r.pipeline(ordersSpec, string(exported.File))
+	r.api(author, "POST "+path+"/targets/orders/rules", "").says(`"items":[]`)
+	counts := r.tally(path).Expectations
 	for i, check := range run.Result.Checks {
 		if counts[i].Breaking != check.FailedRows || check.FailedRows == 0 {
 			t.Errorf("%s fails %d rows, and its expectation %+v", check.Name, check.FailedRows, counts[i])
@@ -138,8 +140,8 @@ func TestLineageFollowsWhatIsLiveAndMayBeSeen(t *testing.T) {
 	r.live("local.sales.orders", amountRule)
 	r.finished(admin, r.api(admin, "POST /runs", `{"table_fqn": "local.sales.orders"}`))
 
-	r.page(viewer, downstream).says("3 tables downstream", "local.hr.people")
-	r.page(salesAuthor, downstream).says("2 tables downstream").omits("people")
+	r.page(viewer, downstream).says("4 tables downstream", "local.sales.bad", "local.hr.people")
+	r.page(salesAuthor, downstream).says("3 tables downstream", "may not see").omits("people")
 	r.api(admin, "GET /lineage?table=local.hr.people", "").says(`"upstream":[{"table_fqn":"local.sales.totals"},{"table_fqn":"local.sales.orders","passed":false,"score":`)
 	r.page(admin, "GET /tables/local.sales.totals/lineage").is(http.StatusOK).says("2 tables upstream, 1 downstream", `class="node bad"`)
 	r.page(admin, "GET /tables/local.sales.nothing/lineage").is(http.StatusNotFound)
@@ -152,4 +154,15 @@ func TestSpecsAreCheckedLoweredAndMigratedWithoutSaving(t *testing.T) {
 	legacy := "{dataFlowId: a, dataFlowGroup: g, dataFlowType: materialized_view, materializedViews: {m: {sqlStatement: SELECT 1}}}"
 	r.api(viewer, "POST /pipelines/migrate", pipelineBody(legacy, "{}", 0)).says(`"table_type":"mv"`)
 	r.api(author, "POST /pipelines", pipelineBody(legacy, "{}", 0)).says("Migrate it")
+}
+
+func TestATargetIsRemovedOnlyByThoseWhoHaveItsSchema(t *testing.T) {
+	r := newRig(t)
+	path := r.pipeline(strings.Replace(ordersSpec, "table: totals", "database: hr, table: totals", 1), "{}")
+	r.approve(path, "1")
+	r.api(salesAuthor, "PUT "+path, pipelineBody(ordersSpec, "{}", 1)).is(http.StatusForbidden)
+	r.api(salesAuthor, "GET /lineage?table=local.hr.totals", "").omits("local.sales")
+	r.api(author, "PUT "+path, pipelineBody(ordersSpec, "{}", 1)).is(http.StatusOK)
+	r.api(author, "POST "+path+"/submit", `{"version": 2}`).is(http.StatusOK)
+	r.api(salesApprover, "POST "+path+"/approve", `{"version": 2}`).is(http.StatusForbidden)
 }

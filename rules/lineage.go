@@ -9,7 +9,7 @@ type Link struct {
 	By Builder
 }
 
-// Builder names a document.
+// Builder names a document. It has only its Kind for someone who may not see that.
 type Builder struct {
 	Kind      Kind
 	ID, Title string
@@ -19,12 +19,15 @@ type Builder struct {
 type Lineage struct {
 	Upstream, Downstream []TableName
 	Links                []Link
+	// Partial is set where links lead on to tables that are not to be seen.
+	Partial bool
 	// Quality holds the tables that have been run, by their keys.
 	Quality map[string]TableScore
 }
 
-// LineageOf follows links both ways from some tables.
-func LineageOf(links []Link, tables []TableName) (lineage Lineage) {
+// LineageOf follows links both ways from some tables, as far as tables are visible.
+func LineageOf(links []Link, tables []TableName, visible func(TableName) bool) (lineage Lineage) {
+	tables = slices.DeleteFunc(slices.Clone(tables), func(table TableName) bool { return !visible(table) })
 	follow := func(ends func(Link) (near, far TableName)) []TableName {
 		next, seen := map[string][]Link{}, map[string]bool{}
 		for _, link := range links {
@@ -37,8 +40,12 @@ func LineageOf(links []Link, tables []TableName) (lineage Lineage) {
 		}
 		for i := 0; i < len(reached); i++ {
 			for _, link := range next[reached[i].Key()] {
-				lineage.Links = append(lineage.Links, link)
-				if _, far := ends(link); !seen[far.Key()] {
+				_, far := ends(link)
+				if !visible(far) {
+					lineage.Partial = true
+					continue
+				}
+				if lineage.Links = append(lineage.Links, link); !seen[far.Key()] {
 					reached, seen[far.Key()] = append(reached, far), true
 				}
 			}

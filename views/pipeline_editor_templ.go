@@ -187,7 +187,7 @@ func PipelineFormPart(f PipelineForm) templ.Component {
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()
 			var templ_7745c5c3_ElementScripts []templ.ComponentScript
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<input id=\"pipeline-upload\" type=\"file\" name=\"upload\" multiple accept=\".json,.yaml,.yml,.sql,.zip\" hx-trigger=\"change\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<input id=\"pipeline-upload\" type=\"file\" name=\"upload\" multiple accept=\".json,.yaml,.yml,.sql,.py,.ddl,.zip\" hx-trigger=\"change\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -32,7 +32,9 @@ func nodeDetail(n *pipeline.Node) string {
 func pipelineNode(n *pipeline.Node) graphNode {
 	node := graphNode{title: n.Name, detail: nodeDetail(n), icon: cmp.Or(roleIcons[n.Role], "circle-question-mark"), line: n.Line}
 	if node.about = n.Name + ": " + node.detail; n.Role == pipeline.Target {
-		node.class, node.about = "target", node.about+" "+n.Table()
+		if node.class, node.about = "target", node.about+" "+n.Table(); !strings.HasSuffix(n.Name, n.Table()) {
+			node.detail = n.Table()
+		}
 	}
 	return node
 }

@@ -71,10 +71,14 @@ func (c *contractDiffCommand) Run(terminal console) error {
 		return err
 	}
 	comparison := formats.Diff(before.Matching(patterns), after.Matching(patterns))
-	if c.Format == "json" {
-		err = printJSON(terminal.out, comparison)
+	return printComparison(terminal.out, c.Format, comparison, len(before.Entries) > 1 || len(after.Entries) > 1)
+}
+
+func printComparison(w io.Writer, format string, comparison formats.Comparison, several bool) (err error) {
+	if format == "json" {
+		err = printJSON(w, comparison)
 	} else {
-		printChanges(terminal.out, comparison, len(before.Entries) > 1 || len(after.Entries) > 1)
+		printChanges(w, comparison, several)
 	}
 	if err == nil && comparison.Breaking {
 		return errAnswerIsNo

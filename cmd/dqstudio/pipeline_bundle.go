@@ -79,6 +79,8 @@ type processedSpec struct {
 	report  pipeline.Report
 	// changed is false if the one result is the spec as it was.
 	changed bool
+	// merged lists the files of flow groups that a migration takes in.
+	merged []string
 }
 
 func eachSpec(root string, process func(rules.Value, pipeline.Folder) ([]rules.Value, pipeline.Report)) (done processed, err error) {
@@ -103,6 +105,7 @@ func eachSpec(root string, process func(rules.Value, pipeline.Folder) ([]rules.V
 				spec.report = pipeline.Unreadable(parseErr)
 			} else {
 				spec.results, spec.report = process(document, dataflowFolder{file})
+				spec.merged = pipeline.FlowGroupFiles(document, dataflowFolder{file})
 				spec.changed = len(spec.results) != 1 || !spec.results[0].Equal(document)
 			}
 			return err
@@ -154,9 +157,9 @@ func (b processed) write(out string) error {
 	var failures []error
 	for _, spec := range b.specs {
 		file := filepath.Join(out, spec.name)
-		for _, name := range (dataflowFolder{file}).List(pipeline.SpecFolder) {
-			if pipeline.IsFlowGroupFile(name) {
-				failures = append(failures, os.Remove(dataflowFolder{file}.locate(name)))
+		for _, name := range spec.merged {
+			if err := os.Remove(dataflowFolder{file}.locate(name)); !errors.Is(err, fs.ErrNotExist) { // two specs may share it
+				failures = append(failures, err)
 			}
 		}
 		if !spec.changed {

@@ -136,17 +136,5 @@ func (c schemaDiffCommand) Run(terminal console) error {
 		return err
 	}
 	changes := append([]rules.Change{}, schema.Diff(before, after)...)
-	return printComparison(terminal.out, c.Format, formats.Comparison{Changes: changes, Breaking: rules.Breaks(changes)})
-}
-
-func printComparison(w io.Writer, format string, comparison formats.Comparison) (err error) {
-	if format == "json" {
-		err = printJSON(w, comparison)
-	} else {
-		printChanges(w, comparison, false)
-	}
-	if err == nil && comparison.Breaking {
-		return errAnswerIsNo
-	}
-	return err
+	return printComparison(terminal.out, c.Format, formats.Comparison{Changes: changes, Breaking: rules.Breaks(changes)}, false)
 }

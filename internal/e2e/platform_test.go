@@ -81,7 +81,7 @@ func (p *platform) stop(t *testing.T) string {
 func (p *platform) get(user, path string) (status int, body string) {
 	request := must(http.NewRequest(http.MethodGet, p.site+path, nil))
 	request.Header.Set("Authorization", "Bearer "+sparktest.Token(user))
-	response := must(http.DefaultClient.Do(request))
+	response := must(http.DefaultClient.Do(request)) //nolint:bodyclose // it is, below
 	defer response.Body.Close()
 	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }
@@ -144,7 +144,7 @@ func TestTheAppsFolderStartsAsThePlatformStartsIt(t *testing.T) {
 	}
 	overHTTP2 := &http.Transport{Protocols: new(http.Protocols)}
 	overHTTP2.Protocols.SetUnencryptedHTTP2(true)
-	health := must((&http.Client{Transport: overHTTP2}).Get("http://127.0.0.1:" + p.port + "/healthz"))
+	health := must((&http.Client{Transport: overHTTP2}).Get("http://127.0.0.1:" + p.port + "/healthz")) //nolint:bodyclose // it is, below
 	if health.Body.Close(); health.StatusCode != http.StatusOK || health.ProtoMajor != 2 {
 		t.Errorf("the health check gives %s over %s", health.Status, health.Proto)
 	}

@@ -81,8 +81,8 @@ func start(python, shared string) (string, error) {
 	go func() { ended <- process.Wait() }()
 	for !listens(address) {
 		select {
-		case <-ended:
-			return "", fmt.Errorf("it ended at once: see %s", log.Name())
+		case err := <-ended:
+			return "", errors.Join(fmt.Errorf("it ended at once: see %s", log.Name()), err)
 		case <-time.After(200 * time.Millisecond):
 		}
 	}

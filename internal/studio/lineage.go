@@ -12,7 +12,7 @@ import (
 	"dqstudio/store"
 )
 
-// Lineage joins tables by the live pipelines and dbt models that the caller may see.
+// Lineage joins tables by the live pipelines and dbt models.
 type Lineage struct {
 	state     *store.State
 	pipelines *Pipelines
@@ -39,7 +39,7 @@ func (s *Studio) wirePipelines(config Config) {
 // Of returns what some tables are built from and what is built from them, with how each stands.
 func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.TableName) (rules.Lineage, error) {
 	links, err := l.links(ctx, caller)
-	lineage := rules.LineageOf(links, tables)
+	lineage := rules.LineageOf(links, tables, func(table rules.TableName) bool { return caller.Can(rules.MayView, table.Scope()) })
 	if err != nil || len(lineage.Links) == 0 {
 		return lineage, err
 	}
@@ -57,7 +57,7 @@ func (l *Lineage) links(ctx context.Context, caller rules.Caller) (links []rules
 		{Kind: rules.KindPipeline},
 		{Kind: rules.KindContract, DocumentFilter: rules.DocumentFilter{Label: registry.LabelFormat + "=" + string(contract.DBT)}},
 	} {
-		query.Scopes, query.Status = caller.Scopes(rules.MayView), rules.StatusLive
+		query.Scopes, query.Status = []rules.Scope{everywhere}, rules.StatusLive
 		page, err := l.state.Documents(ctx, query)
 		if live = append(live, page.Items...); err != nil {
 			return nil, err
@@ -68,7 +68,10 @@ func (l *Lineage) links(ctx context.Context, caller rules.Caller) (links []rules
 		models[strings.ToLower(l.declaration(d).location)] = d.Approved.Table
 	}
 	for _, d := range live {
-		declared, by := l.declaration(d), rules.Builder{Kind: d.Kind, ID: d.ID, Title: d.Approved.Title}
+		declared, by := l.declaration(d), rules.Builder{Kind: d.Kind}
+		if caller.Can(rules.MayView, d.Approved.Tables.Home()) {
+			by.ID, by.Title = d.ID, d.Approved.Title
+		}
 		for _, link := range declared.links {
 			links = append(links, rules.Link{From: link.From, To: link.To, By: by})
 		}

@@ -49,7 +49,7 @@ func (k *pipelineKind) impact(context.Context, rules.Caller, rules.Version, rule
 	return rules.Impact{}, rules.Errorf(rules.ErrInvalid, "A pipeline is not run here. Its page counts the rows that each target's expectations would drop.")
 }
 
-// fields has a field for each node, SQL file and expectation, so that any of them can be commented on.
+// fields has a field for each node, expectation and other file, so that any of them can be commented on.
 func (k *pipelineKind) fields(version rules.Version) (fields []rules.FieldChange) {
 	add := func(key, label, text string) {
 		fields = append(fields, rules.FieldChange{Key: key, Label: label, After: strings.TrimSpace(text)})
@@ -65,12 +65,14 @@ func (k *pipelineKind) fields(version rules.Version) (fields []rules.FieldChange
 	}
 	for _, n := range read.Nodes {
 		add("node."+n.Name, n.Name, n.Text())
-		if sql, found := read.Files[n.SQLFile()]; found {
-			add("sql."+n.Name, "SQL of "+n.Name, sql)
-		}
 		expectations, _ := n.Expectations(read.Files)
 		for _, e := range pipeline.Enabled(expectations) {
 			add("expectation."+n.Name+"."+e.Name, n.Name+": "+e.Name, string(e.Action)+": "+e.Constraint)
+		}
+	}
+	for _, path := range read.Paths() {
+		if path != read.SpecFile() && !strings.HasPrefix(path, pipeline.ExpectationsFolder+"/") {
+			add("file."+path, path, read.Files[path])
 		}
 	}
 	return fields

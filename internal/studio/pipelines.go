@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -92,7 +93,23 @@ func (p *Pipelines) ImportExpectations(ctx context.Context, caller rules.Caller,
 	if err != nil {
 		return nil, err
 	}
-	return p.rules.Import(ctx, caller, read.TableOf(target), lists.Map(read.Enabled(target), pipeline.Expectation.Rule), ImportOptions{})
+	table := read.TableOf(target)
+	exported, _, err := p.ExpectationsOf(ctx, caller, table)
+	if err != nil {
+		return nil, err
+	}
+	list := lists.Map(slices.DeleteFunc(read.Enabled(target), func(e pipeline.Expectation) bool { return slices.Contains(exported, e) }), pipeline.Expectation.Rule)
+	entries, err := p.rules.PreviewImport(ctx, caller, table, list)
+	var problems rules.Problems
+	for _, entry := range entries {
+		for _, problem := range entry.Problems.Blocking() {
+			problems = append(problems, rules.Problem{Message: entry.Name + ": " + problem.Message})
+		}
+	}
+	if err = cmp.Or(err, problems.Err()); err != nil {
+		return nil, err
+	}
+	return p.rules.Import(ctx, caller, table, list, ImportOptions{})
 }
 
 // Count starts to count the rows of a target's table that its expectations would keep, drop or quarantine.

@@ -148,6 +148,9 @@ func (r *Reviews) List(ctx context.Context, caller rules.Caller, k rules.Kind, f
 
 // requireOn checks a permission on the table that a document is live on and the one it is proposed for.
 func requireOn(caller rules.Caller, permission rules.Permission, d rules.Document) error {
+	if live, _ := d.Live(); d.Kind == rules.KindPipeline { // It writes every one of its tables.
+		return caller.RequireOnAll(permission, slices.Concat(d.Current.Tables, live.Tables))
+	}
 	if live, ok := d.Live(); ok {
 		if err := caller.Require(permission, live.Tables.Home()); err != nil {
 			return err

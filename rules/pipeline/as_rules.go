@@ -35,9 +35,10 @@ func conditionRule(name, condition string) rules.Rule {
 // Rule fails exactly the rows that break the expectation.
 func (e Expectation) Rule() rules.Rule {
 	rule := conditionRule(e.Name, strictly(e.Constraint))
-	if e.Action == Keep {
+	switch e.Action {
+	case Keep:
 		rule = rule.WithKey("criticality", rules.Text(string(rules.CriticalityWarn)))
-	} else if e.Action == Stop {
+	case Stop:
 		rule = rule.WithMetadata(actionLabel, rules.Text(string(Stop)))
 	}
 	if e.Tag != "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // Mark is how a node differs from the one of its name in an earlier version.
@@ -39,7 +40,7 @@ func (s *Spec) Header() string { return dqx.DocumentYAML(s.header) }
 
 func (p Pipeline) says(n *Node) string {
 	expectations, _ := n.Expectations(p.Files)
-	return fmt.Sprint(dqx.PythonJSON(n.Written), n.sql, expectations)
+	return fmt.Sprint(dqx.PythonJSON(n.Written), expectations, lists.Map(n.Files(), func(name string) string { return p.Files[name] }))
 }
 
 // Compare takes two pipelines that have no errors.
@@ -65,31 +66,23 @@ func (f Flow) inputName() string {
 	return f.Input.Name
 }
 
-// renames pairs each flow that has gone with a new one into its table: of the same input if there is
-// one, and else of any, since its input may have been renamed too.
+// renames pairs each earlier flow with one into the same table: the same in all, or else of its input,
+// or else of its name, or else any that is left, since its input may have been renamed with it.
 func renames(before, after []Flow) []Rename {
 	found := []Rename{}
-	gone, arrived := lacking(before, after), lacking(after, before)
-	for _, sameInput := range []bool{true, false} {
-		gone = slices.DeleteFunc(gone, func(old Flow) bool {
-			i := slices.IndexFunc(arrived, func(f Flow) bool {
-				return f.Target.Table() == old.Target.Table() && (!sameInput || f.inputName() == old.inputName())
+	for _, same := range []struct{ input, name bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
+		before = slices.DeleteFunc(before, func(old Flow) bool {
+			i := slices.IndexFunc(after, func(f Flow) bool {
+				return (!same.name || f.Name == old.Name) && (!same.input || f.inputName() == old.inputName()) && f.Target.Table() == old.Target.Table()
 			})
-			if i >= 0 {
-				found = append(found, Rename{old.Target.Table(), arrived[i].inputName(), old.Name, arrived[i].Name})
-				arrived = slices.Delete(arrived, i, i+1)
+			if i < 0 {
+				return false
+			} else if after[i].Name != old.Name {
+				found = append(found, Rename{old.Target.Table(), after[i].inputName(), old.Name, after[i].Name})
 			}
-			return i >= 0
+			after = slices.Delete(after, i, i+1)
+			return true
 		})
 	}
 	return found
-}
-
-func lacking(flows, others []Flow) []Flow {
-	type key struct{ table, name string }
-	known := map[key]bool{}
-	for _, f := range others {
-		known[key{f.Target.Table(), f.Name}] = true
-	}
-	return slices.DeleteFunc(slices.Clone(flows), func(f Flow) bool { return known[key{f.Target.Table(), f.Name}] })
 }

@@ -42,11 +42,11 @@ func TestTheTemplatesAreClean(t *testing.T) {
 
 func TestUploadsGoWhereTheSpecLooksAndSurviveAZip(t *testing.T) {
 	spec := specOf(raw, "{name: v_a, node_type: transformation, transformation_type: sql, config: {sql_path: ./deep/a.sql}}",
-		target("t", "input_flows: [v_a], data_quality: {expectations_path: checks}"))
+		target("t", "input_flows: [v_a], schema_path: s.json, data_quality: {expectations_path: checks}"))
 	flow := must(pipeline.Dataflow{}.With([]pipeline.Upload{
-		{Name: "A.sql", Content: []byte("\ufeffSELECT * FROM live.v_raw")}, {Name: "x.yaml", Content: []byte(spec)}, {Name: "e.json", Content: []byte("{}")},
+		{Name: "A.sql", Content: []byte("\ufeffSELECT * FROM live.v_raw")}, {Name: "x.yaml", Content: []byte(spec)}, {Name: "e.json", Content: []byte("{}")}, {Name: "s.json"}, {Name: "f.py"},
 	}))
-	if got := flow.Paths(); !slices.Equal(got, []string{specFile, "dml/deep/a.sql", "expectations/checks/e.json"}) {
+	if got := flow.Paths(); !slices.Equal(got, []string{specFile, "dml/deep/a.sql", "expectations/checks/e.json", "python_functions/f.py", "schemas/s.json"}) {
 		t.Errorf("the files are %q", got)
 	}
 	again := must(pipeline.Dataflow{}.With([]pipeline.Upload{{Name: "x.ZIP", Content: must(pipeline.Open(flow).Zip(false))}}))
@@ -65,13 +65,13 @@ func TestAPathStaysInsideItsDataflow(t *testing.T) {
 
 func TestLinksJoinTablesThroughViews(t *testing.T) {
 	p := open(raw, source("v_unknown", `database: "{unset}", table: u`),
-		sql("v_a", "SELECT * FROM live.v_raw JOIN ref.rates USING (c) JOIN live.v_unknown -- FROM no.such"), target("staged", "input_flows: [v_a]"),
-		target("m", `database: "{gold}", table_type: mv, sql_statement: SELECT * FROM live.staged`))
+		sql("v_a", "SELECT * FROM live.v_raw JOIN ref.rates USING (c) JOIN live.v_unknown JOIN `a.b` ON x IS DISTINCT FROM o.y JOIN range(3) -- FROM no.such"), target("staged", "input_flows: [v_a]"),
+		target("m", `database: "{gold}", table_type: mv, sql_statement: SELECT * FROM live.staged JOIN other`))
 	var got []string
 	for _, link := range p.Links() {
 		got = append(got, link.From.String()+" > "+link.To.String())
 	}
-	if want := []string{"main.ref.rates > main.silver.staged", "main.bronze.raw > main.silver.staged", "main.silver.staged > mart.gold.m"}; !slices.Equal(got, want) {
+	if want := []string{"main.ref.rates > main.silver.staged", "main.silver.`a.b` > main.silver.staged", "main.bronze.raw > main.silver.staged", "main.silver.other > mart.gold.m", "main.silver.staged > mart.gold.m"}; !slices.Equal(got, want) {
 		t.Errorf("the links are %q", got)
 	}
 	if got := p.TokenNames(); !slices.Equal(got, []string{"gold", "unset"}) {
@@ -92,4 +92,11 @@ func TestEveryWayToRenameAFlowIsNoticed(t *testing.T) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+func TestSwappedFlowNamesAreRenames(t *testing.T) {
+	with := func(a, b string) pipeline.Pipeline {
+		return open(raw, source("v_more", "table: more"), target("t", "input_flows: [{view: v_raw, flow: "+a+"}, {view: v_more, flow: "+b+"}]"))
+	}
+	holds(t, fmt.Sprint(pipeline.Compare(with("f_a", "f_b"), with("f_b", "f_a")).Renames), "{t v_raw f_a f_b} {t v_more f_b f_a}")
 }

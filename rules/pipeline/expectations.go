@@ -34,13 +34,20 @@ var expectationsShape = block(lists.Map(actions, func(action Action) key {
 
 // Expectations reads a target's file or, one after another, the files of its folder.
 func (n *Node) Expectations(folder Folder) (all []Expectation, report Report) {
+	if n.ExpectationsPath() == "" {
+		return nil, report
+	}
 	names := []string{n.ExpectationsPath()}
 	if _, isFile := folder.Read(names[0]); !isFile {
 		names = slices.DeleteFunc(folder.List(names[0]), func(name string) bool {
-			return path.Ext(name) != ".json" && !strings.HasSuffix(name, "_expectations.yaml") && !strings.HasSuffix(name, "_expectations.yml")
+			skipped := path.Ext(name) != ".json" && !strings.HasSuffix(name, "_expectations.yaml") && !strings.HasSuffix(name, "_expectations.yml")
+			if skipped && path.Base(name)[0] != '.' {
+				report.warn(n.place(), "skipped_file", "the pipeline skips %s: in a folder it reads *.json and *_expectations.yaml", name)
+			}
+			return skipped
 		})
 	}
-	if len(names) == 0 && n.ExpectationsPath() != "" {
+	if len(names) == 0 {
 		report.warn(n.place().at(n.Config.Get("data_quality")), "missing_file", "%s is not here, so its expectations are not checked", n.ExpectationsPath())
 	}
 	for _, name := range names {
@@ -49,7 +56,9 @@ func (n *Node) Expectations(folder Folder) (all []Expectation, report Report) {
 		for i := range found.Errors {
 			found.Errors[i].Node, found.Errors[i].File = n.Name, name
 		}
-		all = append(all, read...)
+		if all = append(all, read...); len(read)+len(found.Errors) == 0 {
+			report.warn(n.place(), "no_expectations", "%s holds no expectations", name)
+		}
 		report.Add(found)
 	}
 	seen := map[string]bool{}
@@ -107,10 +116,4 @@ func (n *Node) Quality() (enabled bool, mode QuarantineMode) {
 	quality := n.Config.Get("data_quality")
 	enabled = orElse(quality.Get("enabled"), rules.Bool(quality.IsSet())).IsTrue()
 	return enabled, QuarantineMode(quality.Get("quarantine").Get("mode").Text)
-}
-
-// AllHold is the condition that a row meets every one of some expectations. The brackets keep an OR
-// inside one from reaching the others.
-func AllHold(all []Expectation) string {
-	return strings.Join(lists.Map(all, func(e Expectation) string { return "(" + strings.TrimSpace(e.Constraint) + "\n)" }), " AND ")
 }

@@ -16,6 +16,8 @@ const (
 	SQLFolder          = "dml"
 	ExpectationsFolder = "expectations"
 	TemplateFolder     = "templates"
+	pythonFolder       = "python_functions"
+	schemaFolder       = "schemas"
 )
 
 // Folder is a dataflow's files, by their paths from the folder that holds dataflowspec.
@@ -73,6 +75,20 @@ func (n *Node) ExpectationsPath() string {
 		return path.Join(ExpectationsFolder, written)
 	}
 	return ""
+}
+
+// Files lists the paths that a node names.
+func (n *Node) Files() []string {
+	in := func(folder string, written rules.Value) string {
+		if written.Text == "" {
+			return ""
+		}
+		return path.Join(folder, written.Text)
+	}
+	return slices.DeleteFunc([]string{
+		n.SQLFile(), n.ExpectationsPath(), in(schemaFolder, n.Config.Get("schema_path")),
+		in(pythonFolder, n.Config.Get("function_path")), in(pythonFolder, n.Config.Get("python_transform").Get("function_path")),
+	}, func(name string) bool { return name == "" })
 }
 
 // checkFiles only warns of a file that is not at hand, since a spec may be checked by itself.

@@ -1,38 +1,9 @@
 package pipeline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
-
-const sqlPart = "(?:`[^`]+`|[\\w{}$]+)"
-
-var (
-	// notCode is a comment or a string.
-	notCode = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`)
-	// SQL may hold placeholders and STREAM(…), so it is searched and not parsed.
-	liveName = regexp.MustCompile(`(?i)\blive\s*\.\s*(` + sqlPart + `)`)
-	readName = regexp.MustCompile(`(?i)\b(?:FROM|JOIN)\s+(?:STREAM\b\s*\(?\s*)?(` + sqlPart + `(?:\.` + sqlPart + `)*)`)
-)
-
-func namesIn(pattern *regexp.Regexp, sql string) (names []string) {
-	for _, found := range pattern.FindAllStringSubmatch(notCode.ReplaceAllString(sql, " "), -1) {
-		names = append(names, strings.ReplaceAll(found[1], "`", ""))
-	}
-	return names
-}
-
-// liveNames lists the views and tables of its own pipeline that a node reads by name.
-func (n *Node) liveNames() []string {
-	names := append(namesIn(liveName, n.sql), slices.DeleteFunc(namesIn(readName, n.sql), func(name string) bool { return strings.Contains(name, ".") })...)
-	for _, read := range append(slices.Clone(n.Config.Get("sources").Items), n.Config) {
-		if n.Role == Source && strings.EqualFold(read.Get("database").Text, "live") {
-			names = append(names, read.Get("table").Text)
-		}
-	}
-	return names
-}
 
 func (n *Node) reads(other *Node) {
 	if other != nil && !slices.Contains(n.Upstream, other) {
@@ -47,11 +18,8 @@ func (s *Spec) link(folder Folder) {
 		if n.sql, n.sqlKnown = n.Config.Get("sql_statement").Text, true; n.SQLFile() != "" {
 			n.sql, n.sqlKnown = folder.Read(n.SQLFile())
 		}
-		name := n.Table()
-		if n.Role != Target {
-			name = n.viewName()
-		}
-		live[strings.ToLower(name)] = append(live[strings.ToLower(name)], n)
+		name := strings.ToLower(n.liveName())
+		live[name] = append(live[name], n)
 	}
 	sources := s.inRole(Source)
 	for _, n := range s.Nodes {

@@ -34,6 +34,14 @@ func (s *Spec) checkGraph(report *Report) {
 			views[strings.ToLower(n.viewName())] = n
 			s.checkView(n, report)
 		}
+		for _, name := range n.namesBy(liveName) {
+			if !n.isUpstream(name) && !placeholder.MatchString(name) {
+				report.warn(n.place(), "unknown_view", "its SQL reads live.%s, which this spec does not define", name)
+			}
+		}
+		if tables := n.written(); len(tables) > 1 && strings.EqualFold(tables[0], tables[1]) {
+			report.fail(n.place(), "duplicate_table", "its quarantine table is its own table")
+		}
 		if !n.isEnabled() && !n.isStreaming() {
 			report.warn(n.place().at(n.Written.Get("enabled")), "enabled_ignored", "only a streaming target can be disabled, so this node still runs")
 		}
@@ -70,12 +78,20 @@ func (s *Spec) checkInputs(n *Node, ownSQL bool, report *Report) {
 	}
 }
 
+// isAssumedInternal reports whether a source that names a schema is taken for a target that names none.
+func (n *Node) isAssumedInternal() bool {
+	return n.internal != nil && n.internal.Database() == "" && n.Database() != "" && !strings.EqualFold(n.Database(), "live")
+}
+
 func (s *Spec) checkView(n *Node, report *Report) {
 	if n.Role == Source && (n.Type == "sql" || n.Type == "python") {
 		report.warn(n.place(), "inline_source", "a %s source hides what it reads: prefer a plain source, followed by a transformation", n.Type)
 	}
 	if n.namesake && n.Database() == "" {
 		report.warn(n.place(), "reads_own_target", "it has the table of a target that it feeds: give it its database")
+	}
+	if n.isAssumedInternal() {
+		report.warn(n.place(), "assumed_internal", "it is read as the table of %s, which names no database. If %s is another table, give that target its database", n.internal.Name, qualified(n.Config))
 	}
 	if n.Role != Transformation || n.Type != "python" || !slices.ContainsFunc(s.Nodes, func(other *Node) bool { return slices.Contains(other.Upstream, n) }) {
 		return
@@ -114,11 +130,15 @@ func (s *Spec) checkTables(report *Report) {
 		if n == nil || n.Table() == "" {
 			continue
 		}
-		switch first := described[n.Table()]; {
+		switch first := described[strings.ToLower(n.Table())]; {
 		case first == nil:
-			described[n.Table()] = n
-		case n.IsMaterialized() || n.Type != first.Type || n.Database() != "" && n.Database() != first.Database():
+			described[strings.ToLower(n.Table())] = n
+		case n.IsMaterialized() || n.Table() != first.Table() || n.Type != first.Type || n.Database() != "" && n.Database() != first.Database():
 			report.fail(n.place(), "duplicate_table", "%s is also written by %s, and a pipeline knows a table by this name alone", n.Table(), first.Name)
+		case slices.ContainsFunc([]string{"cdc_settings", "cdc_snapshot_settings", "data_quality"}, func(key string) bool {
+			return has(n.Config, key) && !n.Config.Get(key).Equal(first.Config.Get(key))
+		}):
+			report.fail(n.place(), "shared_table", "%s is described by %s, so that node needs the same CDC and quality settings", n.Table(), first.Name)
 		case !merged(first.Config, without(n.Config, "input_flows", "once")).Equal(first.Config):
 			report.warn(n.place(), "shared_table", "%s is described by %s, so this node's own settings for it are not used", n.Table(), first.Name)
 		}
@@ -134,6 +154,11 @@ func (s *Spec) checkLowered(report *Report) {
 			report.fail(place{flow.Target.Name, flow.line}, "duplicate_flow", "the flow %s also leads to %s", flow.Name, first.Target.Name)
 		}
 		flows[flow.Name] = flow
+		if from := flow.Input; from != nil && from.isAssumedInternal() && slices.ContainsFunc(all, func(other Flow) bool {
+			return other.Target == flow.Target && other.sourceView == flow.sourceView && qualified(other.Input.Config) != qualified(from.Config)
+		}) {
+			report.fail(from.place(), "assumed_internal", "%s would get the rows of %s twice, and none of %s: give %[2]s its database", flow.Target.Name, from.internal.Name, qualified(from.Config))
+		}
 		for _, view := range flow.views {
 			defined[view] = true
 		}

@@ -16,15 +16,15 @@ var specShape = block(
 )
 
 func nodeShape(role Role) shape {
-	node := block(must("name", word), must("node_type", oneOf(string(Source), string(Transformation), string(Target))),
+	node := block(must("name", word), must("node_type", typeAmong(string(Source), string(Transformation), string(Target))),
 		may("output_view_name", word), may("enabled", flag), may("config", freeForm))
 	switch role {
 	case Source:
-		return node.with(must("source_type", oneOf("delta", "cloud_files", "batch_files", "kafka", "delta_join", "sql", "python")))
+		return node.with(must("source_type", typeAmong("delta", "cloud_files", "batch_files", "kafka", "delta_join", "sql", "python")))
 	case Transformation:
-		return node.with(must("transformation_type", oneOf("sql", "python")))
+		return node.with(must("transformation_type", typeAmong("sql", "python")))
 	case Target:
-		return node.with(may("target_type", oneOf("delta", "delta_sink", "kafka_sink", "foreach_batch_sink", "custom_python_sink")))
+		return node.with(may("target_type", typeAmong("delta", "delta_sink", "kafka_sink", "foreach_batch_sink", "custom_python_sink")))
 	}
 	return mapOf(anything, node.keys...)
 }
@@ -116,7 +116,7 @@ var qualityShape = block(must("expectations_path", word), may("enabled", flag), 
 	}
 })))
 
-var tableShape = block(must("table", word), may("database", text), may("table_type", oneOf("st", "mv")), inputFlows, may("schema_path", text),
+var tableShape = block(must("table", word), may("database", text), may("table_type", typeAmong("st", "mv")), inputFlows, may("schema_path", text),
 	may("comment", text), may("spark_conf", freeForm), may("row_filter", text), may("config_flags", listOf(oneOf("disable_operational_metadata"))),
 	may("data_quality", qualityShape)).with(layout...)
 

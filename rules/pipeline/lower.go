@@ -95,7 +95,7 @@ func (n *Node) details() rules.Value {
 
 func (n *Node) targetDetails(tableType string) rules.Value {
 	if n.IsSink() {
-		return object(textPair("name", n.Table()), pair("type", n.Config.Get("sink_type")), pair("sinkOptions", n.Config.Get("sink_options")), pair("config", toFlow.keys(n.Config.Get("sink_config"))))
+		return object(textPair("name", n.Table()), pair("type", n.Config.Get("sink_type")), pair("sinkOptions", n.sinkOptions()), pair("config", toFlow.keys(n.Config.Get("sink_config"))))
 	}
 	return merged(object(textPair("table", n.Table()), textPair("type", tableType)), n.details())
 }
@@ -165,4 +165,11 @@ func Lower(document rules.Value, folder Folder) (specs []rules.Value, report Rep
 		return nil, report
 	}
 	return spec.Lower(), report
+}
+
+func (n *Node) sinkOptions() rules.Value {
+	if n.Type == "delta_sink" {
+		return renamed(n.Config.Get("sink_options"), "table_name", "tableName")
+	}
+	return n.Config.Get("sink_options")
 }

@@ -78,6 +78,10 @@ func TestLoweringHasNoneOfTheFrameworksFaults(t *testing.T) {
 			[]string{raw, target("t", "input_flows: [v_raw]"), "{name: u, node_type: target, config: {table: t, input_flows: [v_raw]}}"},
 			[]string{`"f_v_raw_1"`, "!stagingTables"},
 		},
+		"a subquery or a column that is called as the target is no cycle": {
+			[]string{raw, sql("v_a", "WITH a AS (SELECT 1), t AS (SELECT * FROM live.v_raw) SELECT extract(year FROM t) FROM t"), target("t", "input_flows: [v_a]")},
+			[]string{`"sourceView":"v_a"`},
+		},
 		"batch files are read as a batch": {
 			[]string{`{name: v_f, node_type: source, source_type: batch_files, config: {path: p, reader_options: {}}}`, target("t", "input_flows: [v_f]")},
 			[]string{`"mode":"batch"`},
@@ -107,7 +111,11 @@ func TestEachFindingNamesItsNodeAndLine(t *testing.T) {
 		"duplicate_flow t 7":           {raw, source("v_more", "table: more"), target("t", "input_flows: [{view: v_raw, flow: f_a}, {view: v_more, flow: f_a}]")},
 		"duplicate_table u 7":          {raw, into, "{name: u, node_type: target, config: {table: t, table_type: mv, input_flows: [v_raw]}}"},
 		"migration_on_staging stage 6": {raw, target("stage", "input_flows: [v_raw], table_migration: {enabled: true, catalog_type: uc, source: {database: a, table: b}}"), target("t", "input_flows: [stage]")},
-		"enabled_ignored v_raw 5":          {strings.Replace(raw, "{name", "{enabled: false, name", 1), into},
+		"enabled_ignored v_raw 5":      {strings.Replace(raw, "{name", "{enabled: false, name", 1), into},
+		"unknown_view v_a 6":           {raw, sql("v_a", "SELECT * FROM live.v_typo"), target("t", "input_flows: [v_a]")},
+		"invalid_value t 6":            {raw, target("t", `table_type: "{kind}", input_flows: [v_raw]`)},
+		"duplicate_table t 6":          {raw, into, target("T", "input_flows: [v_raw]")},
+		"assumed_internal v_crm 7":     {raw, into, source("v_crm", "database: crm, table: t"), target("u", "input_flows: [v_crm]")},
 		"inline_source v_raw 5":        {"{name: v_raw, node_type: source, source_type: sql, config: {sql_statement: SELECT 1}}", into},
 	} {
 		report := pipeline.Validate(parse(specOf(nodes...)), pipeline.Files{})
@@ -125,14 +133,25 @@ func TestTheEarlierTypeNameIsANodespec(t *testing.T) {
 	}
 }
 
-func TestAFolderOfExpectationsIsJoinedWithBrackets(t *testing.T) {
+func TestAFolderOfExpectationsIsConcatenated(t *testing.T) {
 	files := pipeline.Files{
 		"expectations/t/a.json":              `{"expect": [{"name": "a", "constraint": "a = 1 OR a = 2"}]}`,
+		"expectations/t/c.yaml":              "",
 		"expectations/t/b_expectations.yaml": "expect: [{name: b, constraint: b > 0}]",
 	}
 	spec, _ := pipeline.Read(parse(specOf(raw, target("t", "input_flows: [v_raw], data_quality: {expectations_path: t}"))), files)
-	all, _ := spec.Node("t").Expectations(files)
-	if got := strings.ReplaceAll(pipeline.AllHold(all), "\n", ""); got != "(a = 1 OR a = 2) AND (b > 0)" {
-		t.Errorf("the condition is %s", got)
+	all, report := spec.Node("t").Expectations(files)
+	holds(t, fmt.Sprint(all, report.Warnings), "a = 1 OR a = 2", "b > 0", "skips expectations/t/c.yaml")
+}
+
+func TestWhatWouldLowerWronglyIsRefused(t *testing.T) {
+	for want, nodes := range map[string][]string{
+		"twice":         {raw, target("t", "input_flows: [v_raw]"), source("v_crm", "database: crm, table: t"), target("u", "input_flows: [t, v_crm]")},
+		"the same CDC":  {raw, target("t", `input_flows: [v_raw], cdc_settings: {keys: [a], sequence_by: b, scd_type: "1"}`), "{name: u, node_type: target, config: {table: t, input_flows: [v_raw]}}"},
+		"its own table": {raw, target("t", "input_flows: [v_raw], data_quality: {expectations_path: e, quarantine: {mode: table, target: {table: t}}}")},
+	} {
+		holds(t, fmt.Sprint(pipeline.Validate(parse(specOf(nodes...)), pipeline.Files{}).Errors), want)
 	}
+	holds(t, fmt.Sprint(pipeline.Validate(parse(standard+`mode: stream
+dataQualityExpectationsEnabled: "true"`), pipeline.Files{}).Errors), "true or false")
 }

@@ -133,7 +133,7 @@ func (m *migrator) written(d *draft) rules.Value {
 	config = checker{report: &found, place: place{d.name, d.line}}.check((&Node{Role: d.role, Type: d.kind, Config: config}).configShape(), config)
 	for _, unknown := range found.Errors {
 		if name, _, _ := strings.Cut(unknown.Message, " is not a key"); unknown.Code == unknownKey {
-			m.report.warn(place{d.name, unknown.Line}, droppedCode, "%s has no place in a nodespec, and is left out", name)
+			m.report.warn(place{d.name, unknown.Line}, droppedCode, "%s is misspelt or has no place in a nodespec, and is left out", name)
 		}
 	}
 	node := object(textPair("name", d.name), textPair("node_type", string(d.role)))
@@ -161,10 +161,16 @@ func (m *migrator) require(v rules.Value, node string, names ...string) {
 	}
 }
 
+// flag reads a legacy block's true or false, and refuses anything else.
+func (m *migrator) flag(v rules.Value, node, name string, otherwise bool) bool {
+	value := orElse(v.Get(name), rules.Bool(otherwise))
+	return checker{report: m.report, place: place{node, v.Line}}.in(name, value).check(flag, value).IsTrue()
+}
+
 // dropOthers reports a legacy block's keys that are not among those that have been carried over.
 func (m *migrator) dropOthers(v rules.Value, node string, carried ...[]string) {
 	for _, field := range without(v, slices.Concat(carried...)...).Fields {
-		m.report.warn(place{node, cmp.Or(field.Value.Line, v.Line)}, droppedCode, "%s has no place in a nodespec, and is left out", field.Key)
+		m.report.warn(place{node, cmp.Or(field.Value.Line, v.Line)}, droppedCode, "%s is misspelt or has no place in a nodespec, and is left out", field.Key)
 	}
 }
 
@@ -202,14 +208,15 @@ func (m *migrator) target(format string, details, holder rules.Value) *draft {
 func (m *migrator) quality(holder rules.Value, node string) rules.Value {
 	path, mode := holder.Get("dataQualityExpectationsPath"), holder.Get("quarantineMode")
 	quarantines := mode.Text != "" && mode.Text != "off" && mode.Kind != rules.BoolValue // YAML reads a bare off as false
+	enabled := m.flag(holder, node, "dataQualityExpectationsEnabled", false)
 	if path.Text == "" {
-		if quarantines || holder.Get("dataQualityExpectationsEnabled").IsTrue() {
+		if quarantines || enabled {
 			m.report.warn(place{node, holder.Line}, droppedCode, "the quality settings name no expectations, and are left out")
 		}
 		return rules.Value{}
 	}
 	quality := object(pair("expectations_path", path))
-	if !holder.Get("dataQualityExpectationsEnabled").IsTrue() {
+	if !enabled {
 		quality = quality.With("enabled", rules.Bool(false))
 	}
 	if target := toNodespec.keys(holder.Get("quarantineTargetDetails")); quarantines && mode.Text == "table" {

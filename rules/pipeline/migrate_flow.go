@@ -9,19 +9,35 @@ import (
 	"dqstudio/rules"
 )
 
+// FlowGroupFiles lists the files whose groups a legacy flow spec's migration takes in.
+func FlowGroupFiles(document rules.Value, folder Folder) []string {
+	return slices.DeleteFunc(folder.List(SpecFolder), func(name string) bool {
+		if !isFlowGroupFile(name) || typeOf(document) != flowType {
+			return true
+		}
+		content, _ := folder.Read(name)
+		file, _ := Parse(name, content) // the migration reports it
+		id := file.Get("dataFlowId").Text
+		return id != "" && id != snakeHeader(document).Get("data_flow_id").Text
+	})
+}
+
 // flowGroups returns a flow spec's own groups, then those of its *_flow files.
 func (m *migrator) flowGroups(legacy rules.Value) []rules.Value {
-	groups := slices.Clone(legacy.Get("flowGroups").Items)
-	for _, name := range m.Folder.List(SpecFolder) {
-		if !IsFlowGroupFile(name) {
-			continue
-		}
+	groups, own, all := slices.Clone(legacy.Get("flowGroups").Items), FlowGroupFiles(legacy, m.Folder), m.Folder.List(SpecFolder)
+	for _, name := range own {
 		content, _ := m.Folder.Read(name)
 		file, err := Parse(name, content)
 		if err != nil {
 			m.report.Errors = append(m.report.Errors, Finding{Code: "syntax", Message: err.Error(), File: name})
-		} else if id := file.Get("dataFlowId").Text; id == "" || id == legacy.Get("data_flow_id").Text {
-			groups = append(groups, orElse(file.Get("flowGroups"), rules.List(without(file, "dataFlowId"))).Items...)
+			continue
+		}
+		groups = append(groups, orElse(file.Get("flowGroups"), rules.List(without(file, "dataFlowId"))).Items...)
+	}
+	isAlone := len(slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !IsSpecFile(name) })) <= 1
+	for _, name := range all {
+		if isAlone && isFlowGroupFile(name) && !slices.Contains(own, name) {
+			m.report.Warnings = append(m.report.Warnings, Finding{Code: droppedCode, Message: "its dataFlowId is not this spec's, so its flows are left out", File: name})
 		}
 	}
 	return groups
@@ -97,7 +113,7 @@ func (f flowMigrator) flow(name string, flow rules.Value) {
 		target = f.targetFor(target, name, flow)
 		target.inputs = append(target.inputs, Input{input, name, flow.Line})
 	} else if target.config.Get("cdc_snapshot_settings").Get("snapshot_type").Text == "historical" {
-		target.disabled = !orElse(flow.Get("enabled"), rules.Bool(true)).IsTrue()
+		target.disabled = !f.flag(flow, name, "enabled", true)
 		f.report.warn(place{name, flow.Line}, changedCode, "a historical snapshot's flow has no input, so its name cannot be pinned")
 	} else {
 		f.report.fail(place{name, flow.Line}, "missing_key", "the flow reads nothing: it needs a sourceView, or SQL")
@@ -169,7 +185,7 @@ func (f flowMigrator) stagingSource(table *draft, line int) string {
 // targetFor returns the node that takes a flow. A nodespec says on the target whether its flows run,
 // run once, and merge, so a flow that differs in that gets a second node for the same table.
 func (f flowMigrator) targetFor(target *draft, name string, flow rules.Value) *draft {
-	disabled, once := !orElse(flow.Get("enabled"), rules.Bool(true)).IsTrue(), flow.Get("flowDetails").Get("once").IsTrue()
+	disabled, once := !f.flag(flow, name, "enabled", true), f.flag(flow.Get("flowDetails"), name, "once", false)
 	merges := func(d *draft) bool { return has(d.config, "cdc_settings") || has(d.config, "cdc_snapshot_settings") }
 	merge := flow.Get("flowType").Text == mergeFlow
 	if merge && !merges(target) {

@@ -144,3 +144,10 @@ func TestMigratingAndLoweringKeepsTablesFlowsAndSettings(t *testing.T) {
 		}
 	})
 }
+
+func TestAnotherSpecsFlowGroupIsKeptAndReported(t *testing.T) {
+	legacy := pipeline.Open(pipeline.Dataflow{Files: pipeline.Files{
+		specFile: flowSpec("", "f_a: {flowType: append_sql, flowDetails: {targetTable: t, sqlStatement: SELECT 1}}"), "dataflowspec/z_flow.yaml": "dataFlowId: other",
+	}})
+	holds(t, fmt.Sprint(must(legacy.WithMigrated(0)).Paths(), legacy.Report.Losses()), "z_flow.yaml]", "left out")
+}

@@ -18,6 +18,8 @@ type Pipeline struct {
 	// Migrated holds the nodespecs that a legacy spec becomes. Spec is then the first of them.
 	Migrated []rules.Value
 	IsLegacy bool
+	// merged lists the files of flow groups that those hold.
+	merged []string
 }
 
 // Open reads a dataflow as far as it can be.
@@ -29,7 +31,7 @@ func Open(d Dataflow) Pipeline {
 		p.Report = Unreadable(err)
 	case IsLegacy(document):
 		p.Migrated, p.Report = Migration{Folder: d.Files}.Migrate(document)
-		if p.IsLegacy = true; len(p.Migrated) > 0 {
+		if p.IsLegacy, p.merged = true, FlowGroupFiles(document, d.Files); len(p.Migrated) > 0 {
 			p.Spec, _ = Read(p.Migrated[0], d.Files)
 		}
 	default:
@@ -45,7 +47,9 @@ func (p Pipeline) WithMigrated(index int) (Dataflow, error) {
 	}
 	d := p.Dataflow
 	d.Files = maps.Clone(d.Files)
-	maps.DeleteFunc(d.Files, func(name, _ string) bool { return IsFlowGroupFile(name) || strings.HasPrefix(name, TemplateFolder+"/") })
+	maps.DeleteFunc(d.Files, func(name, _ string) bool {
+		return slices.Contains(p.merged, name) || strings.HasPrefix(name, TemplateFolder+"/")
+	})
 	d.Files[d.SpecFile()] = string(Format(d.SpecFile(), p.Migrated[index]))
 	return d, nil
 }
@@ -62,11 +66,9 @@ func (p Pipeline) Content() (rules.Content, error) {
 	}
 	words := []string{p.ID, p.Group}
 	for _, n := range p.Nodes {
-		if words = append(words, n.Name, n.Table()); n.Role == Target && !p.TableOf(n).IsZero() {
-			content.Tables = content.Tables.With(p.TableOf(n))
-			content.Labels = append(content.Labels, rules.Label{Key: "table", Value: p.TableOf(n).Key()})
-		}
+		words, content.Tables = append(words, n.Name, n.Table()), content.Tables.With(p.locateAll(n.written())...)
 	}
+	content.Labels = lists.Map(content.Tables, func(table rules.TableName) rules.Label { return rules.Label{Key: "table", Value: table.Key()} })
 	if home := rules.SplitName(p.Schema); len(content.Tables) == 0 {
 		content.Table = rules.TableName{Catalog: home[0], Schema: home[1], Table: p.ID}
 		content.Tables = rules.NamedTables{content.Table}
@@ -75,83 +77,11 @@ func (p Pipeline) Content() (rules.Content, error) {
 	return content, nil
 }
 
-func qualified(config rules.Value) string {
-	return strings.TrimPrefix(config.Get("database").Text+"."+config.Get("table").Text, ".")
-}
-
-// TableOf is the studio's table that a target writes or a delta source reads, or the zero name.
-func (p Pipeline) TableOf(n *Node) rules.TableName {
-	if n.Type != "delta" {
-		return rules.TableName{}
-	} else if n.Role == Source && n.Database() == "" && len(n.Upstream) > 0 {
-		n = n.Upstream[0]
-	}
-	return p.locate(qualified(n.Config))
-}
-
-// writtenTables lists the tables that a node itself names, as they are written.
-func (n *Node) writtenTables() (names []string) {
-	if n.Type == "delta" {
-		return []string{qualified(n.Config)}
-	}
-	names = lists.Map(n.Config.Get("sources").Items, qualified)
-	return slices.DeleteFunc(append(names, namesIn(readName, n.sql)...), func(name string) bool {
-		return !strings.Contains(name, ".") || strings.HasPrefix(strings.ToLower(name), "live.")
-	})
-}
-
-// snapshotTable is what a historical snapshot reads, or "".
-func (n *Node) snapshotTable() string {
-	return qualified(n.Config.Get("cdc_snapshot_settings").Get("source"))
-}
-
-// Links says which tables each target's is built from.
-func (p Pipeline) Links() (links []rules.Link) {
-	for _, target := range p.inRole(Target) {
-		var read rules.NamedTables
-		if name := target.snapshotTable(); name != "" {
-			read = read.With(p.locate(name))
-		}
-		behind, seen := slices.Clone(target.Upstream), map[*Node]bool{}
-		for i := 0; i < len(behind); i++ {
-			if n := behind[i]; n.Type == "delta" {
-				read = read.With(p.TableOf(n))
-			} else if !seen[n] {
-				read, behind, seen[n] = read.With(lists.Map(n.writtenTables(), p.locate)...), append(behind, n.Upstream...), true
-			}
-		}
-		for _, from := range read {
-			if to := p.TableOf(target); !from.IsZero() && !to.IsZero() && !from.Is(to) {
-				links = append(links, rules.Link{From: from, To: to})
-			}
-		}
-	}
-	return links
-}
-
-// TokenNames lists the tokens that the studio needs values for, to find tables and try expectations.
-func (p Pipeline) TokenNames() []string {
-	names := slices.Collect(maps.Keys(p.Tokens))
-	for _, n := range p.Nodes {
-		texts := append(n.writtenTables(), n.snapshotTable())
-		expectations, _ := n.Expectations(p.Files)
-		for _, e := range expectations {
-			texts = append(texts, notCode.ReplaceAllString(e.Constraint, ""))
-		}
-		for _, token := range placeholder.FindAllString(strings.Join(texts, " "), -1) {
-			if token[0] != '$' {
-				names = append(names, strings.Trim(token, "{}"))
-			}
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
-}
-
 // MissingFiles lists the files that the spec names and the dataflow lacks.
 func (p Pipeline) MissingFiles() (missing []string) {
 	for _, n := range p.Nodes {
-		for _, name := range []string{n.SQLFile(), n.ExpectationsPath()} {
-			if _, found := p.Files[name]; name != "" && !found && len(p.Files.List(name)) == 0 && !slices.Contains(missing, name) {
+		for _, name := range n.Files() {
+			if _, found := p.Files[name]; !found && len(p.Files.List(name)) == 0 && !slices.Contains(missing, name) {
 				missing = append(missing, name)
 			}
 		}

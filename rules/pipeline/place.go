@@ -24,7 +24,7 @@ type Upload struct {
 var (
 	specKey     = regexp.MustCompile(`"?(data_flow_id|dataFlowId|parameterSets)"?\s*:`)
 	templateKey = regexp.MustCompile(`\$\{param\.`)
-	ownFolder   = regexp.MustCompile(`(?:^|/)((?:` + strings.Join([]string{SpecFolder, SQLFolder, ExpectationsFolder, TemplateFolder}, "|") + `)/.*)`)
+	ownFolder   = regexp.MustCompile(`(?:^|/)((?:` + strings.Join([]string{SpecFolder, SQLFolder, ExpectationsFolder, TemplateFolder, pythonFolder, schemaFolder}, "|") + `)/.*)`)
 )
 
 // With adds uploaded files, or a zip of a dataflow's folder. A spec replaces the one that is there,
@@ -41,7 +41,7 @@ func (d Dataflow) With(uploads []Upload) (Dataflow, error) {
 		}
 	}
 	for name, content := range loose {
-		if extension := path.Ext(name); IsSpecFile(name) || IsFlowGroupFile(name) {
+		if extension := path.Ext(name); IsSpecFile(name) || isFlowGroupFile(name) {
 			added[path.Join(SpecFolder, name)] = content
 		} else if specKey.MatchString(content) && !templateKey.MatchString(content) {
 			added[path.Join(SpecFolder, strings.TrimSuffix(name, extension)+"_main"+extension)] = content
@@ -64,10 +64,10 @@ func (d Dataflow) With(uploads []Upload) (Dataflow, error) {
 func (p Pipeline) placeFor(name, content string) string {
 	var folders []string
 	for _, n := range p.Nodes {
-		for _, wanted := range []string{n.SQLFile(), n.ExpectationsPath()} {
+		for _, wanted := range n.Files() {
 			if strings.EqualFold(path.Base(wanted), name) {
 				return wanted
-			} else if wanted != "" && path.Ext(wanted) == "" {
+			} else if path.Ext(wanted) == "" {
 				folders = append(folders, wanted)
 			}
 		}
@@ -75,6 +75,8 @@ func (p Pipeline) placeFor(name, content string) string {
 	switch {
 	case strings.EqualFold(path.Ext(name), ".sql"):
 		return path.Join(SQLFolder, name)
+	case strings.EqualFold(path.Ext(name), ".py"):
+		return path.Join(pythonFolder, name)
 	case templateKey.MatchString(content):
 		return path.Join(TemplateFolder, name)
 	case len(slices.Compact(folders)) == 1:
@@ -101,7 +103,7 @@ func (f Files) unzip(upload Upload) error {
 	room := int64(dqx.MaxFileBytes)
 	for _, file := range archive.File {
 		found := ownFolder.FindStringSubmatch(file.Name)
-		if found == nil || file.FileInfo().IsDir() || path.Base(file.Name)[0] == '.' {
+		if found == nil || file.FileInfo().IsDir() || path.Base(file.Name)[0] == '.' || strings.Contains(file.Name, "__pycache__/") {
 			continue
 		} else if _, taken := f[found[1]]; taken {
 			return rules.Errorf(rules.ErrInvalid, "%s holds %s twice. Import one dataflow at a time.", upload.Name, found[1])

@@ -42,9 +42,10 @@ var usersOwn = []string{"tokens", "reader_options", "spark_conf", "table_propert
 
 // keys renames a value's keys at every depth but inside usersOwn.
 func (s spelling) keys(v rules.Value) rules.Value {
-	if v.Kind == rules.ListValue {
+	switch v.Kind {
+	case rules.ListValue:
 		v.Items = lists.Map(v.Items, s.keys)
-	} else if v.Kind == rules.MapValue {
+	case rules.MapValue:
 		v.Fields = lists.Map(v.Fields, func(field rules.Field) rules.Field {
 			switch name := toNodespec.word(field.Key); {
 			case name == "config_flags" && field.Value.Kind == rules.ListValue:

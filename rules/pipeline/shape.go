@@ -20,6 +20,8 @@ type shape struct {
 	// item is the shape of a list's items, or of the values of a map's other keys. A map without it has no others.
 	item *shape
 	keys []key
+	// fixed refuses a placeholder, for a value that decides what the other keys mean.
+	fixed bool
 	// filled refuses an empty list.
 	filled bool
 	// also holds a rule about several of a map's keys.
@@ -43,6 +45,12 @@ var (
 
 func oneOf(choices ...string) shape {
 	return shape{kinds: text.kinds, called: `"` + strings.Join(choices, `" or "`) + `"`, choices: choices}
+}
+
+func typeAmong(choices ...string) shape {
+	s := oneOf(choices...)
+	s.fixed = true
+	return s
 }
 
 func matching(pattern, called string) shape {
@@ -109,7 +117,7 @@ func (c checker) check(s shape, v rules.Value) rules.Value {
 	switch {
 	case len(s.kinds) > 0 && !slices.Contains(s.kinds, v.Kind):
 		c.fail("wrong_type", "must be %s, and is %s", s.called, describe(v))
-	case hasPlaceholder:
+	case hasPlaceholder && !s.fixed:
 	case s.choices != nil && !slices.Contains(s.choices, v.Text), s.pattern != nil && !s.pattern.MatchString(v.Text):
 		c.fail("invalid_value", "must be %s, and is %q", s.called, v.Text)
 	case s.filled && len(v.Items) == 0:

@@ -120,6 +120,11 @@ func snakeHeader(document rules.Value) rules.Value {
 func Read(document rules.Value, folder Folder) (*Spec, Report) {
 	var report Report
 	top := checker{report: &report, place: place{line: document.Line}}
+	if has(document, "flowGroups") && !has(document, "nodes") {
+		report.fail(top.place, "lowered_spec", "this is a flow spec that was lowered from a nodespec: give the nodespec itself")
+		report.Add(Report{})
+		return &Spec{}, report
+	}
 	document = top.check(specShape, snakeHeader(document))
 	spec := &Spec{ID: document.Get("data_flow_id").Text, Group: document.Get("data_flow_group").Text, header: without(document, "nodes"), byName: map[string]*Node{}}
 	written := document.Get("nodes")

@@ -6,6 +6,7 @@ import "dqstudio/rules"
 type Tally struct {
 	Target     string         `json:"target"`
 	Table      string         `json:"table_fqn"`
+	Enabled    bool           `json:"enabled" doc:"If false, the counts are what would happen once they are switched on."`
 	Quarantine QuarantineMode `json:"quarantine_mode,omitempty"`
 	Rows       int64          `json:"rows"`
 	Fate
@@ -30,15 +31,16 @@ type Count struct {
 	Reason string `json:"not_evaluated,omitempty" doc:"Why it could not be tried. The totals leave it out."`
 }
 
-func fateOf(rows, breaking, dropped int64, stops bool, mode QuarantineMode) (fate Fate) {
-	if mode != NoQuarantine {
-		fate.Quarantined = breaking
+func fateOf(rows, breaking, dropped int64, stops bool, mode QuarantineMode) Fate {
+	if mode == QuarantineFlag {
+		dropped = 0
+	} else if stops {
+		return Fate{Stops: true}
 	}
-	if mode != QuarantineFlag {
-		fate.Dropped, fate.Stops = dropped, stops
+	if mode == NoQuarantine {
+		breaking = 0
 	}
-	fate.Kept = rows - fate.Dropped
-	return fate
+	return Fate{Kept: rows - dropped, Dropped: dropped, Quarantined: breaking}
 }
 
 // CountingRule is Rule, but an error only if it drops rows, so that a result's error rows are the dropped ones.
@@ -51,8 +53,8 @@ func (e Expectation) CountingRule() rules.Rule {
 
 // TallyOf reads the result of a target's enabled expectations' counting rules.
 func (p Pipeline) TallyOf(target *Node, result rules.Result) Tally {
-	_, mode := target.Quality()
-	tally := Tally{Target: target.Name, Table: p.TableOf(target).String(), Quarantine: mode, Rows: result.InputRows}
+	enabled, mode := target.Quality()
+	tally := Tally{Target: target.Name, Table: p.TableOf(target).String(), Enabled: enabled, Quarantine: mode, Rows: result.InputRows}
 	expectations := p.Enabled(target)
 	for _, check := range result.Checks {
 		e := expectations[check.Rule]

@@ -19,8 +19,8 @@ func isTemplated(document rules.Value) bool { return document.Get("template").Ki
 // IsSpecFile reports whether a file's name is that of a spec.
 func IsSpecFile(name string) bool { return hasStem(name, "_main") }
 
-// IsFlowGroupFile reports whether a file's name is that of a legacy flow spec's separate group.
-func IsFlowGroupFile(name string) bool { return hasStem(name, "_flow") }
+// isFlowGroupFile reports whether a file's name is that of a legacy flow spec's separate group.
+func isFlowGroupFile(name string) bool { return hasStem(name, "_flow") }
 
 func hasStem(name, ending string) bool {
 	extension := strings.ToLower(path.Ext(name))

@@ -47,5 +47,11 @@ func unless(condition sqlexpr.Expr) sqlexpr.Expr {
 	if test, neverNull := condition.(*sqlexpr.Is); neverNull {
 		return &sqlexpr.Is{X: test.X, Not: !test.Not, Test: test.Test}
 	}
+	if negation, ok := condition.(*sqlexpr.Unary); ok && negation.Op == sqlexpr.OpNot {
+		if _, neverNull := negation.X.(*sqlexpr.Is); neverNull {
+			return negation.X
+		}
+		return sqlexpr.Build("$1 IS NOT FALSE", negation.X)
+	}
 	return sqlexpr.Build("$1 IS NOT TRUE", condition)
 }
