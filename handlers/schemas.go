@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -133,6 +134,12 @@ func (s *Server) showOffer(c echo.Context) error {
 		return err
 	}
 	offer, err := s.Schemas.Offer(ctx, caller, d)
+	if trouble, fault := aboutData(err); fault == nil && c.QueryParam("brief") == "true" {
+		if trouble != "" {
+			return c.NoContent(http.StatusNoContent) // its own tab says what is wrong
+		}
+		return s.render(c, views.SchemaOfferNotice(d, offer))
+	}
 	return s.renderPart(c, views.SchemaOffer(d, offer), err)
 }
 

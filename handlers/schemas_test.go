@@ -100,6 +100,9 @@ func TestImportingSchemasProposesOnlyWhatHasChanged(t *testing.T) {
 	if changes := expect(author, registry.Changed, registry.Unchanged).Items[0].Changes; !rules.Breaks(changes) {
 		t.Errorf("losing a column gave %+v", changes)
 	}
+	request.Files[0].Text = shopPython
+	expect(otherAuthor, registry.Unchanged, registry.Unchanged)
+	expect(author, registry.Changed, registry.Unchanged)
 	r.importSchemas(author, handlers.SchemaImportRequest{Files: oneFile("import dbsa\n")}).is(http.StatusUnprocessableEntity).says("No table")
 }
 
@@ -132,6 +135,8 @@ func TestALiveSchemaOffersRulesAndTheDictionaryShowsTheirResults(t *testing.T) {
 	adopt := func() []handlers.RuleResource {
 		return decode[handlers.List[handlers.RuleResource]](r.api(author, "POST "+path+"/rules", `{}`)).Items
 	}
+	r.page(author, "GET "+path+"/rules?brief=true").says("3 rules behind")
+	r.page(author, "GET "+path+"/impact").says("masked").omits("b@example.com", "host-b")
 	adopted := adopt()
 	if len(adopted) != 3 || len(adopt()) != 0 {
 		t.Fatalf("adopted %+v, or adopted again", adopted)

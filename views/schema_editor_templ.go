@@ -61,8 +61,8 @@ func schemaEditorCrumbs(d rules.Document) []crumb {
 // schemaCommand makes a button of the editor, which the server answers with the editor's controls.
 func schemaCommand(command string) templ.Attributes {
 	return templ.Attributes{
-		"type": "button", "id": "command-" + strings.ReplaceAll(command, ":", "-"), "name": "command", "value": command,
-		"hx-post": SchemaEditorURL, "hx-target": "#schema-source", "hx-sync": "#schema-source:drop",
+		"type": "button", "id": "command-" + strings.ReplaceAll(command, ":", "-"),
+		"hx-post": WithQuery(SchemaEditorURL, "command", command), "hx-target": "#schema-source", "hx-sync": "#schema-source:drop",
 	}
 }
 

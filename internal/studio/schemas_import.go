@@ -69,7 +69,11 @@ func settleSchemas(items []*declared.Item, attempts []Attempt) {
 // repeats reports whether an item says what the newest version of its schema does.
 func (s *Schemas) repeats(item declared.Item) bool {
 	d := item.Document
-	return inUse(d) && !d.Current.Retires && schema.YAML(s.Read(d.Current)) == schema.YAML(item.Table)
+	return inUse(d) && !d.Current.Retires && s.says(d.Current, item.Table)
+}
+
+func (s *Schemas) says(version rules.Version, t schema.Table) bool {
+	return schema.YAML(s.Read(version)) == schema.YAML(t)
 }
 
 // plan returns the content of each item too.
@@ -101,12 +105,12 @@ func (s *Schemas) plan(ctx context.Context, caller rules.Caller, given SchemaImp
 			item.Err = rules.Errorf(rules.ErrInvalid, "The files declare the table %s twice.", item.Name)
 		}
 		seen[id] = true
-		s.classify(&plan.Items[i], stored[id], given.Submit)
+		s.classify(&plan.Items[i], stored[id], caller, given.Submit)
 	}
 	return plan, contents, err
 }
 
-func (s *Schemas) classify(item *declared.Item, d rules.Document, submits bool) {
+func (s *Schemas) classify(item *declared.Item, d rules.Document, caller rules.Caller, submits bool) {
 	if item.Outcome = registry.Refused; item.Err != nil {
 		return
 	}
@@ -114,6 +118,8 @@ func (s *Schemas) classify(item *declared.Item, d rules.Document, submits bool) 
 	case !inUse(d):
 		item.Outcome = registry.Added
 	case s.repeats(*item) && (!submits || !d.Allows(rules.ActionSubmit)):
+		item.Outcome = registry.Unchanged
+	case d.IsLive() && !d.HadHand(caller.Email) && s.says(d.Approved, item.Table): // Someone else's open change stays.
 		item.Outcome = registry.Unchanged
 	default:
 		if item.Outcome = registry.Changed; d.IsLive() {
