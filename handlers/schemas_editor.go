@@ -88,7 +88,7 @@ func (s *Server) redrawSchemaEditor(c echo.Context) (err error) {
 func (s *Server) previewSchema(c echo.Context) (err error) {
 	source := sourceInForm(c)
 	text, problems := readSource(source)
-	preview := views.SchemaPreview{Problems: problems, IsEmpty: source.IsEmpty()}
+	preview := views.SchemaPreview{Problems: declared.Pointing(problems), IsEmpty: source.IsEmpty()}
 	if len(problems.Blocking()) == 0 {
 		t, _ := schema.ParseYAML(text)
 		if preview.SQL, err = s.schemaSQL(c, t); err != nil {

@@ -119,6 +119,8 @@ func TestASchemaChangesByReview(t *testing.T) {
 	r.page(viewer, "GET "+path).is(http.StatusOK).says("breaking change", "Changes from v1 to v2")
 	r.page(viewer, "GET "+path+"/alter?from=1&to=2&dialect=postgres").says("DROP COLUMN", "ADD COLUMN", "Destructive")
 
+	r.page(author, "GET "+path+"/impact").says("matches_declared_schema fails", "source")
+
 	r.writeTable("sales/signups.csv", "id,email,ds\n1,a,2020-01-01\n")
 	fromLive := decode[handlers.AlterationResource](r.api(viewer, "POST /schemas/alter", `{"to": {"id": "sales.signups"}}`))
 	if len(fromLive.Steps) != 1 || !strings.Contains(fromLive.Steps[0].SQL, `ADD COLUMN "ip"`) || fromLive.Steps[0].Destructive {

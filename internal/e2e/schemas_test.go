@@ -73,7 +73,7 @@ func TestASchemaIsImportedEditedReviewedAndPrinted(t *testing.T) {
 	}
 
 	editSchema(b)
-	b.sees("Version 2 submitted for review.", "1 breaking change", "DROP COLUMN", "Destructive")
+	b.sees("Version 2 submitted for review.", "1 breaking change", "DROP COLUMN", "Destructive", "The table as a whole fails")
 	b.click("Comment on referrer")
 	b.fill("Your comment", "Is this a person?")
 	b.click("Start a thread")
@@ -95,6 +95,9 @@ func TestASchemaIsImportedEditedReviewedAndPrinted(t *testing.T) {
 	b.sees(`"fare" DOUBLE`)
 	b.click("Save as a draft")
 	b.sees("Version 1 saved.")
+	b.click("Schemas")
+	b.sees("3 columns")
+	b.inspect("schema-list")
 }
 
 // editSchema replaces a column, by way of a mistake, the YAML and the form again.

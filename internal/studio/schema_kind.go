@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -78,14 +79,28 @@ func (k *schemaKind) personalColumns(version rules.Version, table rules.TableNam
 	return classes
 }
 
-// impact compares the rules that two versions offer.
+// impact compares the rules that two versions offer. A table of other columns fails as a whole, and is
+// told apart, or every row would hide what the other rules find.
 func (k *schemaKind) impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (rules.Impact, error) {
 	table, err := k.tables.read(ctx, caller, after.Table)
 	if err != nil {
 		return rules.Impact{}, notMadeYet(after.Table, err)
 	}
-	request := runner.Request{Table: table, Rules: k.offered(before, table), Open: k.tables.openerFor(caller, after.Table), Sample: extent.sample, Examples: exampleRows}
-	return k.tables.runner.Compare(ctx, request, k.offered(after, table))
+	ofShape := func(rule rules.Rule) bool { return rule.Function() == "has_valid_schema" }
+	ofRows := func(version rules.Version) []rules.Rule { return slices.DeleteFunc(k.offered(version, table), ofShape) }
+	request := runner.Request{Table: table, Rules: ofRows(before), Open: k.tables.openerFor(caller, after.Table), Sample: extent.sample, Examples: exampleRows}
+	impact, err := k.tables.runner.Compare(ctx, request, ofRows(after))
+	if err != nil || after.Retires {
+		return impact, err
+	}
+	request.Rules, request.Examples = slices.DeleteFunc(k.offered(after, table), func(rule rules.Rule) bool { return !ofShape(rule) }), 0
+	shape, _, err := k.tables.runner.Run(ctx, request)
+	for _, check := range shape.Checks {
+		if check.FailedRows = 0; check.IsTroubled() {
+			impact.After.Checks = append(impact.After.Checks, check)
+		}
+	}
+	return impact, err
 }
 
 func (k *schemaKind) offered(version rules.Version, table warehouse.Table) []rules.Rule {

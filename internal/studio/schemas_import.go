@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/contract/registry"
+	"dqstudio/rules/dqx"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/schema"
 	"dqstudio/rules/schema/declared"
@@ -130,7 +131,9 @@ func (s *Schemas) classify(item *declared.Item, d rules.Document, caller rules.C
 
 // textOf keeps a file's own text, with its comments, where that is the YAML of just this table.
 func textOf(t schema.Table, file formats.File, alone bool) string {
-	if text := string(file.Data); alone && !strings.HasSuffix(file.Path, ".py") {
+	if alone && t.Class == "" {
+		decoded, _ := dqx.Decode(file.Data) // it has been read
+		text := strings.ReplaceAll(string(decoded), "\r\n", "\n")
 		if _, problems := declared.Parse(text); len(problems.Blocking()) == 0 {
 			return text
 		}

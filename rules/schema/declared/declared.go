@@ -45,6 +45,9 @@ func Content(t schema.Table, text string) (rules.Content, error) {
 	if slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return c.PII != "" }) {
 		content.Labels = []rules.Label{{Key: LabelPersonal}}
 	}
+	if strings.ContainsRune(content.Words, 0) { // Postgres cannot keep one.
+		return content, rules.Errorf(rules.ErrInvalid, "A name or a description of %s holds the character NUL. Remove it.", t.Name)
+	}
 	return content, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/schema"
 )
 
@@ -94,6 +95,22 @@ func ColumnField(i int, part string) string { return fmt.Sprintf("columns.%d.%s"
 
 // ClassField names the control of a PII class's name.
 func ClassField(i int) string { return "pii." + strconv.Itoa(i) }
+
+// Pointing has each problem of a column or a property say which it is, for a list away from the controls.
+func Pointing(problems rules.Problems) rules.Problems {
+	return lists.Map(problems, func(problem rules.Problem) rules.Problem {
+		section, rest, _ := strings.Cut(problem.Field, ".")
+		part, _, _ := strings.Cut(rest, ".")
+		if i, err := strconv.Atoi(part); err == nil && section == "columns" {
+			problem.Message = fmt.Sprintf("Column %d: %s", i+1, problem.Message)
+		} else if section == "properties" {
+			problem.Message = propertyLabels[schema.PropertyKind(part)] + ": " + problem.Message
+		} else if section == "retention" || section == "anonymisation" {
+			problem.Message = section + ": " + problem.Message
+		}
+		return problem
+	})
+}
 
 // Apply does what a button of the form says: "add-column", "add-class", or "remove-column", "raise-column"
 // or "remove-class" with a position after a colon.

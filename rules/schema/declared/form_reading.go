@@ -1,7 +1,6 @@
 package declared
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -39,9 +38,9 @@ func (r *formReading) columns() (columns []schema.Column) {
 	for i, row := range rows {
 		var err error
 		if row.Type, err = schema.ParseType(row.TypeText); row.TypeText == "" {
-			r.refuse(ColumnField(i, "type"), "Give %s a type.", cmp.Or(row.Name, "column "+strconv.Itoa(i+1)))
+			r.refuse(ColumnField(i, "type"), "give it a type, such as varchar or bigint")
 		} else if err != nil {
-			r.refuse(ColumnField(i, "type"), "The type of %s: %v", cmp.Or(row.Name, "column "+strconv.Itoa(i+1)), err)
+			r.refuse(ColumnField(i, "type"), "%v", err)
 		}
 		columns = append(columns, row.Column)
 	}
@@ -111,7 +110,7 @@ func (r *formReading) policy(field string, typed PolicyForm) *schema.Policy {
 		if assigns {
 			policy.Partition = append(policy.Partition, schema.Assignment{Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)})
 		} else if strings.TrimSpace(line) != "" {
-			r.refuse(field, "Write each line of the %s's partition as name = value, such as ds = '2024-05-17'.", field)
+			r.refuse(field, "write each line of the partition as name = value, such as ds = '2024-05-17'")
 		}
 	}
 	return policy

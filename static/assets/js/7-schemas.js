@@ -12,9 +12,12 @@ if (schemaEditor) {
   source.addEventListener("input", edited);
   new MutationObserver(edited).observe(source, { childList: true });
 
-  // A problem's control may be folded away.
+  // A refusal may be folded away, or far above the buttons.
   schemaEditor.addEventListener("htmx:finally:request", (event) => {
-    if (event.target === schemaEditor) source.querySelector("[aria-invalid=true]")?.closest("details")?.setAttribute("open", "");
+    const problem = event.target.id !== "schema-preview" && schemaEditor.querySelector(".problem.sent");
+    if (!problem) return;
+    problem.closest("details")?.setAttribute("open", "");
+    problem.scrollIntoView({ block: "nearest" });
   });
 
   schemaEditor.addEventListener("htmx:after:request", (event) => {
