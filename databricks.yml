@@ -6,6 +6,7 @@ bundle:
 sync:
   paths: [dist/app]
   include: [dist/app/**] # it is ignored by git
+  exclude: [dist/app/app.yaml, dist/app/manifest.yaml] # for the Marketplace; here, config below says how to start
 
 variables:
   app_name:
@@ -33,6 +34,7 @@ variables:
     description: A serving endpoint, for the targets that end in -model.
     default: "-"
 
+# A key may be used once, whatever the resource's type.
 resources:
   apps:
     studio:
@@ -53,12 +55,12 @@ resources:
           - {name: DQX_LLM_ENDPOINT, value: "${var.model_endpoint}"}
       resources:
         - name: sql-warehouse
-          sql_warehouse: {id: "${resources.sql_warehouses.studio.id}", permission: CAN_USE}
+          sql_warehouse: {id: "${resources.sql_warehouses.warehouse.id}", permission: CAN_USE}
       permissions:
         - {level: CAN_USE, group_name: users}
 
   sql_warehouses:
-    studio:
+    warehouse:
       name: ${var.app_name}
       cluster_size: 2X-Small
       warehouse_type: PRO
@@ -70,7 +72,7 @@ resources:
         - {level: CAN_USE, service_principal_name: "${resources.apps.studio.service_principal_client_id}"}
 
   schemas:
-    studio:
+    own_tables:
       catalog_name: ${var.catalog}
       name: ${var.schema}
       comment: DQ Studio's own tables. They hold failing rows, so grant SELECT to the app alone.
@@ -84,7 +86,7 @@ resources:
   volumes:
     exports:
       catalog_name: ${var.catalog}
-      schema_name: ${resources.schemas.studio.name}
+      schema_name: ${resources.schemas.own_tables.name}
       name: exports
       volume_type: MANAGED
       comment: Checks files for DQX pipelines.
@@ -105,15 +107,15 @@ targets:
       lakebase_endpoint: projects/${var.lakebase_project}/branches/production/endpoints/primary
     resources:
       postgres_projects: &project
-        studio:
+        state:
           project_id: ${var.lakebase_project}
           pg_version: 16
           default_branch: projects/${var.lakebase_project}/branches/production
           default_endpoint_settings: {autoscaling_limit_min_cu: 0.5, autoscaling_limit_max_cu: 1, suspend_timeout_duration: 300s}
           lifecycle: {prevent_destroy: true}
       postgres_roles: &role
-        app:
-          parent: ${resources.postgres_projects.studio.id}/branches/production
+        app_role:
+          parent: ${resources.postgres_projects.state.id}/branches/production
           role_id: sp-${resources.apps.studio.service_principal_client_id}
           postgres_role: ${resources.apps.studio.service_principal_client_id}
           identity_type: SERVICE_PRINCIPAL

@@ -59,10 +59,10 @@ func read[T any](t *testing.T, path string) (value T, text string) {
 func TestTheBundleKeepsWhatHoldsData(t *testing.T) {
 	bundle, _ := read[bundleFile](t, "../databricks.yml")
 	for name, target := range bundle.Targets {
-		kept := []resource{bundle.Resources["schemas"]["studio"], bundle.Resources["volumes"]["exports"]}
+		kept := []resource{bundle.Resources["schemas"]["own_tables"], bundle.Resources["volumes"]["exports"]}
 		usesLakebase := strings.HasPrefix(name, "lakebase")
 		if usesLakebase {
-			kept = append(kept, target.Resources["postgres_projects"]["studio"])
+			kept = append(kept, target.Resources["postgres_projects"]["state"])
 		}
 		if slices.ContainsFunc(kept, func(r resource) bool { return !r.Lifecycle.PreventDestroy }) {
 			t.Errorf("%s: something that holds data can be destroyed", name)
@@ -75,9 +75,27 @@ func TestTheBundleKeepsWhatHoldsData(t *testing.T) {
 			t.Errorf("%s: its model does not go with its name", name)
 		}
 	}
-	for _, grant := range bundle.Resources["schemas"]["studio"].Grants {
+	for _, grant := range bundle.Resources["schemas"]["own_tables"].Grants {
 		if !strings.Contains(grant.Principal, "service_principal") && !slices.Equal(grant.Privileges, []string{"USE_SCHEMA"}) {
 			t.Errorf("%s could read quarantined rows", grant.Principal)
+		}
+	}
+}
+
+// The CLI refuses a bundle in which two types share a key.
+func TestResourceKeysAreUniqueAcrossTypes(t *testing.T) {
+	bundle, _ := read[bundleFile](t, "../databricks.yml")
+	for name, target := range bundle.Targets {
+		typeOf := map[string]string{}
+		for _, declared := range []resources{bundle.Resources, target.Resources} {
+			for kind, ofKind := range declared {
+				for key := range ofKind {
+					if other, taken := typeOf[key]; taken && other != kind {
+						t.Errorf("%s: %s and %s both have the key %s", name, other, kind, key)
+					}
+					typeOf[key] = kind
+				}
+			}
 		}
 	}
 }
