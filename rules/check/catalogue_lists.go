@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"dqstudio/rules"
 	"dqstudio/rules/sqlexpr"
 )
@@ -37,6 +39,10 @@ var listChecks = []*Func{
 
 // listed says whether the column is among the items of a list argument.
 func (b *binder) listed(list string) sqlexpr.Expr {
+	if list == allowed.Name && slices.ContainsFunc(b.bound[list], isNullLiteral) {
+		b.test.Cautions = appendNew(b.test.Cautions, rules.Problem{Field: argumentField(list), Warning: true,
+			Message: "NULL in the list lets every value pass. Take it out or, if you mean the word, write 'null' in single quotes"})
+	}
 	operands := b.comparable("column", list)
 	if !b.flag("case_sensitive") {
 		for i, operand := range operands {

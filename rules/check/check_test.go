@@ -171,7 +171,8 @@ func TestNormalize(t *testing.T) {
 		t.Fatal(err)
 	}
 	for text, want := range map[string]string{
-		`is_in_list column: status, allowed: [open, in progress, N/A, O'Brien, HOME, "'x'", lower(home), 'NULL']`: `is_in_list column: status, allowed: ["'open'", "'in progress'", "'N/A'", "'O\\'Brien'", HOME, "'x'", lower(home), 'NULL']`,
+		`is_in_list column: status, allowed: [open, in progress, N/A, O'Brien, HOME, "'x'", lower(home), 'NULL']`: `is_in_list column: status, allowed: ["'open'", "'in progress'", "'N/A'", "'O\\'Brien'", HOME, "'x'", lower(home), "'NULL'"]`,
+		`is_in_list column: status, allowed: ["'red'", 'NULL']`:                                                   "",
 		`is_in_list column: lower(status), allowed: [a, 1, 10-20]`:                                                `is_in_list column: lower(status), allowed: ["'a'", "'1'", "'10-20'"]`,
 		`is_equal_to value: open EACH [status, e-mail]`:                                                           "is_equal_to value: \"'open'\" EACH [status, '`e-mail`']",
 		`is_not_less_than column: unit price, limit: größe`:                                                       "is_not_less_than column: '`unit price`', limit: '`größe`'",

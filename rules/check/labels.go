@@ -3,6 +3,7 @@ package check
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"dqstudio/rules"
 	"dqstudio/rules/sqlexpr"
@@ -24,8 +25,10 @@ func quoteLabels(p Param, v rules.Value, t rules.Table) rules.Value {
 		return v
 	}
 	v.Items = slices.Clone(v.Items)
+	// Among plain words, null is one more word. Among SQL values it is SQL, as DQX reads it.
+	hasWords := slices.ContainsFunc(v.Items, func(item rules.Value) bool { return isLabel(item, t, true) })
 	for i, item := range v.Items {
-		if isLabel(item, t, true) {
+		if isLabel(item, t, true) || hasWords && strings.EqualFold(strings.TrimSpace(item.Text), "null") && item.Kind == rules.TextValue {
 			v.Items[i] = quotedLabel(item)
 		}
 	}
@@ -46,7 +49,7 @@ func isLabel(v rules.Value, t rules.Table, inList bool) bool {
 	if err != nil {
 		return true
 	}
-	if literal, ok := e.(*sqlexpr.Literal); ok && literal.Type.Kind == rules.TypeVoid {
+	if isNullLiteral(e) {
 		return false
 	}
 	names := sqlexpr.Columns(e)
@@ -58,6 +61,11 @@ func isLabel(v rules.Value, t rules.Table, inList bool) bool {
 		_, err := scope.Compile(name)
 		return err != nil && sqlexpr.KindOf(err) != sqlexpr.Unsupported
 	})
+}
+
+func isNullLiteral(e sqlexpr.Expr) bool {
+	literal, ok := e.(*sqlexpr.Literal)
+	return ok && literal.Type.Kind == rules.TypeVoid
 }
 
 // isFractions reports whether a list holds only numbers, some with a fraction. It stays numbers,

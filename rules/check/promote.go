@@ -14,6 +14,7 @@ import (
 func MapTables(r rules.Rule, named rules.NamedTables, mapped func(rules.TableName) rules.TableName) rules.Rule {
 	supplied := r.Argument(refDataFrame.Name)
 	var interim, final []rules.TableName
+	r = requalify(r, named, mapped)
 	for i, written := range Tables(r) {
 		from, err := rules.ParseTableName(written)
 		if err != nil {
@@ -27,10 +28,10 @@ func MapTables(r rules.Rule, named rules.NamedTables, mapped func(rules.TableNam
 		}
 		// By way of a name that nothing has, so that one new name is never taken for another's old one.
 		between := rules.TableName{Catalog: "dq_renamed", Schema: "n" + strconv.Itoa(i), Table: to.Table}
-		r, interim, final = RenameTable(r, from, between), append(interim, between), append(final, to)
+		r, interim, final = renameSource(r, from, between), append(interim, between), append(final, to)
 	}
 	for i := range final {
-		r = RenameTable(r, interim[i], final[i])
+		r = renameSource(r, interim[i], final[i])
 	}
 	if supplied.IsSet() {
 		r = r.WithArgument(refDataFrame.Name, supplied)

@@ -165,6 +165,11 @@ func RenameColumn(r rules.Rule, from, to string) rules.Rule {
 
 // RenameTable points the rule at the new name of a table that it names.
 func RenameTable(r rules.Rule, from, to rules.TableName) rules.Rule {
+	return renameSource(requalify(r, []rules.TableName{from}, func(rules.TableName) rules.TableName { return to }), from, to)
+}
+
+// renameSource changes a table's name where it is read from, and not before its columns.
+func renameSource(r rules.Rule, from, to rules.TableName) rules.Rule {
 	return rewrite(r, func(p Param, text string) string {
 		if name, err := rules.ParseTableName(text); p.Kind == KindTable && err == nil && name.Key() == from.Key() {
 			return to.String()
