@@ -27,10 +27,18 @@ type stateCopyCommand struct {
 }
 
 func (c stateCopyCommand) Run(ctx context.Context, terminal console) error {
-	if err := findState(ctx, c.From); err != nil {
+	if file, err := os.Stat(c.From); err == nil && !file.IsDir() {
+		return fmt.Errorf("--from: that is a file: give its folder, %s", filepath.Dir(c.From))
+	} else if err := findState(ctx, c.From); err != nil {
 		return fmt.Errorf("--from: there is no state there: %w", err)
+	} else if samePlace(c.From, c.To) {
+		return errors.New("--from and --to are the same store")
 	} else if holdsOnlyResults(ctx, c.To) {
 		return errors.New("--to: that schema has results and no state, so its studio keeps the state in Lakebase: add lakebase=ENDPOINT")
+	}
+	// SQLite removes its log when the last connection closes.
+	if _, err := os.Stat(filepath.Join(c.From, store.SQLiteFile+"-wal")); err == nil {
+		fmt.Fprintln(terminal.err, "A studio seems to be using --from. If so, stop it and copy to an empty store: what it writes meanwhile may be missed.")
 	}
 	from, err := openState(ctx, c.From)
 	if err != nil {
@@ -54,6 +62,12 @@ func (c stateCopyCommand) Run(ctx context.Context, terminal console) error {
 		fmt.Fprintf(terminal.out, "Copied %d rows. Uploaded files are not part of the state.\n", total)
 	}
 	return err
+}
+
+func samePlace(from, to string) bool {
+	source, _ := os.Stat(from)
+	destination, _ := os.Stat(to)
+	return from == to || os.SameFile(source, destination)
 }
 
 type stateImportCommand struct {

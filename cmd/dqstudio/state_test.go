@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -87,6 +88,22 @@ func TestImportADQXStudioAndCopyIt(t *testing.T) {
 	says(t, exitUsage, "there is no state", "state", "copy", "--from", other, "--to", server)
 	says(t, exitNo, "Imported", "state", "import", "--from", original, "--to", other)
 	says(t, exitUsage, "nothing was copied", "state", "copy", "--from", other, "--to", server)
+}
+
+func TestCopyLooksAtItsSource(t *testing.T) {
+	folder := t.TempDir()
+	running, err := store.Open(t.Context(), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	says(t, exitUsage, "the same store", "state", "copy", "--from", folder, "--to", folder+"/./")
+	says(t, exitUsage, "give its folder", "state", "copy", "--from", filepath.Join(folder, store.SQLiteFile), "--to", t.TempDir())
+	says(t, exitFine, "A studio seems to be using", "state", "copy", "--from", folder, "--to", t.TempDir())
+	running.Close()
+	var warned strings.Builder
+	if status := run(t.Context(), []string{"state", "copy", "--from", folder, "--to", t.TempDir()}, console{io.Discard, &warned}); status != exitFine || warned.Len() > 0 {
+		t.Errorf("a stopped studio gives %d: %s", status, &warned)
+	}
 }
 
 func useWorkspace(t *testing.T) (*sparktest.Workspace, string) {

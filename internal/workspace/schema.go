@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"strings"
 
 	"dqstudio/rules"
@@ -24,7 +25,7 @@ func (p *Principal) OpenSchema(ctx context.Context, schema rules.Scope) (*sql.DB
 		_, err = p.SQL.ExecContext(ctx, "CREATE SCHEMA IF NOT EXISTS "+Qualified(schema.Catalog, schema.Schema))
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the schema %s cannot be found or made: %w", schema, err)
 	}
 	return p.OpenSQL(schema), nil
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -46,7 +47,9 @@ func (w *Workspace) Inspect(ctx context.Context, app Installation) ([]rules.Setu
 	for i, one := range trials {
 		trying.Go(func() {
 			checks[i] = rules.SetupCheck{Title: one.Title, OfUser: one.OfUser, Optional: one.Optional}
-			if err := Explain(ctx, one.try()); err != nil {
+			if err := Explain(ctx, one.try()); errors.Is(err, errNoWarehouse) {
+				checks[i].Trouble = err.Error() // no grant mends a setting
+			} else if err != nil {
 				checks[i].Trouble, checks[i].Advice, checks[i].Fix = err.Error(), one.Advice, one.Fix
 			}
 		})
@@ -71,10 +74,13 @@ func (w *Workspace) appTrials(ctx context.Context, app Installation) []trial {
 	}
 	if app.LakebaseEndpoint != "" {
 		role := pgx.Identifier{w.AppName()}.Sanitize()
-		trials = append(trials, trial{rules.SetupCheck{Title: "Keep its state in Lakebase", Advice: "Run this in the project's SQL editor.",
+		check := rules.SetupCheck{Title: "Keep its state in Lakebase", Advice: "Run this in the project's SQL editor.",
 			Fix: fmt.Sprintf("CREATE EXTENSION IF NOT EXISTS databricks_auth;\nSELECT databricks_create_role('%s', 'SERVICE_PRINCIPAL');\nGRANT CONNECT, CREATE ON DATABASE %s TO %s;",
-				w.AppName(), pgx.Identifier{app.LakebaseDatabase}.Sanitize(), role)},
-			func() error { return w.app.tryLakebase(ctx, app) }})
+				w.AppName(), pgx.Identifier{app.LakebaseDatabase}.Sanitize(), role)}
+		if !IsLakebaseEndpoint(app.LakebaseEndpoint) {
+			check.Advice, check.Fix = "Correct DQX_LAKEBASE_ENDPOINT, and deploy again.", ""
+		}
+		trials = append(trials, trial{check, func() error { return w.app.tryLakebase(ctx, app) }})
 	}
 	if app.ModelEndpoint != "" {
 		trials = append(trials, trial{rules.SetupCheck{Title: "Ask the model " + app.ModelEndpoint, Optional: true,

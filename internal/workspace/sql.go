@@ -24,6 +24,8 @@ const (
 	longestRetryWait = 10 * time.Second
 )
 
+var errNoWarehouse = rules.Errorf(rules.ErrBusy, "No SQL warehouse is named: set DATABRICKS_WAREHOUSE_ID.")
+
 func init() {
 	// The driver logs the text of a failed statement, and errors that quote the rows.
 	_ = logger.SetLogLevel("disabled")
@@ -50,7 +52,7 @@ func (c connector) Driver() driver.Driver { return nil }
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	w := c.workspace
 	if w.config.WarehouseID == "" {
-		return nil, rules.Errorf(rules.ErrBusy, "No SQL warehouse is named: set DATABRICKS_WAREHOUSE_ID.")
+		return nil, errNoWarehouse
 	}
 	port, _ := strconv.Atoi(cmp.Or(w.host.Port(), "443")) // a parsed URL's port is digits
 	plain, err := dbsql.NewConnector(
