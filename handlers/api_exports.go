@@ -22,7 +22,7 @@ type TargetSettings struct {
 	Location      string            `json:"location" doc:"catalog.schema.table, database.schema.table, or the path of a folder or a .yml file."`
 	Connection    string            `json:"connection,omitempty" doc:"For postgres: a Lakebase endpoint, or a DQX_EXPORT_POSTGRES variable."`
 	RunConfigName string            `json:"run_config_name,omitempty" doc:"By default {catalog}.{schema}.{table}."`
-	Mode          rules.ExportMode  `json:"mode,omitempty" enum:"append,overwrite"`
+	Mode          rules.ExportMode  `json:"mode,omitempty" enum:"append,overwrite" doc:"For a table. A file is always replaced."`
 	OnApproval    bool              `json:"on_approval,omitempty"`
 	Renames       map[string]string `json:"renames,omitempty" doc:"Each catalog's or schema's name at the target."`
 	Variables     map[string]string `json:"variables,omitempty"`
@@ -33,6 +33,7 @@ type TargetResource struct {
 	ID       string `json:"id" required:"false"`
 	Revision int64  `json:"revision" doc:"A change names the revision that it saw."`
 	TargetSettings
+	Warnings []string `json:"warnings,omitempty" doc:"After a save: settings that do nothing as yet."`
 }
 
 func targetResource(t rules.ExportTarget) TargetResource {
@@ -40,35 +41,39 @@ func targetResource(t rules.ExportTarget) TargetResource {
 	for _, rename := range t.Renames {
 		renames[rename.From.String()] = rename.To.String()
 	}
-	return TargetResource{t.ID, t.Revision, TargetSettings{t.Name, t.AppliesTo.String(), t.Kind, t.Location, t.Connection, t.RunConfigName, t.Mode, t.OnApproval, renames, t.Variables}}
+	if t.Kind == rules.FileStorage {
+		t.Mode = "" // a file is always replaced
+	}
+	return TargetResource{t.ID, t.Revision, TargetSettings{t.Name, t.AppliesTo.String(), t.Kind, t.Location, t.Connection, t.RunConfigName, t.Mode, t.OnApproval, renames, t.Variables}, nil}
 }
 
 // ExportResource is how one table stands at one target.
 type ExportResource struct {
-	Target        string            `json:"target"`
-	Table         string            `json:"table_fqn"`
-	State         rules.ExportState `json:"state" enum:"current,behind,not_exported,failed,exporting"`
-	Location      string            `json:"location"`
-	RunConfigName string            `json:"run_config_name,omitempty"`
-	LiveRules     int               `json:"live_rules"`
-	ExportedRules int               `json:"exported_rules"`
-	Digest        string            `json:"digest" doc:"Send it with an export, to write only what was seen."`
-	ExportedBy    string            `json:"exported_by,omitempty"`
-	ExportedAt    time.Time         `json:"exported_at,omitzero"`
-	Error         string            `json:"error,omitempty"`
-	Diff          *string           `json:"diff,omitempty" doc:"From the diff route: each line after -, + or a space. Empty if nothing would change."`
+	Target        string             `json:"target"`
+	Table         string             `json:"table_fqn"`
+	State         rules.ExportState  `json:"state" enum:"current,behind,not_exported,failed,exporting"`
+	Location      string             `json:"location"`
+	RunConfigName string             `json:"run_config_name,omitempty"`
+	LiveRules     int                `json:"live_rules"`
+	ExportedRules int                `json:"exported_rules"`
+	Digest        rules.ExportDigest `json:"digest" doc:"Send it with an export, to write only what was seen. A diff's also covers what the target held."`
+	ExportedBy    string             `json:"exported_by,omitempty"`
+	ExportedAt    time.Time          `json:"exported_at,omitzero"`
+	Error         string             `json:"error,omitempty"`
+	Diff          *string            `json:"diff,omitempty" doc:"From the diff route: each line after -, + or a space. Empty if nothing would change."`
+	Warnings      []string           `json:"warnings,omitempty" doc:"From the diff route: what to know before exporting."`
 }
 
 func exportResource(s rules.ExportStatus) ExportResource {
 	return ExportResource{s.Target.Name, s.Table.String(), s.State, s.Destination().Location, s.Destination().RunConfigName,
-		len(s.Live), len(s.Last.Documents), s.Digest, s.Last.ExportedBy, s.Last.ExportedAt, s.Last.Error, nil}
+		len(s.Live), len(s.Last.Documents), s.Digest, s.Last.ExportedBy, s.Last.ExportedAt, s.Last.Error, nil, nil}
 }
 
 // NewExport is the body that writes a table's live rules to a target.
 type NewExport struct {
-	Target string `json:"target"`
-	Table  string `json:"table_fqn"`
-	Digest string `json:"digest,omitempty"`
+	Target string             `json:"target"`
+	Table  string             `json:"table_fqn"`
+	Digest rules.ExportDigest `json:"digest,omitempty"`
 }
 
 func (a api) addExports() {
@@ -106,8 +111,12 @@ func (a api) storeTarget(ctx context.Context, caller rules.Caller, head rules.He
 	for _, from := range slices.Sorted(maps.Keys(given.Renames)) {
 		target.Renames = append(target.Renames, parseRename(from, given.Renames[from]))
 	}
-	target, err = a.Exports.SaveTarget(ctx, caller, target)
-	return &answer[TargetResource]{targetResource(target)}, err
+	if target, err = a.Exports.SaveTarget(ctx, caller, target); err != nil {
+		return nil, err
+	}
+	resource := targetResource(target)
+	resource.Warnings, err = a.Exports.Doubts(ctx, caller, target)
+	return &answer[TargetResource]{resource}, err
 }
 
 func (a api) exportStatuses(ctx context.Context, caller rules.Caller, in *struct {
@@ -134,7 +143,7 @@ func (a api) exportDiff(ctx context.Context, caller rules.Caller, in *struct {
 	}
 	diff, err := a.Exports.Diff(ctx, caller, in.Target, table)
 	resource := exportResource(diff.ExportStatus)
-	resource.Diff = new(strings.Join(lists.Map(diff.Lines, signed), ""))
+	resource.Diff, resource.Warnings = new(strings.Join(lists.Map(diff.Lines, signed), "")), diff.Notices
 	return &answer[ExportResource]{resource}, err
 }
 

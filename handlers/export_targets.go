@@ -14,7 +14,7 @@ func (s *Server) newTarget(c echo.Context) (err error) {
 	if target.AppliesTo, err = parseAppliesTo(c.QueryParam("table")); err != nil {
 		return err
 	}
-	return s.render(c, views.ExportTarget(target, s.Exports.Folder()))
+	return s.render(c, views.ExportTarget(target, s.Exports.Folder(), s.Exports.ReachesVolumes()))
 }
 
 func (s *Server) editTarget(c echo.Context) error {
@@ -23,7 +23,7 @@ func (s *Server) editTarget(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.ExportTarget(target, s.Exports.Folder()))
+	return s.render(c, views.ExportTarget(target, s.Exports.Folder(), s.Exports.ReachesVolumes()))
 }
 
 func (s *Server) saveTarget(c echo.Context) (err error) {
@@ -42,10 +42,14 @@ func (s *Server) saveTarget(c echo.Context) (err error) {
 		}
 	}
 	ctx, caller := who(c)
-	if _, err := s.Exports.SaveTarget(ctx, caller, target); err != nil {
+	if target, err = s.Exports.SaveTarget(ctx, caller, target); err != nil {
 		return err
 	}
-	return s.done(c, "/exports", "The target is saved.")
+	doubts, err := s.Exports.Doubts(ctx, caller, target)
+	if err != nil {
+		return err
+	}
+	return s.done(c, "/exports", strings.Join(append([]string{"The target is saved."}, doubts...), " "))
 }
 
 func (s *Server) deleteTarget(c echo.Context) error {

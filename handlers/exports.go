@@ -35,7 +35,7 @@ func (s *Server) exportsPage(c echo.Context, table rules.TableName) (page views.
 		return page, err
 	}
 	page.Page, err = s.Exports.Statuses(ctx, caller, rules.ExportFilter{
-		Table: table, Target: c.QueryParam("target"), Text: c.QueryParam("q"), State: rules.ExportState(c.QueryParam("state")), Paging: paging(c),
+		Table: table, Target: c.QueryParam("target"), Text: c.QueryParam("q"), State: rules.ExportState(c.QueryParam("state")), UrgentFirst: true, Paging: paging(c),
 	})
 	return page, err
 }
@@ -96,6 +96,10 @@ func (s *Server) reviewExports(c echo.Context) error {
 		return err
 	}
 	own := slices.DeleteFunc(found.Items, func(status rules.ExportStatus) bool { return !caller.Can(rules.MayApprove, status.Home) })
+	if slices.ContainsFunc(own, func(status rules.ExportStatus) bool { return status.Target.Name != own[0].Target.Name }) {
+		// One click never exports to production along with another target.
+		return s.render(c, views.ExportChoice(own, table))
+	}
 	return s.render(c, views.ExportReview(own[:min(len(own), mostDiffs)], len(own)))
 }
 
@@ -117,18 +121,25 @@ func (s *Server) startExports(c echo.Context) (err error) {
 	var orders []studio.ExportOrder
 	for _, text := range values(c, "export") {
 		parts := append(strings.SplitN(text, " ", 3), "", "")
-		order := studio.ExportOrder{Target: parts[0], Seen: parts[1]}
+		order := studio.ExportOrder{Target: parts[0], Seen: rules.ExportDigest(parts[1])}
 		if order.Table, err = requiredTable("export", parts[2]); err != nil {
 			return err
 		}
 		orders = append(orders, order)
 	}
 	if len(orders) == 0 {
-		return rules.InvalidField("export", "There is nothing to export until a difference has been shown.")
+		return rules.InvalidField("export", "Tick a table to export, once its difference is shown.")
 	}
 	ctx, caller := who(c)
 	if err := s.Exports.Start(ctx, caller, orders); err != nil {
 		return err
 	}
-	return s.done(c, c.FormValue("next"), "")
+	all, err := s.Exports.Statuses(ctx, caller, rules.ExportFilter{})
+	if err != nil {
+		return err
+	}
+	ordered := slices.DeleteFunc(all.Items, func(status rules.ExportStatus) bool {
+		return !slices.ContainsFunc(orders, func(order studio.ExportOrder) bool { return order.IsFor(status) })
+	})
+	return s.done(c, c.FormValue("next"), views.ExportOutcome(len(orders), ordered))
 }

@@ -17,12 +17,12 @@ import (
 
 type exportRig struct {
 	*rig
-	folder string
+	folder, state string
 }
 
 func newExportRig(t *testing.T) exportRig {
-	folder := t.TempDir()
-	return exportRig{newRigWith(t, t.TempDir(), handlers.Config{}, func(c *studio.Config) { c.Exports.Folder = folder }), folder}
+	folder, state := t.TempDir(), t.TempDir()
+	return exportRig{newRigWith(t, state, handlers.Config{}, func(c *studio.Config) { c.Exports.Folder = folder }), folder, state}
 }
 
 func (r exportRig) file(name string) string {
@@ -72,7 +72,7 @@ func TestApprovalsRollbacksAndRetirementsReachATarget(t *testing.T) {
 	}
 	r.api(salesApprover, "GET /exports", "").is(http.StatusOK).omits("hr.people")
 	r.api(salesApprover, "POST /exports", `{"target": "uat", "table_fqn": "hr.people"}`).is(http.StatusNotFound)
-	r.page(admin, "GET /admin/audit?subject=export").says("Exported the 1 live rules of local.sales.orders to orders.yml")
+	r.page(admin, "GET /admin/audit?subject=export").says("Exported the live rules of local.sales.orders (1) to orders.yml")
 }
 
 func TestAPromotionIsMappedAndWritesOnlyWhatWasSeen(t *testing.T) {
@@ -90,8 +90,8 @@ func TestAPromotionIsMappedAndWritesOnlyWhatWasSeen(t *testing.T) {
 	r.page(approver, "GET /exports/diff?target=production&table=sales.orders").says("prod.retail.customers", "Export 2 live rules")
 
 	r.live("sales.orders", amountRule)
-	r.api(approver, "POST /exports", `{"target": "production", "table_fqn": "sales.orders", "digest": "`+diff.Digest+`"}`).is(http.StatusConflict)
-	r.page(approver, "POST /exports", "export", "production "+r.settled("production", "sales.orders").Digest+" local.sales.orders").is(http.StatusSeeOther)
+	r.api(approver, "POST /exports", `{"target": "production", "table_fqn": "sales.orders", "digest": "`+string(diff.Digest)+`"}`).is(http.StatusConflict)
+	r.page(approver, "POST /exports", "export", "production "+string(r.settled("production", "sales.orders").Digest)+" local.sales.orders").is(http.StatusSeeOther)
 	if status := r.settled("production", "sales.orders"); status.ExportedRules != 3 || !strings.Contains(r.file("prod/prod.retail.orders.yml"), "amount_ok") {
 		t.Errorf("got %+v", status)
 	}
@@ -159,7 +159,8 @@ func TestTwoTargetsNeverShareAPlace(t *testing.T) {
 	r.api(approver, "POST /export-targets", `{"name": "production", "kind": "file", "location": "checks", "on_approval": true}`).is(http.StatusCreated)
 	r.live("sales.orders", amountRule)
 	r.settled("production", "sales.orders")
-	r.api(approver, "POST /export-targets", `{"name": "uat", "kind": "file", "location": "checks"}`).is(http.StatusCreated)
+	r.api(approver, "POST /export-targets", `{"name": "uat", "kind": "file", "location": "checks"}`).is(http.StatusUnprocessableEntity).says("The target production writes")
+	r.api(approver, "POST /export-targets", `{"name": "uat", "applies_to": "local", "kind": "file", "location": "checks"}`).is(http.StatusCreated)
 	r.api(approver, "POST /exports", `{"target": "uat", "table_fqn": "sales.orders"}`).is(http.StatusOK)
 	if status := r.settled("uat", "sales.orders"); !strings.Contains(status.Error, "The target production writes to") {
 		t.Errorf("got %+v", status)

@@ -1,6 +1,9 @@
 package rules
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // ExportRecord is the last try to write one table's rules to the target of one name.
 type ExportRecord struct {
@@ -9,13 +12,42 @@ type ExportRecord struct {
 	Table  TableName
 	Home   Scope
 	// These describe the last try that succeeded. Documents are the ids of the rules that it wrote.
-	Destination, Digest string
-	Documents           []string
-	ExportedBy          string
-	ExportedAt          time.Time
+	Destination string
+	Digest      ExportDigest
+	Documents   []string
+	ExportedBy  string
+	ExportedAt  time.Time
 	// Error is set if the last try failed.
 	Error string
 }
+
+// ExportDigest stands for a table's live rules with a target's settings and, once the destination
+// has been read or written, for what that held.
+type ExportDigest string
+
+// overtaken is in place of the rules once the destination has been found to hold others.
+const overtaken ExportDigest = "overtaken"
+
+// Rules leaves out what the destination held.
+func (d ExportDigest) Rules() ExportDigest {
+	ofRules, _, _ := strings.Cut(string(d), "-")
+	return ExportDigest(ofRules)
+}
+
+// Held is the hash of what the destination held, or "".
+func (d ExportDigest) Held() string {
+	_, held, _ := strings.Cut(string(d), "-")
+	return held
+}
+
+// Holding adds the hash of what the destination holds.
+func (d ExportDigest) Holding(held string) ExportDigest { return d.Rules() + "-" + ExportDigest(held) }
+
+// Overtaken is the digest of an export that someone has changed since. It matches no live rules.
+func (d ExportDigest) Overtaken() ExportDigest { return overtaken.Holding(d.Held()) }
+
+// ChangedOutside reports whether the destination was found to hold something else than was written.
+func (r ExportRecord) ChangedOutside() bool { return r.Digest.Rules() == overtaken }
 
 // ExportState compares what a target holds with what is live.
 type ExportState string
@@ -41,7 +73,7 @@ type ExportStatus struct {
 	// Live and Versions are the ids of the live rules and of their versions. Digest changes with them,
 	// and with the target's settings.
 	Live, Versions []string
-	Digest         string
+	Digest         ExportDigest
 	Last           ExportRecord
 }
 
@@ -55,6 +87,8 @@ type ExportFilter struct {
 	State        ExportState
 	// Outstanding leaves out what is current.
 	Outstanding bool
+	// UrgentFirst orders by state, and only then by table.
+	UrgentFirst bool
 	Paging
 }
 
@@ -63,6 +97,6 @@ type ExportDiff struct {
 	ExportStatus
 	// Lines is empty if nothing would change.
 	Lines []LineChange
-	// Notice is what the pipeline's owner should know, or "".
-	Notice string
+	// Notices are what to know before exporting.
+	Notices []string
 }

@@ -98,7 +98,7 @@ func (t ExportTarget) closeness() int {
 func (t ExportTarget) Mapped(name TableName) TableName {
 	mapped := name
 	for _, rename := range t.Renames {
-		if !rename.From.Covers(name.Scope()) {
+		if !rename.Applies(name) {
 			continue
 		}
 		mapped.Catalog, mapped.Schema = rename.To.Catalog, cmp.Or(rename.To.Schema, name.Schema)
@@ -108,6 +108,9 @@ func (t ExportTarget) Mapped(name TableName) TableName {
 	}
 	return mapped
 }
+
+// Applies reports whether the rename is for a table's catalog or schema.
+func (r Rename) Applies(name TableName) bool { return r.From.Covers(name.Scope()) }
 
 // Destination is the one place that a table's rules are written to.
 type Destination struct {

@@ -44,7 +44,7 @@ var exportRecords = headTable[rules.ExportRecord]{
 			"destination", "digest", "document_ids", "exported_by", "exported_at", "error"},
 		fields: func(r *rules.ExportRecord) []any {
 			return []any{&r.ID, &r.Revision, &r.Target, tableName{&r.Table}, &r.Home.Catalog, &r.Home.Schema,
-				&r.Destination, &r.Digest, lines{&r.Documents}, &r.ExportedBy, micros{&r.ExportedAt}, &r.Error}
+				&r.Destination, (*string)(&r.Digest), lines{&r.Documents}, &r.ExportedBy, micros{&r.ExportedAt}, &r.Error}
 		},
 		keys:      []string{"table_key", "catalog_key", "schema_key"},
 		keyValues: func(r *rules.ExportRecord) []any { return []any{r.Table.Key(), catalogKey(r.Home), schemaKey(r.Home)} },

@@ -26,19 +26,27 @@ type file struct {
 }
 
 func (f file) Compare(ctx context.Context, list []rules.Rule) (before, after string, err error) {
-	held, err := f.blob.read(ctx)
+	held, err := f.checks(ctx)
 	return string(held), string(dqx.YAML(list)), err
 }
 
 func (f file) Save(ctx context.Context, list []rules.Rule, _ rules.ExportMode) error {
-	held, err := f.blob.read(ctx)
-	if err != nil {
+	if _, err := f.checks(ctx); err != nil {
 		return err
 	}
-	if earlier, err := dqx.Parse("checks.yml", held); err != nil || len(earlier) > 0 && earlier[0].Function() == "" {
-		return rules.Errorf(rules.ErrInvalid, "The file there is not a checks file, so it was left alone. Move it, or choose another location.")
-	}
 	return f.blob.replace(ctx, dqx.YAML(list))
+}
+
+// checks reads the file, and keeps one that holds anything else from being shown or replaced.
+func (f file) checks(ctx context.Context) ([]byte, error) {
+	held, err := f.blob.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if earlier, err := dqx.Parse("checks.yml", held); err != nil || len(earlier) > 0 && earlier[0].Function() == "" {
+		return nil, rules.Errorf(rules.ErrInvalid, "The file there is not a checks file, so it was left alone. Move it, or choose another location.")
+	}
+	return held, nil
 }
 
 type localFile struct{ folder, name string }

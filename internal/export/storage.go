@@ -3,6 +3,7 @@ package export
 
 import (
 	"context"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -50,6 +51,15 @@ func (p Places) Open(d rules.Destination) (Storage, error) {
 		return p.openFile(d)
 	}
 	return nil, rules.InvalidField("kind", "The kinds are delta, postgres and file.")
+}
+
+// Root is the folder on this machine that a destination is in, or "" if it is elsewhere.
+func (p Places) Root(d rules.Destination) string {
+	if d.Kind != rules.FileStorage || strings.HasPrefix(d.Location, volumesRoot) {
+		return ""
+	}
+	root, _ := filepath.Abs(p.Folder) // without a working folder, no file can be written either
+	return root
 }
 
 func (p Places) needWorkspace(field string) error {

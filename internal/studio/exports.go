@@ -55,13 +55,20 @@ func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rule
 		return page, err
 	}
 	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), filter.Table)
+	place := placeOf
+	if filter.UrgentFirst {
+		place = func(s rules.ExportStatus) string {
+			return fmt.Sprint(slices.Index(rules.ExportStates, s.State), " ", placeOf(s))
+		}
+		slices.SortFunc(all, func(a, b rules.ExportStatus) int { return cmp.Compare(place(a), place(b)) })
+	}
 	words := strings.Fields(strings.ToLower(filter.Text))
 	for _, status := range all {
 		switch {
 		case filter.Target != "" && status.Target.Name != filter.Target, filter.State != "" && status.State != filter.State:
-		case filter.Outstanding && status.State == rules.ExportCurrent, !hasWords(status.Table.Key(), words), placeOf(status) <= filter.Cursor:
+		case filter.Outstanding && status.State == rules.ExportCurrent, !hasWords(status.Table.Key(), words), place(status) <= filter.Cursor:
 		case filter.Limit > 0 && len(page.Items) == filter.Limit:
-			page.Next = placeOf(page.Items[filter.Limit-1])
+			page.Next = place(page.Items[filter.Limit-1])
 		default:
 			page.Items = append(page.Items, status)
 		}
@@ -72,8 +79,10 @@ func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rule
 func placeOf(status rules.ExportStatus) string { return status.Table.Key() + " " + status.Target.Name }
 
 func exportID(target string, table rules.TableName) string {
-	return auth.Hash(target + "\n" + table.Key())[:16]
+	return shortHash(target + "\n" + table.Key())
 }
+
+func shortHash(text string) string { return auth.Hash(text)[:16] }
 
 // liveSet is a table's live rules.
 type liveSet struct {
@@ -106,7 +115,7 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 	for _, set := range sets {
 		for _, target := range rules.TargetsOf(set.table, set.home, targets) {
 			id := exportID(target.Name, set.table)
-			if status := set.at(target, last[id], waiting[id] > 0); len(status.Live)+len(status.Last.Documents) > 0 || status.Last.ID != "" && !table.IsZero() {
+			if status := set.at(target, e.places, last[id], waiting[id] > 0); len(status.Live)+len(status.Last.Documents) > 0 || status.Last.ID != "" && !table.IsZero() {
 				all = append(all, status)
 			}
 		}
@@ -115,10 +124,10 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 	return all, err
 }
 
-func (set liveSet) at(target rules.ExportTarget, last rules.ExportRecord, underWay bool) rules.ExportStatus {
+func (set liveSet) at(target rules.ExportTarget, places export.Places, last rules.ExportRecord, underWay bool) rules.ExportStatus {
 	status := rules.ExportStatus{Target: target, Table: set.table, Home: set.home, Live: set.rules, Versions: set.versionIDs, Last: last}
-	settings, _ := json.Marshal([]any{status.Destination(), target.Mode, target.Renames, target.Variables}) // texts cannot fail
-	status.Digest = auth.Hash(fmt.Sprint(set.versionIDs, string(settings)))[:16]
+	settings, _ := json.Marshal([]any{status.Destination(), places.Root(status.Destination()), target.Mode, target.Renames, target.Variables}) // texts cannot fail
+	status.Digest = rules.ExportDigest(shortHash(fmt.Sprint(set.versionIDs, string(settings))))
 	switch {
 	case underWay:
 		status.State = rules.ExportRunning
@@ -126,7 +135,7 @@ func (set liveSet) at(target rules.ExportTarget, last rules.ExportRecord, underW
 		status.State = rules.ExportFailed
 	case last.Digest == "":
 		status.State = rules.ExportNever
-	case last.Digest != status.Digest:
+	case last.Digest.Rules() != status.Digest:
 		status.State = rules.ExportBehind
 	default:
 		status.State = rules.ExportCurrent
@@ -144,9 +153,16 @@ func (e *Exports) Status(ctx context.Context, caller rules.Caller, target string
 	if at := slices.IndexFunc(all, func(s rules.ExportStatus) bool { return s.Target.Name == target }); at >= 0 && err == nil {
 		return all[at], caller.Require(rules.MayApprove, all[at].Home)
 	}
-	return rules.ExportStatus{}, cmp.Or(err, errNothingToExport(target, table))
+	return rules.ExportStatus{}, cmp.Or(err, errNothingToExport(visibleTargets(caller, targets), target, table))
 }
 
-func errNothingToExport(target string, table rules.TableName) error {
-	return rules.Errorf(rules.ErrNotFound, "%s has no live rules, or no export target called %q.", table, target)
+func errNothingToExport(targets []rules.ExportTarget, name string, table rules.TableName) error {
+	targets = slices.DeleteFunc(targets, func(t rules.ExportTarget) bool { return t.Name != name })
+	switch {
+	case len(targets) == 0:
+		return rules.Errorf(rules.ErrNotFound, "There is no export target called %q.", name)
+	case !table.IsCrossTable() && len(rules.TargetsOf(table, table.Scope(), targets)) == 0:
+		return rules.Errorf(rules.ErrNotFound, "The export target %s is not for %s.", name, table)
+	}
+	return rules.Errorf(rules.ErrNotFound, "%s has no live rules to export to %s.", table, name)
 }

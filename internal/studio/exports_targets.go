@@ -16,10 +16,14 @@ import (
 // Targets lists the targets that apply to some table that the caller may see.
 func (e *Exports) Targets(ctx context.Context, caller rules.Caller) ([]rules.ExportTarget, error) {
 	targets, err := e.state.ExportTargets(store.Recent(ctx))
-	return slices.DeleteFunc(targets, func(target rules.ExportTarget) bool {
+	return visibleTargets(caller, targets), err
+}
+
+func visibleTargets(caller rules.Caller, targets []rules.ExportTarget) []rules.ExportTarget {
+	return slices.DeleteFunc(slices.Clone(targets), func(target rules.ExportTarget) bool {
 		within := target.AppliesTo.Scope()
 		return !slices.ContainsFunc(caller.Scopes(rules.MayView), func(scope rules.Scope) bool { return scope.Covers(within) || within.Covers(scope) })
-	}), err
+	})
 }
 
 // Target returns one target, to someone who may change it.
@@ -42,6 +46,9 @@ func (e *Exports) BlankTarget() rules.ExportTarget {
 
 // Folder says where files go: the volume that is offered, or else the folder on this machine.
 func (e *Exports) Folder() string { return cmp.Or(e.places.Volume, e.places.Folder) }
+
+// ReachesVolumes reports whether files can go to Databricks.
+func (e *Exports) ReachesVolumes() bool { return e.places.Workspace != nil }
 
 // SaveTarget stores a new target or, given the id and revision that the caller saw, changes one.
 // Its name and what it applies to make it the target that it is, and so do not change.
@@ -69,11 +76,29 @@ func (e *Exports) SaveTarget(ctx context.Context, caller rules.Caller, target ru
 	case target.ID != id:
 		return target, rules.InvalidField("name", "A target keeps its name and its tables. Make a new one, and delete this.")
 	}
+	if err := e.requireOwnPlace(ctx, target); err != nil {
+		return target, err
+	}
 	target.Record(entry(caller.Email, action, rules.SubjectExport, describeTarget(target)))
 	err = e.state.SaveExportTarget(ctx, target)
 	target.Revision++
 	return target, err
 }
+
+// requireOwnPlace refuses the twin of another target. Targets that clash for only some tables fail when those are exported.
+func (e *Exports) requireOwnPlace(ctx context.Context, target rules.ExportTarget) error {
+	others, err := e.state.ExportTargets(ctx)
+	for _, other := range others {
+		if other.ID != target.ID && other.AppliesTo.Is(target.AppliesTo) && slices.Equal(other.Renames, target.Renames) &&
+			other.DestinationOf(anyTable).Key() == target.DestinationOf(anyTable).Key() {
+			return rules.InvalidField("location", "The target %s writes these tables' rules there already. Give this one another location or run config name.", other.Name)
+		}
+	}
+	return err
+}
+
+// anyTable stands in where only the shape of a destination matters.
+var anyTable = rules.TableName{Catalog: "c", Schema: "s", Table: "t"}
 
 // DeleteTarget stops exports to a target. What has been written there stays.
 func (e *Exports) DeleteTarget(ctx context.Context, caller rules.Caller, id string) error {
@@ -125,7 +150,7 @@ func (e *Exports) validate(t rules.ExportTarget) (problems rules.Problems) {
 	}
 	_, locationErr := oneLine("location", t.Location)
 	if locationErr == nil {
-		_, locationErr = e.places.Open(t.DestinationOf(rules.TableName{Catalog: "c", Schema: "s", Table: "t"}))
+		_, locationErr = e.places.Open(t.DestinationOf(anyTable))
 	}
 	return slices.Concat(problems, validateVariables(t.Variables), rules.ProblemsOf(locationErr))
 }

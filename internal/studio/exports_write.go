@@ -9,11 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"dqstudio/internal/export"
 	"dqstudio/rules"
-	"dqstudio/rules/check"
-	"dqstudio/rules/dqx"
-	"dqstudio/store"
 )
 
 const (
@@ -27,29 +23,14 @@ type ExportOrder struct {
 	Target string
 	Table  rules.TableName
 	// Seen is the Digest of the status or diff that the caller saw. With "", whatever is live is written.
-	Seen string
+	Seen rules.ExportDigest
+	// unattended is set if an approval asked for it, and so nobody has looked at the destination.
+	unattended bool
 }
 
-// Diff reads a destination with the caller's rights, and says what an export would change there.
-func (e *Exports) Diff(ctx context.Context, caller rules.Caller, target string, table rules.TableName) (diff rules.ExportDiff, err error) {
-	if diff.ExportStatus, err = e.Status(ctx, caller, target, table); err != nil {
-		return diff, err
-	}
-	storage, list, err := e.prepare(ctx, diff.ExportStatus)
-	if err != nil {
-		return diff, err
-	}
-	before, after, err := storage.Compare(ctx, list)
-	if before != after {
-		diff.Lines = diffLines(before, after)
-	}
-	if slices.ContainsFunc(list, rules.Rule.HasTolerance) {
-		diff.Notice = toleranceNotice
-	}
-	if last := diff.Last; len(last.Documents) > 0 && last.Destination != diff.Destination().Key() {
-		diff.Notice += " These rules were last exported somewhere else. They stay there, and will no longer be kept up to date."
-	}
-	return diff, err
+// IsFor reports whether a status is that of the order's table and target.
+func (o ExportOrder) IsFor(status rules.ExportStatus) bool {
+	return status.Target.Name == o.Target && status.Table.Is(o.Table)
 }
 
 // Start writes in the background, with the caller's rights. It returns when that is done, or after a moment.
@@ -67,26 +48,21 @@ func (e *Exports) Start(ctx context.Context, caller rules.Caller, orders []Expor
 		return err
 	}
 	for _, order := range orders {
-		at := slices.IndexFunc(all, func(s rules.ExportStatus) bool { return s.Target.Name == order.Target && s.Table.Is(order.Table) })
+		at := slices.IndexFunc(all, order.IsFor)
 		if at < 0 {
-			return errNothingToExport(order.Target, order.Table)
+			return errNothingToExport(visibleTargets(caller, targets), order.Target, order.Table)
 		} else if err := cmp.Or(caller.Require(rules.MayApprove, all[at].Home), order.stillHolds(all[at])); err != nil {
 			return err
+		}
+		// Reading many destinations would outlast a request. Each is read again before it is written.
+		if len(orders) == 1 && order.Seen.Held() != "" {
+			if found, err := e.compare(ctx, caller, all[at]); err == nil && order.mayReplace(found) != nil {
+				return order.mayReplace(found)
+			}
 		}
 	}
 	e.launch(ctx, caller, orders)
 	return nil
-}
-
-func (o ExportOrder) stillHolds(status rules.ExportStatus) error {
-	if o.Seen != "" && o.Seen != status.Digest {
-		return errRulesChanged(o.Table)
-	}
-	return nil
-}
-
-func errRulesChanged(table rules.TableName) error {
-	return rules.Errorf(rules.ErrConflict, "The live rules of %s, or the target, have changed meanwhile. Look at the difference again.", table)
 }
 
 // afterApproval exports to the targets that ask for it: the tables of the approved rules, and any that they have left.
@@ -114,7 +90,7 @@ func (e *Exports) afterApproval(ctx context.Context, caller rules.Caller, change
 	var orders []ExportOrder
 	for _, status := range all {
 		if status.Target.OnApproval && slices.ContainsFunc(slices.Concat(status.Live, status.Last.Documents), func(id string) bool { return approved[id] }) {
-			orders = append(orders, ExportOrder{Target: status.Target.Name, Table: status.Table})
+			orders = append(orders, ExportOrder{Target: status.Target.Name, Table: status.Table, unattended: true})
 		}
 	}
 	e.launch(ctx, caller, orders)
@@ -173,13 +149,13 @@ func (e *Exports) write(ctx context.Context, caller rules.Caller, order ExportOr
 	}
 	record, destination := status.Last, status.Destination()
 	record.ID, record.Target, record.Table, record.Home = exportID(order.Target, order.Table), order.Target, status.Table, status.Home
-	storage, list, err := e.prepare(ctx, status)
-	if err = cmp.Or(err, order.stillHolds(status)); err == nil {
-		err = storage.Save(ctx, list, status.Target.Mode)
+	found, err := e.compare(ctx, caller, status)
+	if err = cmp.Or(err, order.stillHolds(status), order.mayReplace(found)); err == nil {
+		err = found.storage.Save(ctx, found.list, status.Target.Mode)
 	}
-	summary := fmt.Sprintf("Exported the %d live rules of %s to %s", len(list), status.Table, destination)
+	summary := fmt.Sprintf("Exported the live rules of %s (%d) to %s", status.Table, len(found.list), destination)
 	if known, isKnown := errors.AsType[*rules.Error](err); err == nil {
-		record.Destination, record.Digest, record.Documents = destination.Key(), status.Digest, status.Live
+		record.Destination, record.Digest, record.Documents = destination.Key(), status.Digest.Holding(shortHash(found.after)), status.Live
 		record.ExportedBy, record.ExportedAt, record.Error = caller.Email, now(), ""
 	} else if summary = fmt.Sprintf("Failed to export the live rules of %s to %s", status.Table, destination); isKnown {
 		record.Error = known.Message
@@ -189,75 +165,4 @@ func (e *Exports) write(ctx context.Context, caller rules.Caller, order ExportOr
 	}
 	record.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectExport, summary))
 	return e.state.SaveExportRecord(ctx, record)
-}
-
-// prepare returns a status's storage, and its live rules as that target is to have them.
-func (e *Exports) prepare(ctx context.Context, status rules.ExportStatus) (export.Storage, []rules.Rule, error) {
-	storage, err := e.places.Open(status.Destination())
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := e.requireUnclaimed(ctx, status); err != nil {
-		return nil, nil, err
-	}
-	live, err := e.state.Documents(ctx, store.DocumentQuery{Kind: rules.KindRule, Scopes: []rules.Scope{everywhere},
-		DocumentFilter: rules.DocumentFilter{Table: status.Table, Status: rules.StatusLive}})
-	if err != nil {
-		return nil, nil, err
-	}
-	var versions []rules.Version
-	for _, id := range status.Versions {
-		if at := slices.IndexFunc(live.Items, func(d rules.Document) bool { return d.Approved.ID == id }); at >= 0 {
-			versions = append(versions, live.Items[at].Approved)
-		}
-	}
-	if len(versions) != len(status.Versions) {
-		return nil, nil, errRulesChanged(status.Table)
-	}
-	list, err := e.promoted(ctx, status, versions)
-	return storage, list, err
-}
-
-// requireUnclaimed refuses a destination that another table, or another target of this one, is exported to.
-func (e *Exports) requireUnclaimed(ctx context.Context, status rules.ExportStatus) error {
-	others, err := e.state.ExportsTo(ctx, status.Destination())
-	if err != nil {
-		return err
-	}
-	targets, err := e.state.ExportTargets(ctx)
-	for _, other := range others {
-		stillThere := func(t rules.ExportTarget) bool {
-			return t.Name == other.Target && t.DestinationOf(other.Table).Key() == other.Destination
-		}
-		switch {
-		case len(other.Documents) == 0:
-		case !other.Table.Is(status.Table):
-			return rules.Errorf(rules.ErrInvalid, "%s holds the rules of another table, which these would replace. Give the target a run config name that tells the two apart.", status.Destination())
-		case other.Target != status.Target.Name && slices.ContainsFunc(rules.TargetsOf(other.Table, other.Home, targets), stillThere):
-			return rules.Errorf(rules.ErrInvalid, "The target %s writes to %s too. Give one of them another location or run config name.", other.Target, status.Destination())
-		}
-	}
-	return err
-}
-
-func (e *Exports) promoted(ctx context.Context, status rules.ExportStatus, live []rules.Version) (list []rules.Rule, err error) {
-	target := status.Target
-	for _, version := range live {
-		rule := e.rules.parse(version).rule
-		if filled := dqx.Substitute(rule, target.Variables); !filled.Equal(rule.Value) {
-			// Whether a variable's value is a column or a word depends on the table.
-			table, err := e.rules.tables.open(ctx, status.Table)
-			if err != nil {
-				return nil, err
-			}
-			rule = check.Normalize(filled, table.Table)
-		}
-		for _, name := range version.Tables {
-			if !target.Mapped(name).Is(name) && check.HidesTable(rule, name) {
-				return nil, rules.Errorf(rules.ErrInvalid, "“%s” names %s in SQL that cannot be read until its variables have values. Set them on the target.", version.Title, name)
-			}
-		}
-		list = append(list, check.Exported(status.Table, check.MapTables(rule, version.Tables, target.Mapped)))
-	}
-	return list, nil
 }
