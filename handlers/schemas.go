@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -71,23 +72,40 @@ func (s *Server) showSchema(c echo.Context) error {
 
 // schemaSQL prints a table's statements as the request's fields ask.
 func (s *Server) schemaSQL(c echo.Context, t schema.Table) (shown views.SchemaSQL, err error) {
+	shown.Table, shown.Typed = t, views.SQLFields(c.Request().Form)
+	if shown.Dialect, err = s.Schemas.Dialect(c.FormValue("dialect"), t); err != nil {
+		return shown, err
+	}
+	options, err := sqlOptions(c, t)
+	if options.Schema = declared.SchemaIn(shown.Dialect, t); err == nil {
+		shown.Statements, err = declared.Statements(shown.Dialect, t, options)
+	}
+	shown.Refusal, err = aboutData(err)
+	return shown, err
+}
+
+// assignment matches "column = value" up to a semicolon that is not in quotes.
+var assignment = regexp.MustCompile(`(?:'[^']*'?|[^;'])+`)
+
+func sqlOptions(c echo.Context, t schema.Table) (ddl.Options, error) {
 	field := func(name string) string { return strings.TrimSpace(c.FormValue(name)) }
-	shown.Table, shown.Options = t, ddl.Options{
-		Suffix: field("suffix"), Condition: field("condition"), From: field("source"), Query: field("query"), Location: field("location"),
-		IAMRole: field("iam_role"), PrimaryKey: commaList(field("primary_key")), Partitions: map[string]string{},
+	options := ddl.Options{
+		Suffix: field("suffix"), Condition: field("condition"), From: field("source"), Query: field("query"), Location: field("location"), IAMRole: field("iam_role"),
+		PrimaryKey: commaList(field("primary_key")), Columns: commaList(field("only")), IgnoredPartitions: commaList(field("ignored")),
+		Partitions: map[string]string{}, Set: map[string]string{},
 	}
 	for _, partition := range t.Partitions() {
 		if value := field(views.PartitionFieldPrefix + partition.Name); value != "" {
-			shown.Options.Partitions[partition.Name] = value
+			options.Partitions[partition.Name] = value
 		}
 	}
-	if shown.Dialect, err = s.Schemas.Dialect(field("dialect"), t); err != nil {
-		return shown, err
+	for _, typed := range assignment.FindAllString(field("set"), -1) {
+		name, value, _ := strings.Cut(typed, "=")
+		if options.Set[strings.TrimSpace(name)] = strings.TrimSpace(value); strings.TrimSpace(value) == "" {
+			return options, rules.Errorf(rules.ErrInvalid, "Write the values to set as column = value, with semicolons between.")
+		}
 	}
-	shown.Options.Schema = declared.SchemaIn(shown.Dialect, t)
-	shown.Statements, err = declared.Statements(shown.Dialect, t, shown.Options)
-	shown.Refusal, err = aboutData(err)
-	return shown, err
+	return options, nil
 }
 
 func (s *Server) exportSchema(c echo.Context) error {

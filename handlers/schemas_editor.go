@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -98,8 +97,7 @@ func (s *Server) previewSchema(c echo.Context) (err error) {
 			return err
 		}
 	} else {
-		preview.Kept = maps.Clone(c.Request().Form)
-		maps.DeleteFunc(preview.Kept, func(name string, _ []string) bool { return !views.IsSQLField(name) })
+		preview.Kept = views.SQLFields(c.Request().Form)
 	}
 	return s.render(c, views.SchemaPreviewPart(preview))
 }

@@ -5,6 +5,7 @@ package handlers_test
 import (
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -181,6 +182,7 @@ func TestASchemaPrintsStatements(t *testing.T) {
 	path := r.liveSignups()
 	r.page(viewer, "GET "+path+"?tab=sql&dialect=presto&partition:ds=DATE+'2024-05-17'").says("DELETE FROM", "DATE &#39;2024-05-17&#39;")
 	r.page(viewer, "GET "+path+"?tab=sql&dialect=redshift").says("Redshift").omits("CREATE TABLE")
+	r.page(viewer, "GET "+path+"?tab=sql&set="+url.QueryEscape("email = 'a;b'; id = 0")).says("&#39;a;b&#39; AS &#34;email&#34;", "0 AS &#34;id&#34;")
 	request := handlers.SchemaSQLRequest{Dialect: "presto", Statement: "drop_table"}
 	request.Files, request.Class, request.Options.Schema = oneFile(shopPython), "Refunds", "shop"
 	got := decode[handlers.List[declared.Printed]](r.api(viewer, "POST /schemas/sql", asJSON(request))).Items
