@@ -229,3 +229,10 @@ func TestACatalogsTagMasksAColumn(t *testing.T) {
 	r.page(author, "GET /tables/main.sales.orders/rows").says("700", "masked").omits(secretValue)
 	r.api(author, "GET /runs/"+run+"/quarantine?format=csv", "").says("2,[masked],700").omits(secretValue)
 }
+
+func TestAPersonalColumnUnderAnotherNameStaysMasked(t *testing.T) {
+	r := newMaskRig(t)
+	r.liveMembersSchema()
+	r.writeTable("crm/members.csv", "id,alias\n77001,"+markedText+"\n")
+	r.page(author, "GET /tables/crm.members/rows").says("77001", "masked").omits(markedText)
+}

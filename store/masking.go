@@ -13,14 +13,14 @@ type StandingVersion struct {
 	Tables rules.NamedTables
 }
 
-// StandingVersions returns the live, draft and pending versions of every document of some kinds.
+// StandingVersions returns the live and open versions of every document of some kinds.
 func (s *State) StandingVersions(ctx context.Context, kinds []rules.Kind) ([]StandingVersion, error) {
 	const from = "SELECT v.id, d.kind, v.tables FROM dq_quality_rules d JOIN dq_quality_rules_history v"
 	ofKinds := " WHERE d.kind IN (" + marks(len(kinds)) + ")"
 	return query(ctx, s.db, func(v *StandingVersion) []any { return []any{&v.ID, &v.Kind, jsonOf(&v.Tables)} },
 		from+" ON v.id = d.approved_version_id"+ofKinds+" AND d.live_table_key <> '' UNION ALL "+
-			from+" ON v.id = d.version_id"+ofKinds+" AND d.status IN (?, ?)",
-		append(append(anys(kinds), anys(kinds)...), rules.StatusDraft, rules.StatusPending)...)
+			from+" ON v.id = d.version_id"+ofKinds+" AND d.status IN (?, ?, ?)",
+		append(append(anys(kinds), anys(kinds)...), rules.StatusDraft, rules.StatusPending, rules.StatusRejected)...)
 }
 
 // VersionsByID returns those of the versions that exist, in any order.

@@ -21,14 +21,14 @@ type masking struct {
 	state  *store.State
 	tables *Tables
 	kinds  map[rules.Kind]kind
-	// classed holds the personal columns that recently read versions declare. A version never changes.
-	classed *lru.Cache[classing, []string]
+	// classed holds the columns that recently read versions declare. A version never changes.
+	classed *lru.Cache[classing, declaredColumns]
 	// logged holds when each use of a grant was last put in the audit log, by its person and summary.
 	logged *lru.Cache[[2]string, time.Time]
 }
 
 func (s *Studio) wireMasking(config Config) {
-	classed, _ := lru.New[classing, []string](16384) // fails only for a size below 1
+	classed, _ := lru.New[classing, declaredColumns](16384) // fails only for a size below 1
 	logged, _ := lru.New[[2]string, time.Time](4096)
 	s.Tables.runner.Trace()
 	s.Tables.masking = &masking{config.State, s.Tables, s.Reviews.kinds, classed, logged}
@@ -46,7 +46,8 @@ func (p personalColumns) has(column string) bool {
 func (m *masking) finder(ctx context.Context) func(rules.TableName) personalColumns {
 	standing := sync.OnceValues(func() (map[string][]store.StandingVersion, error) { return m.standingVersions(ctx) })
 	return func(table rules.TableName) personalColumns {
-		var declared, tagged []string
+		var declared declaredColumns
+		var tagged []string
 		byTable, err := standing()
 		if err == nil {
 			declared, err = m.declared(ctx, table, byTable[table.Key()])
@@ -60,7 +61,7 @@ func (m *masking) finder(ctx context.Context) func(rules.TableName) personalColu
 			}
 			return personalColumns{rules.AnyColumn}
 		}
-		return slices.Compact(slices.Sorted(slices.Values(append(declared, tagged...))))
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(declared.personal, tagged, m.suspects(ctx, table, declared)))))
 	}
 }
 

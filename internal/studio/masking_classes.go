@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -10,12 +11,13 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/registry"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
 // classingKind is a kind of document that can class columns as personal.
 type classingKind interface {
-	// personalColumns gives the class of each such column of one of the version's tables, by its name.
+	// personalColumns gives the class, or "", of each declared column of one of the version's tables, by its name.
 	personalColumns(version rules.Version, table rules.TableName) map[string]string
 }
 
@@ -28,9 +30,7 @@ func classesIn(read registry.Registered, table rules.TableName) map[string]strin
 	classes := map[string]string{}
 	promised, _ := read.Promised(table)
 	promised.Walk(func(path contract.Path, column contract.Column) {
-		if column.PII != "" {
-			classes[path[0]] = column.PII
-		}
+		classes[path[0]] = cmp.Or(classes[path[0]], column.PII)
 	})
 	return classes
 }
@@ -39,7 +39,7 @@ func classesIn(read registry.Registered, table rules.TableName) map[string]strin
 type classing struct{ version, table string }
 
 // standingVersions returns the versions that may class a table's columns, by its key. A proposed
-// class counts at once, so that only an approval can unmask a column.
+// class counts at once, and a live one until its removal is approved.
 func (m *masking) standingVersions(ctx context.Context) (map[string][]store.StandingVersion, error) {
 	kinds := slices.DeleteFunc(slices.Sorted(maps.Keys(m.kinds)), func(kind rules.Kind) bool {
 		_, classes := m.kinds[kind].(classingKind)
@@ -55,29 +55,53 @@ func (m *masking) standingVersions(ctx context.Context) (map[string][]store.Stan
 	return byTable, err
 }
 
-// declared lists, in lower case, the columns of a table that some versions class as personal.
-func (m *masking) declared(ctx context.Context, table rules.TableName, standing []store.StandingVersion) (columns []string, err error) {
+// declaredColumns holds names in lower case.
+type declaredColumns struct{ personal, plain []string }
+
+func declaredIn(classes map[string]string) (d declaredColumns) {
+	for name, class := range classes {
+		if class == "" {
+			d.plain = append(d.plain, strings.ToLower(name))
+		} else {
+			d.personal = append(d.personal, strings.ToLower(name))
+		}
+	}
+	return d
+}
+
+func (d *declaredColumns) add(other declaredColumns) {
+	d.personal, d.plain = append(d.personal, other.personal...), append(d.plain, other.plain...)
+}
+
+// declared joins what some versions say of a table's columns.
+func (m *masking) declared(ctx context.Context, table rules.TableName, standing []store.StandingVersion) (all declaredColumns, err error) {
 	unread := map[string]rules.Kind{}
 	for _, version := range standing {
 		known, ok := m.classed.Get(classing{version.ID, table.Key()})
-		if columns = append(columns, known...); !ok {
+		if all.add(known); !ok {
 			unread[version.ID] = version.Kind
 		}
 	}
 	versions, err := m.state.VersionsByID(ctx, slices.Collect(maps.Keys(unread)))
 	for _, version := range versions {
-		classed := lowerNames(m.kinds[unread[version.ID]].(classingKind).personalColumns(version, table))
-		m.classed.Add(classing{version.ID, table.Key()}, classed)
-		columns = append(columns, classed...)
+		read := declaredIn(m.kinds[unread[version.ID]].(classingKind).personalColumns(version, table))
+		m.classed.Add(classing{version.ID, table.Key()}, read)
+		all.add(read)
 	}
-	return columns, err
+	return all, err
 }
 
-func lowerNames(classes map[string]string) (names []string) {
-	for name := range classes {
-		names = append(names, strings.ToLower(name))
+// suspects lists a table's undeclared columns if a personal one is missing, whose values they may hold.
+func (m *masking) suspects(ctx context.Context, name rules.TableName, declared declaredColumns) (columns []string) {
+	if len(declared.personal) == 0 {
+		return nil
 	}
-	return names
+	table, _ := m.tables.open(ctx, name) // one that cannot be opened has no columns to show
+	present := lists.Map(table.Columns, func(c rules.Column) string { return strings.ToLower(c.Name) })
+	if !slices.ContainsFunc(declared.personal, func(column string) bool { return !slices.Contains(present, column) }) {
+		return nil
+	}
+	return slices.DeleteFunc(present, func(column string) bool { return slices.Contains(declared.plain, column) })
 }
 
 // tagged lists, in lower case, the columns of a table that its catalog tags as personal.

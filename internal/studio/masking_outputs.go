@@ -58,7 +58,7 @@ func (m *masking) stillMasked(ctx context.Context, run rules.Run) error {
 func (m *masking) forTrial(ctx context.Context, read registry.Registered) rules.Mask {
 	saved := m.forAll(ctx)
 	return func(origin rules.Origin) bool {
-		return personalColumns(lowerNames(classesIn(read, origin.Table))).has(origin.Column) || saved(origin)
+		return personalColumns(declaredIn(classesIn(read, origin.Table)).personal).has(origin.Column) || saved(origin)
 	}
 }
 
@@ -90,7 +90,15 @@ func withoutPersonalValues(mask rules.Mask, candidates []rules.Candidate) []rule
 // keepsMaskedColumns refuses a way of reading a file in which a masked column loses its name, since
 // its values would then show under another. before is zero if the file could not be read.
 func (m *masking) keepsMaskedColumns(ctx context.Context, caller rules.Caller, before, after rules.Table) error {
-	for _, column := range m.finder(ctx)(after.Name) {
+	personal := m.finder(ctx)(after.Name)
+	if slices.ContainsFunc(personal, func(column string) bool {
+		_, had := before.Column(column)
+		_, has := after.Column(column)
+		return has && !had
+	}) {
+		return nil // it mends a reading that had lost one, and suspects covers any other
+	}
+	for _, column := range personal {
 		_, had := before.Column(column)
 		if _, has := after.Column(column); !has && (had || before.Name.IsZero() || column == rules.AnyColumn) && m.maskFor(ctx, caller)(rules.OriginOf(after.Name, column)) {
 			return rules.Errorf(rules.ErrForbidden, "Read that way, the file would show its personal data under other columns. That takes someone who may unmask it.")

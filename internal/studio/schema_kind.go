@@ -72,9 +72,7 @@ func (k *schemaKind) personalColumns(version rules.Version, table rules.TableNam
 	}
 	classes := map[string]string{}
 	for _, c := range k.Read(version).Columns {
-		if c.PII != "" {
-			classes[c.Name] = c.PII
-		}
+		classes[c.Name] = c.PII
 	}
 	return classes
 }

@@ -17,7 +17,17 @@ func Diff(before, after Table) []rules.Change {
 
 // Widens reports whether every value of a type is also one of another.
 func Widens(from, to Type) bool {
-	return contract.CompareTypes(from.asContract(), to.asContract())&contract.Narrower == 0
+	return contract.CompareTypes(from.asContract(), to.asContract())&contract.Narrower == 0 && keepsPlaces(from, to)
+}
+
+// keepsPlaces reports whether every nested field is where it was, since some formats find them by position.
+func keepsPlaces(from, to Type) bool {
+	for i, field := range from.Fields {
+		if i >= len(to.Fields) || !strings.EqualFold(field.Name, to.Fields[i].Name) || !keepsPlaces(field.Type, to.Fields[i].Type) {
+			return false
+		}
+	}
+	return from.Element == nil || to.Element == nil || keepsPlaces(*from.Element, *to.Element)
 }
 
 func (t Type) asContract() contract.Type {

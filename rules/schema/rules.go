@@ -21,9 +21,14 @@ func Rules(t Table, engine rules.Dialect, live []rules.Column) []rules.Rule {
 	if day, days, ok := t.retainedBy(); ok {
 		offered = append(offered, named("partitions_within_retention", fmt.Sprintf("No partition of %s is more than %d days old.", day.Name, days), notOlder(day, days)))
 	}
+	taken := map[string]int{}
 	for _, c := range t.Columns {
 		if t.HandlingOf(c).DropOn == OnInsert {
-			offered = append(offered, named(strings.Join(rules.NameWords(c.Name), "_")+"_is_dropped_on_insert",
+			name := strings.Join(rules.NameWords(c.Name), "_") + "_is_dropped_on_insert"
+			if taken[name]++; taken[name] > 1 {
+				name += "_" + strconv.Itoa(taken[name])
+			}
+			offered = append(offered, named(name,
 				fmt.Sprintf("%s is of the PII class %s, which is never stored.", c.Name, c.PII), rules.NewRule("is_null", text("column", sqlexpr.QuoteName(c.Name)))))
 		}
 	}
@@ -36,7 +41,7 @@ func named(name, description string, rule rules.Rule) rules.Rule {
 }
 
 // notOlder reads text and numbers as 2024-05-17 or 20240517, whatever follows. Any other value
-// fails, since its age is not known.
+// but NULL fails, since its age is not known.
 func notOlder(day Column, days int) rules.Rule {
 	name := sqlexpr.QuoteName(day.Name)
 	if isDated(day) {
@@ -44,13 +49,14 @@ func notOlder(day Column, days int) rules.Rule {
 	}
 	digits := fmt.Sprintf("replace(CAST(%s AS STRING), '-', '')", name)
 	return rules.NewRule("sql_expression",
-		text("expression", fmt.Sprintf("%s RLIKE '^(19|20)[0-9]{6}' AND %[1]s >= date_format(date_sub(current_date(), %d), 'yyyyMMdd')", digits, days)),
+		text("expression", fmt.Sprintf("%s RLIKE '^(19|20)[0-9]{2}(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])' AND %[1]s >= date_format(date_sub(current_date(), %d), 'yyyyMMdd')", digits, days)),
 		text("msg", fmt.Sprintf("%s is more than %d days ago, or is not a day", day.Name, days)))
 }
 
 var (
 	airflowDaysAgo = regexp.MustCompile(`ds_add\(\s*ds\s*,\s*-(\d{1,6})\s*\)`)
-	dayName        = regexp.MustCompile(`(?i)(^|_)(ds|dt|date)$|_day$`)
+	dayName        = regexp.MustCompile(`(?i)(^|_)(ds|dt)$|date$|_day$|^day$`)
+	dayValue       = regexp.MustCompile(`\bds\b|ds_add|\d{4}-?\d\d-?\d\d`)
 )
 
 func isDated(c Column) bool { return c.Type.Kind == Date || c.Type.Kind == Timestamp }
@@ -61,19 +67,18 @@ func (t Table) retainedBy() (day Column, days int, ok bool) {
 		return day, 0, false
 	}
 	days = t.Retention.Days
-	candidates := t.Partitions()
-	partitions := ByName(candidates)
-	if len(t.Retention.Partition) > 0 {
-		candidates = nil
-	}
+	var candidates []Column // those that the policy names come first
+	partitions, values := ByName(t.Partitions()), map[string]string{}
 	for _, given := range t.Retention.Partition {
 		if c, exists := partitions[strings.ToLower(given.Name)]; exists {
-			candidates = append(candidates, c)
+			candidates, values[strings.ToLower(c.Name)] = append(candidates, c), given.Value
 		}
 		if ago := airflowDaysAgo.FindStringSubmatch(given.Value); ago != nil && days == 0 {
 			days, _ = strconv.Atoi(ago[1]) // The pattern admits only digits.
 		}
 	}
-	day, ok = find(candidates, func(c Column) bool { return len(candidates) == 1 || isDated(c) || dayName.MatchString(c.Name) })
+	day, ok = find(slices.Concat(candidates, t.Partitions()), func(c Column) bool {
+		return isDated(c) || dayName.MatchString(c.Name) || dayValue.MatchString(values[strings.ToLower(c.Name)])
+	})
 	return day, days, ok && days > 0
 }

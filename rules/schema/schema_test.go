@@ -153,3 +153,22 @@ func TestWhatASchemaDoesNotDeclareComesFromTheLiveTable(t *testing.T) {
 		t.Errorf("the live table has %v", got)
 	}
 }
+
+func TestWhatWouldDoNothingIsWarnedOf(t *testing.T) {
+	_, problems := ParseYAML(`{table: t, retention: {days: 3}, pii: {GEO: {transform_on_insert: "lower({quoted_nme})"}},
+		columns: [{name: hour, type: integer, partition: true, pii: GEO}, {name: a, type: integer}]}`)
+	for _, want := range []string{"no rule can check it", "hour is a partition", "{quoted_nme}"} {
+		if !strings.Contains(fmt.Sprint(problems), want) {
+			t.Errorf("%q is not in %v", want, problems)
+		}
+	}
+}
+
+func TestMovingANestedFieldIsNoWidening(t *testing.T) {
+	from, _ := ParseType("array<row<a: integer, b: integer>>")
+	for written, want := range map[string]bool{"array<row<a: bigint, b: integer, c: date>>": true, "array<row<b: integer, a: integer>>": false} {
+		if to, _ := ParseType(written); Widens(from, to) != want {
+			t.Errorf("%s: want %v", written, want)
+		}
+	}
+}

@@ -14,6 +14,9 @@ const MaxColumns = 10_000
 // keyword matches a format or a distribution style, which statements hold unquoted.
 var keyword = regexp.MustCompile(`^\w+$`)
 
+// misspelt matches a name in single braces.
+var misspelt = regexp.MustCompile(`(?:^|[^{])\{([A-Za-z_]\w*)\}`)
+
 type validation struct {
 	Table
 	problems rules.Problems
@@ -37,6 +40,9 @@ func Validate(t Table) rules.Problems {
 		v.property(property)
 	}
 	v.policy("retention", t.Retention)
+	if _, days, ok := t.retainedBy(); days > 0 && !ok && len(t.Partitions()) > 0 {
+		v.warn("retention", "no rule can check it: no partition is a date, or is named like ds or order_date")
+	}
 	v.policy("anonymisation", t.Anonymisation)
 	return v.problems
 }
@@ -62,6 +68,11 @@ func (v *validation) classes() (defined map[string]bool) {
 		case class.Unknown:
 			v.warn(field, "the options of the PII class %s are unknown: supply the file that defines it, or declare them", class.Name)
 		}
+		for _, found := range misspelt.FindAllStringSubmatch(class.TransformOnInsert+" "+class.TransformOnDelete, -1) {
+			if found[1] != "quoted_name" {
+				v.warn(field, "a transform of %s holds {%s}, and only {quoted_name} is filled in", class.Name, found[1])
+			}
+		}
 		defined[class.Name] = true
 	}
 	return defined
@@ -85,6 +96,9 @@ func (v *validation) columns(classes map[string]bool) {
 		}
 		if c.PII != "" && !classes[c.PII] {
 			refuse("pii", "the PII class %s is not declared: add it under pii", c.PII)
+		}
+		if class := v.ClassOf(c); c.Partition && (class.DropOn != "" || class.TransformOnInsert+class.TransformOnDelete != "") {
+			v.warn(fmt.Sprintf("columns.%d.pii", i), "%s is a partition, which no statement drops or transforms: its values stay after an erasure", c.Name)
 		}
 		if c.Encode != "" && !keyword.MatchString(c.Encode) {
 			refuse("encode", "an encoding is one word, such as ZSTD, not %q", c.Encode)

@@ -66,6 +66,7 @@ func TestWhatCannotBeReadLeavesTheOtherTables(t *testing.T) {
 		"class A(T):\n  a = Date(comment='x)":                                    "line 4: A is left out: a quote is never closed",
 		"import common\nclass A(T):\n  a = common.ID":                            "line 5: A is left out: a is common.ID, which may be a column",
 		"class A(T):\n  a = Date":                                                "dbsa.Date needs brackets",
+		"class A(T): a = Date()\nA.a.pii = 1":                                    "line 4: a statement that calls or changes A",
 		"class A(T):\n  a = Date(),":                                             "remove the comma",
 		"class A(T):\n  a = Date()\n    b = Date()":                              "line 5: A is left out: the line is indented too far",
 		"class A(T): a = Decimal(precision=3)":                                   "Decimal needs the argument scale",

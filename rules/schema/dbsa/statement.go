@@ -73,6 +73,10 @@ func (m *module) forget(s statement, line int) {
 		if first.is("class") && len(inner.tokens) > 1 {
 			first = inner.tokens[1]
 			m.result.Unread = append(m.result.Unread, first.text)
+		} else if _, isTable := m.declared[first.text]; isTable && changesAttribute(inner) {
+			m.result.Unread = append(m.result.Unread, first.text)
+		}
+		if slices.Contains(m.result.Unread, first.text) {
 			delete(m.declared, first.text)
 		}
 		// Calling into a module changes none of its names.
@@ -80,6 +84,10 @@ func (m *module) forget(s statement, line int) {
 			m.names[first.text] = unread{line}
 		}
 	}
+}
+
+func changesAttribute(s statement) bool {
+	return len(s.tokens) > 2 && s.tokens[1].is(".") && slices.ContainsFunc(s.tokens, func(t token) bool { return t.is("=") })
 }
 
 func (e *expression) endStatement(s statement) {

@@ -114,3 +114,10 @@ func TestAlter(t *testing.T) {
 		}
 	}
 }
+
+func TestACommentInAConditionEndsWithItsLine(t *testing.T) {
+	p := newPrinter(hive, parse(t, visits), Options{Condition: "n = 1 -- why"})
+	if sql := p.statements["erase_personal_data"](p); !strings.Contains(sql, "-- why\n") {
+		t.Errorf("got %s", sql)
+	}
+}

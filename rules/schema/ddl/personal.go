@@ -42,7 +42,7 @@ func (p *printer) due(policy *schema.Policy, kind, statement string) string {
 		p.fail("%s has no %s policy", p.t.FullName(), kind)
 		return ""
 	} else if len(policy.Partition) == 0 {
-		p.fail("the %s policy of %s names no partition value", kind, p.t.FullName())
+		p.fail("the %s policy of %s names no partition value: add one, as in partition: {ds: \"'2024-05-17'\"}", kind, p.t.FullName())
 	}
 	values := map[string]string{}
 	for _, given := range policy.Partition {

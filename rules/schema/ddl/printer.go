@@ -27,7 +27,9 @@ func newPrinter(d *Dialect, t schema.Table, o Options) *printer {
 	p.o.IgnoredPartitions = p.resolve(o.IgnoredPartitions, partitions, "partition")
 	p.o.Set, p.o.Transforms = p.resolveKeys(o.Set, columns, "column"), p.resolveKeys(o.Transforms, columns, "column")
 	p.o.Columns, p.o.PrimaryKey = p.resolve(o.Columns, columns, "column"), p.resolve(o.PrimaryKey, columns, "column")
-	p.o.Condition = strings.TrimSpace(o.Condition)
+	if p.o.Condition = strings.TrimSpace(o.Condition); strings.Contains(p.o.Condition[strings.LastIndex(p.o.Condition, "\n")+1:], "--") {
+		p.o.Condition += "\n" // or a comment would take in what follows
+	}
 	for _, c := range partitions {
 		p.o.Partitions[c.Name] = cmp.Or(p.o.Partitions[c.Name], c.Value)
 	}
