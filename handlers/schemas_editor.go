@@ -16,7 +16,8 @@ import (
 // sourceOf opens a text in the form, unless the form would lose its comments or be too long.
 func sourceOf(text string) views.SchemaSource {
 	t, _ := schema.ParseYAML(text) // a stored or drafted text is valid
-	return views.SchemaSource{Text: text, Form: declared.FormOf(t), AsYAML: text != schema.YAML(t) || len(t.Columns) > declared.MaxFormColumns}
+	hasComments := strings.Count(text, "#") > strings.Count(schema.YAML(t), "#")
+	return views.SchemaSource{Text: text, Form: declared.FormOf(t), AsYAML: hasComments || len(t.Columns) > declared.MaxFormColumns}
 }
 
 // newSchema starts empty, or from the table that the query names.

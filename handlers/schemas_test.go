@@ -196,6 +196,14 @@ func TestASchemaPrintsStatements(t *testing.T) {
 	r.api(viewer, "GET /schemas/from-table?table=sales.orders", "").says("Unit Price")
 }
 
+func TestOnlyASchemaWithCommentsOpensAsYAML(t *testing.T) {
+	r := newRig(t)
+	path := r.liveSignups()
+	r.page(author, "GET "+path+"/edit").says(`id="schema-text"`)
+	r.editSchema(path, strings.NewReplacer("# Comments are kept.\n", "", "Where we write to.", `"Address #1"`).Replace(signupsSchema), 1).is(http.StatusOK)
+	r.page(author, "GET "+path+"/edit").says("Address #1").omits(`id="schema-text"`)
+}
+
 func TestASchemaIsSeenOnlyWithinItsScope(t *testing.T) {
 	r := newRig(t)
 	text := decode[handlers.SchemaFile](r.api(author, "GET /schemas/from-table?table=hr.people", "")).Text
