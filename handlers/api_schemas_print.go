@@ -193,6 +193,6 @@ func (a api) searchDictionary(ctx context.Context, caller rules.Caller, in *stru
 		columns := lists.Map(entry.Columns, func(c declared.Column) DictionaryColumn {
 			return DictionaryColumn{c.Name, c.Type.String(), c.Comment, c.Partition, c.PII, lists.Map(c.Rules, dictionaryRule)}
 		})
-		return DictionaryTable{entry.Document.ID, entry.Document.Current.Table.String(), entry.Table.Comment, columns, lists.Map(entry.Rules, dictionaryRule), entry.Run.ID}
+		return DictionaryTable{entry.Document.ID, entry.Document.Current.Table.String(), entry.Table.Comment, columns, lists.Map(entry.Rules, dictionaryRule), entry.Quality.RunID}
 	}), err
 }

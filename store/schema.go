@@ -16,12 +16,12 @@ func (s *State) LiveRulesOn(ctx context.Context, tableKeys []string) ([]rules.Do
 	})
 }
 
-// LatestRunsOn returns the last finished run of the rules of each of some tables.
-func (s *State) LatestRunsOn(ctx context.Context, scopes []rules.Scope, tableKeys []string) ([]rules.Run, error) {
-	return inChunks(tableKeys, func(keys []string) ([]rules.Run, error) {
+// StandingsOn returns how the rules of each of some tables stand.
+func (s *State) StandingsOn(ctx context.Context, scopes []rules.Scope, tableKeys []string) ([]rules.Standing, error) {
+	return inChunks(tableKeys, func(keys []string) ([]rules.Standing, error) {
 		var w where
-		w.and("id IN (SELECT run_id FROM dq_standings WHERE document_id = '' AND table_key IN ("+marks(len(keys))+"))", anys(keys)...)
-		w.within(scopes, "r")
-		return runs.read(ctx, s.db, "r"+w.String(), w.args...)
+		w.and("document_id = '' AND table_key IN ("+marks(len(keys))+")", anys(keys)...)
+		w.within(scopes, "s")
+		return standings.read(ctx, s.db, "s"+w.String(), w.args...)
 	})
 }

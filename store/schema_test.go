@@ -7,7 +7,7 @@ import (
 	"dqstudio/rules"
 )
 
-func TestTheRulesAndLatestRunsOfSomeTables(t *testing.T) {
+func TestTheRulesAndStandingsOfSomeTables(t *testing.T) {
 	onEveryBackend(t, func(t *testing.T, s *Store) {
 		live := func(table, title string) rules.Document {
 			return take(propose(rules.Document{}, "a", content(table, title)), "a", rules.ActionSubmit, rules.ActionApprove)
@@ -22,14 +22,13 @@ func TestTheRulesAndLatestRunsOfSomeTables(t *testing.T) {
 
 		ofRules, ofContract := runOn("rules", rules.ManualRun, "sales.orders"), runOn("contract", rules.ManualRun, "sales.orders")
 		ofContract.Suite.DocumentID = "contract"
-		succeed(t, s.State.AddRun(t.Context(), ofRules, ofContract))
 		for _, run := range []rules.Run{ofRules, ofContract} {
 			standing := must(s.State.Standing(t.Context(), run.Suite))
 			standing.Suite, standing.Home, standing.RunID = run.Suite, run.Tables.Home(), run.ID
 			succeed(t, s.State.SaveStanding(t.Context(), standing))
 		}
-		if got := must(s.State.LatestRunsOn(t.Context(), []rules.Scope{{}}, keys)); len(got) != 1 || got[0].ID != ofRules.ID {
-			t.Errorf("the latest runs are %+v", got)
+		if got := must(s.State.StandingsOn(t.Context(), []rules.Scope{{}}, keys)); len(got) != 1 || got[0].RunID != ofRules.ID {
+			t.Errorf("the standings are %+v", got)
 		}
 	})
 }

@@ -748,7 +748,7 @@ func schemaColumns(p SchemaPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = latestRun(p.Entry.Run).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = latestRun(p.Entry.Quality).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -175,7 +175,7 @@ func checkLayout(t *testing.T, workspace *sparktest.Workspace) {
 }
 
 func countStatements(t *testing.T, p *platform, workspace *sparktest.Workspace) {
-	for _, path := range []string{"/", "/tables", "/rules", "/reviews", "/exports", "/contracts", "/pipelines", "/runs", "/schedules", "/incidents", "/insights", "/library", "/admin/audit", "/api/v1/rules"} {
+	for _, path := range []string{"/", "/tables", "/rules", "/reviews", "/exports", "/contracts", "/schemas", "/pipelines", "/runs", "/schedules", "/incidents", "/insights", "/library", "/admin/audit", "/api/v1/rules"} {
 		var counts []int
 		// A background duty, or the minute's reading of mappings and settings, can fall into one request.
 		for len(counts) < 3 && (len(counts) == 0 || slices.Min(counts) > 3) {

@@ -52,26 +52,14 @@ func (s *Schemas) entries(ctx context.Context, caller rules.Caller, schemas []ru
 	for _, d := range live {
 		rulesOf[d.Approved.Table.Key()] = append(rulesOf[d.Approved.Table.Key()], s.rules.SummarizeVersion(d, d.Approved))
 	}
-	runOf, err := s.latestVerdicts(ctx, caller, keys)
+	standings, err := s.state.StandingsOn(ctx, caller.Scopes(rules.MaySeeRuns), keys)
+	standingOf := map[string]rules.Standing{}
+	for _, standing := range standings {
+		standingOf[standing.Suite.Table.Key()] = standing
+	}
 	return lists.Map(schemas, func(d rules.Document) declared.Entry {
-		return declared.NewEntry(d, s.Read(shown(d)), rulesOf[d.Current.Table.Key()], runOf[d.Current.Table.Key()])
+		return declared.NewEntry(d, s.Read(shown(d)), rulesOf[d.Current.Table.Key()], standingOf[d.Current.Table.Key()])
 	}), err
-}
-
-// latestVerdicts returns the last run of each table's rules, by the table's key, without any values.
-func (s *Schemas) latestVerdicts(ctx context.Context, caller rules.Caller, tableKeys []string) (map[string]rules.Run, error) {
-	latest, err := s.state.LatestRunsOn(ctx, caller.Scopes(rules.MaySeeRuns), tableKeys)
-	if err != nil {
-		return nil, err
-	}
-	outcomes, err := s.runs.results.Outcomes(ctx, idsOf(latest))
-	byTable := map[string]rules.Run{}
-	for _, run := range latest {
-		run.Outcome = outcomes[run.ID]
-		withhold(&run)
-		byTable[run.Table.Key()] = run
-	}
-	return byTable, err
 }
 
 // Modules returns the live schemas that the caller may see, as a module for each schema of a catalog.

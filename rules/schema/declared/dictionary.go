@@ -15,8 +15,8 @@ type Entry struct {
 	Columns  []Column
 	// Rules holds the live rules that are about no one column.
 	Rules []Rule
-	// Run is the latest of the table's rules, or zero.
-	Run rules.Run
+	// Quality is zero until the table's rules have been run.
+	Quality rules.TableScore
 }
 
 // Column is a column with the live rules that read it.
@@ -33,23 +33,22 @@ type Rule struct {
 }
 
 // NewEntry gives each of a table's columns its rules, as their live versions are summarised.
-func NewEntry(d rules.Document, t schema.Table, live []rules.RuleSummary, latest rules.Run) Entry {
-	results := map[string]rules.CheckResult{}
-	versions := map[string]int{}
-	if latest.Outcome != nil {
-		for i, verdict := range latest.Outcome.Verdicts() {
-			clause := latest.Outcome.Clauses[i]
-			results[clause.DocumentID], versions[clause.DocumentID] = verdict, clause.Version
-		}
+func NewEntry(d rules.Document, t schema.Table, live []rules.RuleSummary, standing rules.Standing) Entry {
+	clauses := map[string]rules.ClauseStanding{}
+	for _, clause := range standing.Clauses {
+		clauses[clause.DocumentID] = clause
 	}
-	entry, position := Entry{Document: d, Table: t, Run: latest}, map[string]int{}
+	entry, position := Entry{Document: d, Table: t}, map[string]int{}
+	if standing.RunID != "" {
+		entry.Quality = rules.InsightsOf([]rules.Standing{standing}, nil, nil).Tables[0]
+	}
 	for i, c := range t.Columns {
 		entry.Columns, position[strings.ToLower(c.Name)] = append(entry.Columns, Column{Column: c}), i
 	}
 	for _, summary := range live {
 		rule, placed := Rule{ID: summary.ID, Sentence: summary.Sentence}, false
-		if versions[rule.ID] == summary.Approved.Number {
-			rule.Result = results[rule.ID]
+		if c := clauses[rule.ID]; c.Version == summary.Approved.Number && !standing.Broke {
+			rule.Result = rules.CheckResult{Criticality: c.Criticality, Status: c.Status, CheckedRows: c.CheckedRows, FailedRows: c.FailedRows}
 		}
 		for _, name := range summary.Approved.Columns[summary.Approved.Table.Key()] {
 			if i, declared := position[strings.ToLower(name)]; declared {
