@@ -63,11 +63,13 @@ func (s *Server) listRules(c echo.Context) error {
 
 // suggestions returns what forms offer for an owner, a domain or a label.
 func (s *Server) suggestions(c echo.Context) ([]rules.Ownership, []rules.LabelDefinition, error) {
-	known, err := s.Tables.Ownerships(who(c))
+	ctx, caller := who(c)
+	ctx = studio.Recent(ctx)
+	known, err := s.Tables.Ownerships(ctx, caller)
 	if err != nil {
 		return nil, nil, err
 	}
-	settings, err := s.Settings.Get(c.Request().Context())
+	settings, err := s.Settings.Get(ctx)
 	return known, settings.Labels, err
 }
 

@@ -177,16 +177,18 @@ func checkLayout(t *testing.T, workspace *sparktest.Workspace) {
 func countStatements(t *testing.T, p *platform, workspace *sparktest.Workspace) {
 	for _, path := range []string{"/", "/tables", "/rules", "/reviews", "/exports", "/contracts", "/schemas", "/pipelines", "/runs", "/schedules", "/incidents", "/insights", "/library", "/admin/audit", "/api/v1/rules"} {
 		var counts []int
+		var last []sparktest.Statement
 		// A background duty, or the minute's reading of mappings and settings, can fall into one request.
 		for len(counts) < 3 && (len(counts) == 0 || slices.Min(counts) > 3) {
 			workspace.Statements()
 			if status, body := p.get(admin, path); status != http.StatusOK {
 				t.Errorf("%s gives %d: %.300s", path, status, body)
 			}
-			counts = append(counts, len(workspace.Statements()))
+			last = workspace.Statements()
+			counts = append(counts, len(last))
 		}
 		if t.Logf("%s takes %v statements", path, counts); slices.Min(counts) > 3 {
-			t.Errorf("%s takes too many", path)
+			t.Errorf("%s takes too many: %.150v", path, last)
 		}
 	}
 }
