@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"errors"
-	"io"
 	"net/http"
 	"strings"
 
@@ -147,12 +146,7 @@ func (s *Server) importContracts(c echo.Context) error {
 }
 
 func (s *Server) importKit(c echo.Context) error {
-	file, _, err := c.Request().FormFile("file")
-	if err != nil {
-		return rules.InvalidField("file", "Choose a file.")
-	}
-	defer file.Close()
-	data, err := io.ReadAll(file)
+	data, err := uploadedFile(c)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -22,12 +21,7 @@ func (s *Server) showImport(c echo.Context) error {
 
 // loadImportFile puts an uploaded file into the text box, where its problems can be fixed.
 func (s *Server) loadImportFile(c echo.Context) error {
-	file, _, err := c.Request().FormFile("file")
-	if err != nil {
-		return rules.InvalidField("file", "Choose a file.")
-	}
-	defer file.Close()
-	data, err := io.ReadAll(file)
+	data, err := uploadedFile(c)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,6 @@ package handlers
 import (
 	"cmp"
 	"errors"
-	"io"
-	"mime/multipart"
 	"net/http"
 	"path"
 	"strings"
@@ -69,15 +67,6 @@ func typedDataflow(c echo.Context) (flow pipeline.Dataflow, err error) {
 		}
 	}
 	return flow.With(uploads)
-}
-
-func readUpload(header *multipart.FileHeader) ([]byte, error) {
-	file, err := header.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(file)
 }
 
 // typedPipeline is the editor's form, with the pipeline that it edits, if any.

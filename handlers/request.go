@@ -2,6 +2,8 @@ package handlers
 
 import (
 	"errors"
+	"io"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -40,6 +42,24 @@ func values(c echo.Context, name string) []string { return c.Request().Form[name
 func numberValue(c echo.Context, name string) int {
 	n, _ := strconv.Atoi(strings.TrimSpace(c.FormValue(name)))
 	return n
+}
+
+// uploadedFile reads the form's field "file".
+func uploadedFile(c echo.Context) ([]byte, error) {
+	header, err := c.FormFile("file")
+	if err != nil {
+		return nil, rules.InvalidField("file", "Choose a file.")
+	}
+	return readUpload(header)
+}
+
+func readUpload(header *multipart.FileHeader) ([]byte, error) {
+	file, err := header.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
 }
 
 // commaList splits what was typed with commas between.

@@ -87,12 +87,11 @@ func (c *Contracts) Get(ctx context.Context, caller rules.Caller, id string) (ru
 // Version is Get with one version of the contract; 0 is the current one.
 func (c *Contracts) Version(ctx context.Context, caller rules.Caller, id string, number int) (rules.Document, rules.Version, error) {
 	d, err := c.Get(ctx, caller, id)
-	if err != nil || number == 0 || number == d.Current.Number {
+	if err != nil {
 		return d, d.Current, err
 	}
-	versions, err := c.state.Versions(ctx, d.ID)
-	version, missing := versionNumbered(versions, number)
-	return d, version, cmp.Or(err, missing)
+	version, err := c.reviews.version(ctx, d, number)
+	return d, version, err
 }
 
 // Standings is the ledger of a version of a contract that the caller has been given.

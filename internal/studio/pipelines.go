@@ -27,14 +27,10 @@ func (p *Pipelines) Version(ctx context.Context, caller rules.Caller, id string,
 	if err == nil && d.Kind != rules.KindPipeline {
 		err = rules.Errorf(rules.ErrNotFound, "There is no such pipeline.")
 	}
-	if err != nil || number == 0 || number == d.Current.Number {
-		return d, d.Current, err
-	}
-	versions, err := p.reviews.state.Versions(ctx, id)
 	if err != nil {
 		return d, d.Current, err
 	}
-	version, err := versionNumbered(versions, number)
+	version, err := p.reviews.version(ctx, d, number)
 	return d, version, err
 }
 

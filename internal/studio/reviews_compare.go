@@ -70,6 +70,18 @@ func (r *Reviews) withVersions(ctx context.Context, caller rules.Caller, id stri
 	return d, versions, err
 }
 
+// version returns a version of a document that the caller has been given. Number 0 is the current one.
+func (r *Reviews) version(ctx context.Context, d rules.Document, number int) (rules.Version, error) {
+	if number == 0 || number == d.Current.Number {
+		return d.Current, nil
+	}
+	versions, err := r.state.Versions(ctx, d.ID)
+	if err != nil {
+		return rules.Version{}, err
+	}
+	return versionNumbered(versions, number)
+}
+
 func versionNumbered(versions []rules.Version, number int) (rules.Version, error) {
 	if i := slices.IndexFunc(versions, func(v rules.Version) bool { return v.Number == number }); i >= 0 {
 		return versions[i], nil

@@ -62,12 +62,9 @@ func (s *Schemas) Version(ctx context.Context, caller rules.Caller, id string, n
 	d, err := s.Get(ctx, caller, id)
 	if err != nil || number == 0 {
 		return d, d.InForceOrCurrent(), err
-	} else if number == d.Current.Number {
-		return d, d.Current, nil
 	}
-	versions, err := s.state.Versions(ctx, d.ID)
-	version, missing := versionNumbered(versions, number)
-	return d, version, cmp.Or(err, missing)
+	version, err := s.reviews.version(ctx, d, number)
+	return d, version, err
 }
 
 // Save stores a table's YAML as a new version of the target or, when that is zero, as a new schema.
