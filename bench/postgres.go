@@ -30,12 +30,12 @@ func (s *stage) postgres() []contender {
 	}
 	config, _ := pgx.ParseConfig(address) // It has just been connected to.
 	source := fmt.Sprintf("type: postgres\nname: bench\nconnection: {host: %s, port: %d, database: postgres, user: %s, password: %q}\n", config.Host, config.Port, config.User, config.Password)
-	byHand := s.baseline(s.embedded("postgres.sql"), address)
+	byHand := s.baseline(s.embedded("lineitem/postgres.sql"), address)
 	byHand.read = func(output []byte) (counts, error) { return readBaseline(output, nil) }
 	return []contender{
-		s.ours(s.embedded("rules.yml"), []string{"lineitem", "orders"}, "--source", address),
+		s.ours(s.embedded("lineitem/rules.yml"), []string{"lineitem", "orders"}, "--source", address),
 		byHand,
-		s.soda(strings.ReplaceAll(s.embedded("soda.yml"), "bench/main/", "bench/postgres/public/"), source),
+		s.soda(strings.ReplaceAll(s.embedded("lineitem/soda.yml"), "bench/main/", "bench/postgres/public/"), source),
 	}
 }
 
@@ -45,7 +45,7 @@ func (s *stage) loadPostgres(address string) error {
 		return err
 	}
 	defer conn.Close(s.ctx)
-	if _, err := conn.Exec(s.ctx, "BEGIN;"+s.embedded("postgres-tables.sql")); err != nil {
+	if _, err := conn.Exec(s.ctx, "BEGIN;"+s.embedded("lineitem/postgres-tables.sql")); err != nil {
 		return err
 	}
 	for _, table := range []string{"lineitem", "orders"} {

@@ -13,8 +13,8 @@ import (
 
 const sodaVersion = "4.28.0"
 
-//go:embed lineitem
-var lineitemFiles embed.FS
+//go:embed lineitem events
+var workloadFiles embed.FS
 
 func (b *bench) installTools(ctx context.Context) error {
 	s := &stage{bench: b, ctx: ctx, err: os.MkdirAll(b.Dir, 0o755)}
@@ -66,7 +66,7 @@ func (s *stage) write(name, content string) string {
 }
 
 func (s *stage) embedded(name string) string {
-	content, err := lineitemFiles.ReadFile("lineitem/" + name)
+	content, err := workloadFiles.ReadFile(name)
 	if s.err == nil {
 		s.err = err
 	}

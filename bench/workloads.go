@@ -21,6 +21,7 @@ var workloads = []workload{
 	{"large", "20 rules, 60 million rows of Parquet", func(s *stage) []contender {
 		return s.lineitem(s.data("large", s.tpch(10), "lineitem.parquet", "orders.parquet"))
 	}},
+	{"events", "15 rules, 5 million rows with text keys", (*stage).events},
 	{"wide", "500 rules, 200 columns, 1 million rows", (*stage).wide},
 	{"csv", "20 rules, 1 GB of CSV", func(s *stage) []contender {
 		return s.lineitem(s.data("csv", s.tpch(1.3)+"COPY (FROM 'lineitem.parquet') TO 'lineitem.csv'", "lineitem.csv", "orders.parquet"))
@@ -44,7 +45,7 @@ const (
 )
 
 func (s *stage) tpch(scale float64) string {
-	return fmt.Sprintf("SET VARIABLE scale = %g;\n%s", scale, s.embedded("make-data.sql"))
+	return fmt.Sprintf("SET VARIABLE scale = %g;\n%s", scale, s.embedded("lineitem/make-data.sql"))
 }
 
 func (s *stage) sixMillion() []string {
@@ -54,20 +55,29 @@ func (s *stage) sixMillion() []string {
 func (s *stage) lineitem(files []string) []contender {
 	counts := fmt.Sprintf("SELECT count(*), count_if(%s), count_if(%s), count_if(%s) FROM flags", everyFlag, anyError, anyWarning)
 	return []contender{
-		s.ours(s.embedded("rules.yml"), files),
-		s.baseline(views(files) + s.embedded("flags.sql") + counts),
-		s.sodaOnFiles(s.embedded("soda.yml"), files),
+		s.ours(s.embedded("lineitem/rules.yml"), files),
+		s.baseline(views(files) + s.embedded("lineitem/flags.sql") + counts),
+		s.sodaOnFiles(s.embedded("lineitem/soda.yml"), files),
+	}
+}
+
+func (s *stage) events() []contender {
+	files := s.data("events", s.embedded("events/make-data.sql"), "events.parquet", "users.parquet")
+	return []contender{
+		s.ours(s.embedded("events/rules.yml"), files),
+		s.baseline(views(files) + s.embedded("events/counts.sql")),
+		s.sodaOnFiles(s.embedded("events/soda.yml"), files),
 	}
 }
 
 // quarantine leaves out Soda Core, which does not write failing rows.
 func (s *stage) quarantine() []contender {
 	files := s.sixMillion()
-	writing := s.ours(s.embedded("rules.yml"), files, "--quarantine", "ours.jsonl")
+	writing := s.ours(s.embedded("lineitem/rules.yml"), files, "--quarantine", "ours.jsonl")
 	writing.read = withLinesOf(filepath.Join(s.dir, "ours.jsonl"), readOurs)
-	counting := s.ours(s.embedded("rules.yml"), files)
+	counting := s.ours(s.embedded("lineitem/rules.yml"), files)
 	counting.name += ", counting only"
-	byHand := s.baseline(fmt.Sprintf("%sCOPY (%s FROM flags WHERE %s OR %s) TO 'baseline.jsonl'", views(files), s.embedded("flags.sql"), anyError, anyWarning))
+	byHand := s.baseline(fmt.Sprintf("%sCOPY (%s FROM flags WHERE %s OR %s) TO 'baseline.jsonl'", views(files), s.embedded("lineitem/flags.sql"), anyError, anyWarning))
 	byHand.read = withLinesOf(filepath.Join(s.dir, "baseline.jsonl"), func([]byte) (counts, error) { return counts{}, nil })
 	return []contender{writing, counting, byHand}
 }
