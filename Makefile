@@ -2,7 +2,7 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 TESTFLAGS ?=
 BENCHFLAGS ?=
 
-.PHONY: help build run test lint generate verify bench app
+.PHONY: help build run test lint generate verify bench app dist
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
@@ -16,6 +16,15 @@ run: build ## Start the demo
 app: ## Write the source of the Databricks App to dist/app
 	rm -rf dist/app
 	go run ./deploy dist/app
+	cp LICENSE NOTICE THIRD_PARTY_NOTICES.txt dist/app
+
+dist: ## Write a release archive for this platform, and its checksum, to dist
+	rm -rf dist/dqstudio*
+	go build -trimpath -ldflags='-s -w' -o dist/dqstudio/ ./cmd/dqstudio
+	cp -R README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE THIRD_PARTY_NOTICES.txt docs dist/dqstudio
+	cd dist && name=dqstudio-$$(dqstudio/dqstudio --version | cut -d' ' -f2)-$$(go env GOOS)-$$(go env GOARCH) && \
+		mv dqstudio $$name && tar -czf $$name.tar.gz $$name && rm -r $$name && \
+		$$(command -v sha256sum || echo shasum -a 256) $$name.tar.gz | tee $$name.tar.gz.sha256
 
 test: ## Run the tests. Those that need Postgres, Chromium or Spark are skipped without them
 	go test -count=1 -timeout 20m $(TESTFLAGS) ./...

@@ -13,15 +13,13 @@ import (
 	"dqstudio/rules/contract/formats"
 )
 
-type contractCommands struct {
-	Contract struct {
-		Validate contractValidateCommand `cmd:"" help:"Check contract files, and a kit.yml, without reading any table."`
-		Test     contractTestCommand     `cmd:"" help:"Run a contract on its tables."`
-		Rules    contractRulesCommand    `cmd:"" help:"Print a contract as a DQX checks file."`
-		Export   contractExportCommand   `cmd:"" help:"Print a contract in another format."`
-		Diff     contractDiffCommand     `cmd:"" help:"Classify the changes between two versions. Status 1 if any is breaking."`
-		Push     contractPushCommand     `cmd:"" help:"Submit new versions to a studio, as from a producer's CI."`
-	} `cmd:"" help:"Work with data contracts: ObservaKit, ODCS and dbt."`
+type contractCommand struct {
+	Validate contractValidateCommand `cmd:"" help:"Check contract files, and a kit.yml, without reading any table."`
+	Test     contractTestCommand     `cmd:"" help:"Run a contract on its tables."`
+	Rules    contractRulesCommand    `cmd:"" help:"Print a contract as a DQX checks file."`
+	Export   contractExportCommand   `cmd:"" help:"Print a contract in another format."`
+	Diff     contractDiffCommand     `cmd:"" help:"Classify the changes between two versions. Status 1 if any is breaking."`
+	Push     contractPushCommand     `cmd:"" help:"Submit new versions to a studio, as from a producer's CI."`
 }
 
 // dbtFlags are the options of DataHub's dbt source.

@@ -28,12 +28,15 @@ type console struct{ out, err io.Writer }
 
 // commands lists the subcommands. Each has a method Run(context.Context, console) error.
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Start the web app and its API."`
-	Token tokenCommand `cmd:"" help:"Manage API tokens."`
-	State stateCommand `cmd:"" help:"Move the studio's own data."`
-	Check checkCommand `cmd:"" help:"Run a DQX checks file on a table."`
-	suggestionCommands
-	contractCommands
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Serve    serveCommand    `cmd:"" help:"Start the web app and its API."`
+	Token    tokenCommand    `cmd:"" help:"Manage API tokens."`
+	State    stateCommand    `cmd:"" help:"Back up and move the studio's own data."`
+	Check    checkCommand    `cmd:"" help:"Run a DQX checks file on a table."`
+	Profile  profileCommand  `cmd:"" help:"Print the statistics of a table's columns."`
+	Suggest  suggestCommand  `cmd:"" help:"Print a DQX checks file, from a table's profile or from a description."`
+	Contract contractCommand `cmd:"" help:"Validate, run, compare and convert data contracts."`
 	Schema   schemaCommand   `cmd:"" help:"Print SQL, a dictionary and rules from table schemas."`
 	Pipeline pipelineCommand `cmd:"" help:"Check, lower and migrate Lakeflow pipeline specs."`
 }
@@ -50,7 +53,7 @@ func run(ctx context.Context, args []string, terminal console) int {
 	parser := kong.Must(&commands{},
 		kong.Name("dqstudio"),
 		kong.Description("Write, try, review and export data-quality rules."),
-		kong.Vars{"defaultState": defaultState},
+		kong.Vars{"defaultState": defaultState, "version": describeVersion()},
 		kong.Writers(terminal.out, terminal.err),
 		kong.Exit(func(int) { helped = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),

@@ -20,11 +20,6 @@ import (
 	"dqstudio/rules/profile"
 )
 
-type suggestionCommands struct {
-	Profile profileCommand `cmd:"" help:"Print the statistics of a table's columns."`
-	Suggest suggestCommand `cmd:"" help:"Print a DQX checks file, from a table's profile or from a description."`
-}
-
 type suggestCommand struct {
 	Tables      tableFlags   `embed:""`
 	Part        profileFlags `embed:""`

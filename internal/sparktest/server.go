@@ -21,7 +21,7 @@ import (
 //go:embed supervise.py
 var supervisor string
 
-var errNotInstalled = errors.New("DQ_SPARK_PYTHON names no Python with pyspark and Delta: see docs/development.md")
+var errNotInstalled = errors.New("DQ_SPARK_PYTHON names no Python with pyspark and Delta: see CONTRIBUTING.md")
 
 // membership is held until the test binary ends, which tells the supervisor that it is done.
 var membership *flock.Flock
