@@ -166,3 +166,18 @@ func TestTheCacheIsBounded(t *testing.T) {
 		t.Errorf("%d bytes; kept the entry in use: %v; kept an idle one: %v", c.bytes, used, idle)
 	}
 }
+
+func TestThousandsOfValuesAreEachTestedOnce(t *testing.T) {
+	r := duckRig(t)
+	// The limit on 400,000 rows is 2,000 values. The last of each column's is the bad one.
+	r.create("codes", `SELECT CASE WHEN n > 399997 THEN '?' ELSE 'c' || n % 1999 END AS within, CASE WHEN n > 399997 THEN '?' ELSE 'c' || n % 2000 END AS beyond,
+		'?' || n % 1500 AS bad FROM generate_series(1, 400000) s(n)`)
+	request := r.request("codes", rule("regex_match", "column: within, regex: ^c")+rule("regex_match", "column: beyond, regex: ^c")+rule("regex_match", "column: bad, regex: ^c"))
+	request.Examples = 0
+	if got := r.run(request).Checks; got[0].FailedRows != 3 || got[1].FailedRows != 3 || got[2].FailedRows != 400000 {
+		t.Errorf("got %+v", got)
+	}
+	if !r.engine.ran(`"within" IN ('?')`) || r.engine.ran(`"beyond" IN (`) {
+		t.Error("only the column within the limit should be judged by its failing values")
+	}
+}

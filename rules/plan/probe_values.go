@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,8 +10,10 @@ import (
 )
 
 const (
-	// fewValues is the most different values that a column may have for each to be tested once.
+	// fewValues is the most texts that a statement spells out.
 	fewValues = 1000
+	// A columnar table's values are each tested once if it has up to manyValues, and rowsPerValue for each.
+	manyValues, rowsPerValue = 50_000, 200
 	// firstRows is how many rows are looked at where another pass over the table would cost too much.
 	firstRows = 10_000
 	// rowsPerColumn is what a table needs for a probe to pay, since a statement costs more on a wide one.
@@ -59,19 +60,21 @@ func (b *builder) isCostly(e sqlexpr.Expr) bool {
 
 // probeValues runs a test of one column once for each of its values, if it has few.
 func (b *builder) probeValues(column, fails sqlexpr.Expr) (sqlexpr.Expr, bool) {
-	if rows := b.judged().Rows; rows != rules.UnknownCount && rows <= max(firstRows, rowsPerColumn*int64(len(b.table.Columns))) {
+	size := b.judged().Rows
+	if size != rules.UnknownCount && size <= max(firstRows, rowsPerColumn*int64(len(b.table.Columns))) {
 		return nil, false
 	}
 	name, from := b.sql(column), b.judged().Relation
 	if !b.dialect().columnar {
-		from = fmt.Sprintf("(SELECT %s FROM %s %s LIMIT %d)", name, from, rowAlias, firstRows)
+		rows, few := b.ask(2, fewValues, "SELECT %s, CASE WHEN %s THEN 1 ELSE 0 END FROM (SELECT DISTINCT %[1]s FROM (SELECT %[1]s FROM %[3]s %[4]s LIMIT %[5]d) %[4]s) %[4]s",
+			name, b.sql(fails), from, rowAlias, firstRows)
+		return sqlexpr.Build("CASE WHEN $1 THEN false ELSE $2 END", oneOf(column, rows, 0), fails), few
 	}
-	rows, few := b.ask(2, fewValues, "SELECT %s, CASE WHEN %s THEN 1 ELSE 0 END FROM (SELECT DISTINCT %[1]s FROM %[3]s %[4]s LIMIT %[5]d) %[4]s",
-		name, b.sql(fails), from, rowAlias, fewValues+1)
-	if b.dialect().columnar {
-		return oneOf(column, rows, 1), few
-	}
-	return sqlexpr.Build("CASE WHEN $1 THEN false ELSE $2 END", oneOf(column, rows, 0), fails), few
+	// Past the limit every value is returned untested, which overflows the answer.
+	limit := min(max(size/rowsPerValue, fewValues), manyValues)
+	rows, few := b.ask(2, fewValues, "SELECT %s, 1 FROM (SELECT %[1]s, count(*) OVER () AS dq_values FROM (SELECT DISTINCT %[1]s FROM %[3]s %[4]s LIMIT %[5]d) %[4]s) %[4]s "+
+		"WHERE CASE WHEN dq_values > %[6]d THEN true ELSE %[2]s END", name, b.sql(fails), from, rowAlias, limit+1, limit)
+	return oneOf(column, rows, 1), few
 }
 
 // oneOf is the condition that a column has one of the values that a probe gave a verdict.
