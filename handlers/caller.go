@@ -39,16 +39,16 @@ func (s *Server) authorize(next echo.HandlerFunc) echo.HandlerFunc {
 			return err
 		}
 		c.SetRequest(c.Request().WithContext(context.WithValue(c.Request().Context(), callerKey{}, caller)))
+		if err := s.requests.take(caller.Email); err != nil {
+			return err
+		}
 		switch {
 		case !stated:
 			return rules.Errorf(rules.ErrNotFound, "There is nothing at this address.")
 		case need != signedIn && !caller.CanSomewhere(need):
 			return caller.Require(need, rules.Scope{})
 		}
-		if err := parseForm(c); err != nil {
-			return err
-		}
-		return next(c)
+		return withForm(c, next)
 	}
 }
 

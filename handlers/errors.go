@@ -57,6 +57,7 @@ var statuses = []struct {
 	{rules.ErrConflict, http.StatusConflict, "That has changed"},
 	{rules.ErrTooLarge, http.StatusRequestEntityTooLarge, "Too large"},
 	{rules.ErrInvalid, http.StatusUnprocessableEntity, "That cannot be done"},
+	{rules.ErrUnavailable, http.StatusServiceUnavailable, "Not available"},
 	{rules.ErrBusy, http.StatusTooManyRequests, "The studio is busy"},
 }
 
@@ -64,6 +65,10 @@ var statuses = []struct {
 func (s *Server) problemOf(ctx context.Context, err error) *ProblemDetails {
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return newProblem(http.StatusRequestEntityTooLarge, fmt.Sprintf("This request may hold at most %d MiB.", tooLarge.Limit>>20))
+	} else if errors.Is(err, errSlowBody) {
+		return newProblem(http.StatusRequestTimeout, "The request arrived too slowly, so it was given up. Check the connection, and try again.")
+	} else if rules.IsDiskFull(err) {
+		err = rules.ErrDiskFull
 	}
 	for _, known := range statuses {
 		if !errors.Is(err, known.kind) {
@@ -91,12 +96,12 @@ func (s *Server) handleError(err error, c echo.Context) {
 	if c.Response().Committed {
 		return
 	}
-	if err := s.sendProblem(c, problem, err); err != nil {
+	if err := s.sendProblem(c, problem); err != nil {
 		slog.Debug("an error could not be sent", "error", err)
 	}
 }
 
-func (s *Server) sendProblem(c echo.Context, problem *ProblemDetails, cause error) error {
+func (s *Server) sendProblem(c echo.Context, problem *ProblemDetails) error {
 	status := problem.Status
 	switch {
 	case isAPI(c):
@@ -114,19 +119,36 @@ func (s *Server) sendProblem(c echo.Context, problem *ProblemDetails, cause erro
 	case status == http.StatusUnauthorized && s.needs[c.Request().Method+" "+c.Path()] != anyone && c.Request().Method == http.MethodGet:
 		return c.Redirect(http.StatusSeeOther, views.WithQuery(signInPath, "next", c.Request().URL.RequestURI()))
 	default:
-		title := "Something went wrong"
-		for _, known := range statuses {
-			if errors.Is(cause, known.kind) {
-				title = known.title
-			}
-		}
-		return s.renderStatus(c, status, views.Failure(title, problem.Detail))
+		return s.renderProblem(c, problem)
 	}
 	body, err := json.Marshal(problem)
 	if err != nil {
 		return err
 	}
 	return c.Blob(status, problemJSON, body)
+}
+
+func (s *Server) renderProblem(c echo.Context, problem *ProblemDetails) error {
+	title := "Something went wrong"
+	for _, known := range statuses {
+		if known.status == problem.Status {
+			title = known.title
+		}
+	}
+	page := views.Failure(title, problem.Detail)
+	if problem.Status != http.StatusServiceUnavailable {
+		return s.renderStatus(c, problem.Status, page)
+	} else if c.Request().Method == http.MethodGet {
+		return s.renderStarting(c, title, problem.Detail+" The page reloads by itself.")
+	}
+	return s.renderBare(c, problem.Status, page) // a page with its frame would ask the store, and wait again
+}
+
+// adviseRetry says when to come back, in every answer that asks for that.
+func adviseRetry(response *echo.Response) {
+	if response.Status == http.StatusTooManyRequests || response.Status == http.StatusServiceUnavailable {
+		response.Header().Set(echo.HeaderRetryAfter, "5")
+	}
 }
 
 // aboutData returns the text of an error that belongs in a part of a page, such as a table that has

@@ -10,13 +10,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"dqstudio/internal/studio"
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
 )
-
-// maxRequestBytes bounds every request but an upload. It leaves room for a form around a checks file.
-const maxRequestBytes = 32 << 20
 
 var securityHeaders = map[string]string{
 	"Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -37,6 +33,10 @@ func (s *Server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		for name, value := range securityHeaders {
 			c.Response().Header().Set(name, value)
 		}
+		c.Response().Before(func() { adviseRetry(c.Response()) })
+		if err := boundBody(c); err != nil {
+			return err
+		}
 		if s.Platform != nil {
 			// Only the platform's proxy can reach the port, and it says which name the browser used.
 			request.Host = cmp.Or(request.Header.Get("X-Forwarded-Host"), request.Host)
@@ -46,14 +46,6 @@ func (s *Server) guard(next echo.HandlerFunc) echo.HandlerFunc {
 		if crossOrigin.Check(request) != nil {
 			return rules.Errorf(rules.ErrForbidden, "This request came from another site, so it was refused.")
 		}
-		limit := int64(maxRequestBytes)
-		if c.Path() == uploadPath || takesManifest(c.Path()) {
-			limit += studio.MaxUploadBytes
-		}
-		if request.ContentLength > limit {
-			return &http.MaxBytesError{Limit: limit}
-		}
-		request.Body = http.MaxBytesReader(c.Response(), request.Body, limit)
 		if s.Platform != nil {
 			return s.behindPlatform(c, next)
 		}

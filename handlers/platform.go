@@ -46,7 +46,6 @@ func (s *Server) behindPlatform(c echo.Context, next echo.HandlerFunc) error {
 
 func (s *Server) renderStarting(c echo.Context, title, message string) error {
 	c.Response().Header().Set("Refresh", "5")
-	c.Response().Header().Set(echo.HeaderRetryAfter, "5")
 	return s.renderBare(c, http.StatusServiceUnavailable, views.Starting(title, message))
 }
 

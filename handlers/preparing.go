@@ -17,7 +17,7 @@ func Preparing(platform *studio.Platform, trouble func() error) http.Handler {
 	s.echo.HTTPErrorHandler = func(err error, c echo.Context) {
 		problem := s.problemOf(c.Request().Context(), err)
 		if isAPI(c) || isHtmx(c) {
-			_ = s.sendProblem(c, problem, err) // nobody is left to tell
+			_ = s.sendProblem(c, problem) // nobody is left to tell
 		} else {
 			_ = s.renderBare(c, problem.Status, views.Failure(problem.Title, problem.Detail))
 		}
@@ -33,8 +33,7 @@ func (s *Server) showPreparing(c echo.Context, trouble error) error {
 	const title = "The studio is starting"
 	ctx := c.Request().Context()
 	if isAPI(c) || isHtmx(c) {
-		c.Response().Header().Set(echo.HeaderRetryAfter, "5")
-		return s.sendProblem(c, newProblem(http.StatusServiceUnavailable, title+". Try again shortly."), nil)
+		return s.sendProblem(c, newProblem(http.StatusServiceUnavailable, title+". Try again shortly."))
 	} else if trouble == nil {
 		return s.renderStarting(c, title, "It is opening its tables, which waits for the SQL warehouse. The page reloads by itself.")
 	}

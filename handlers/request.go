@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"errors"
 	"io"
 	"mime/multipart"
 	"net/http"
@@ -22,18 +21,6 @@ const pageLength = 50
 func isAPI(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, "/api/") }
 
 func isHtmx(c echo.Context) bool { return c.Request().Header.Get("HX-Request") == "true" }
-
-// parseForm reports a form that cannot be read, which would otherwise look like an empty one.
-func parseForm(c echo.Context) error {
-	if isAPI(c) {
-		return nil
-	}
-	err := c.Request().ParseForm()
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); err != nil && !tooLarge {
-		return rules.Errorf(rules.ErrInvalid, "The request cannot be read: %v.", err)
-	}
-	return err
-}
 
 // values returns every value of a field of the query or the form.
 func values(c echo.Context, name string) []string { return c.Request().Form[name] }

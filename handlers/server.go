@@ -24,6 +24,8 @@ type Config struct {
 	OIDC *auth.OIDC
 	// Personas turns on the demo, in which a browser is whichever of them it picks.
 	Personas []rules.Person
+	// RateLimit is how many requests a caller may make in a minute; 0 is any number.
+	RateLimit int
 }
 
 // Server is the studio's http.Handler.
@@ -33,17 +35,21 @@ type Server struct {
 	echo   *echo.Echo
 	// needs holds each route's permission, by "METHOD pattern". A route that is not here is refused.
 	needs map[string]rules.Permission
+	// requests is counted by caller, and failures by address.
+	requests, failures *rateLimit
 }
 
 // New returns a server with every route in place.
 func New(config Config) *Server {
 	s := &Server{Studio: config.Studio, config: config, echo: echo.New(), needs: map[string]rules.Permission{}}
 	s.echo.HTTPErrorHandler = s.handleError
+	s.setRateLimits(config.RateLimit)
 	s.echo.Use(
 		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicAsError}),
 		s.guard,
 		middleware.GzipWithConfig(middleware.GzipConfig{Level: 1, MinLength: 1400}),
+		s.limitFailures,
 		s.authorize,
 	)
 	s.addPages()

@@ -60,6 +60,8 @@ type Message struct {
 	Raised, Resolved []Finding `json:",omitempty"`
 	// StillOpen counts the suite's incidents that remain, of those that the channel hears of.
 	StillOpen int `json:",omitempty"`
+	// Acknowledged tells a pager that someone has taken on each of them.
+	Acknowledged bool `json:",omitempty"`
 }
 
 // RunMessage words what a run changed. Without an ID, the run stands for a retirement or a false alarm.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"slices"
 	"strconv"
 
@@ -18,8 +19,25 @@ type Copied struct {
 }
 
 // CopyTo adds every row of the store to another, and reports each table as it is done. It can be
-// repeated after a failure. Nothing should be writing to the store meanwhile.
+// repeated after a failure. SQLite and Postgres are copied as they were at one moment. Delta has no
+// such moment, so nothing should be writing to a state that is kept there.
 func (s *Store) CopyTo(ctx context.Context, to *Store, report func(Copied)) error {
+	state, results := s.State.db, s.Results.db
+	if state.transactions {
+		snapshot, err := state.pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+		if err != nil {
+			return err
+		}
+		defer func() { _ = snapshot.Rollback() }()
+		// Results kept elsewhere are read later, and a run that has ended had stored them before.
+		if state.session = snapshot; results.pool == state.pool {
+			results = state
+		}
+	}
+	return newStore(state, results).copyTables(ctx, to, report)
+}
+
+func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) error {
 	if err := s.mayCopyTo(ctx, to); err != nil {
 		return err
 	}
@@ -49,10 +67,10 @@ func (s *Store) CopyTo(ctx context.Context, to *Store, report func(Copied)) erro
 func (s *Store) mayCopyTo(ctx context.Context, to *Store) error {
 	const lastChanges = "SELECT changes FROM dq_quality_rules"
 	theirs, err := query(ctx, to.State.db, itself[string], lastChanges)
-	if err != nil || len(theirs) == 0 {
+	if err != nil {
 		return err
 	}
-	ours, err := query(ctx, s.State.db, itself[string], lastChanges)
+	ours, err := query(ctx, s.State.db, itself[string], lastChanges) // the first read also fixes the snapshot's moment
 	slices.Sort(ours)
 	if err == nil && slices.ContainsFunc(theirs, func(change string) bool { _, same := slices.BinarySearch(ours, change); return !same }) {
 		err = rules.Errorf(rules.ErrConflict, "the destination has rules that differ from the source's, so nothing was copied: copy to an empty folder or schema")

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -18,6 +19,8 @@ const (
 	// DefaultSchema holds the studio's tables, in Postgres and in Delta.
 	DefaultSchema = "dq_studio"
 	poolSize      = 10
+	// connectTimeout outlasts a serverless Postgres that is waking.
+	connectTimeout = 15 * time.Second
 )
 
 var postgresDialect = dialect{
@@ -44,6 +47,7 @@ func openPostgres(ctx context.Context, url string) (database, error) {
 
 func openSchema(ctx context.Context, config *pgx.ConnConfig, schema string, held holding, options ...stdlib.OptionOpenDB) (database, error) {
 	config.RuntimeParams["search_path"] = pgx.Identifier{schema}.Sanitize()
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	pool := stdlib.OpenDB(*config, options...)
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)

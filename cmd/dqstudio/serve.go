@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -31,6 +30,7 @@ type serveCommand struct {
 	ExportDir  string   `env:"DQX_EXPORT_DIR" placeholder:"DIR" help:"The folder within which export targets write files (default: exports, beside the uploads)."`
 	Demo       bool     `env:"DQX_DEMO" help:"Serve sample tables, rules and roles, which are forgotten at exit."`
 	PublicURL  *url.URL `name:"public-url" env:"DQX_PUBLIC_URL" placeholder:"URL" help:"The address that people use, if the studio is behind a proxy or has a host name."`
+	RateLimit  int      `env:"DQX_RATE_LIMIT" default:"30000" placeholder:"N" help:"How many requests one caller may make in a minute (default: ${default}). An address may fail to sign in a hundredth as often. 0 is no limit."`
 	AdminGroup string   `env:"DQX_ADMIN_GROUP" default:"admins" help:"The group whose members are always admins."`
 	Admin      string   `env:"DQX_ADMIN" default:"admin@localhost" help:"Whom the sign-in link that is printed at start is for."`
 	OIDC       struct {
@@ -41,8 +41,6 @@ type serveCommand struct {
 	} `embed:"" prefix:"oidc-"`
 	App appFlags `embed:"" group:"Inside a Databricks App"`
 }
-
-const stopWithin = 10 * time.Second
 
 func (s serveCommand) Run(ctx context.Context, terminal console) error {
 	if insideApp() {
@@ -83,7 +81,7 @@ func (s serveCommand) Run(ctx context.Context, terminal console) error {
 
 	hostname, _ := os.Hostname()
 	listenName, _, _ := net.SplitHostPort(s.Addr)
-	config := handlers.Config{Studio: app, PublicURL: s.PublicURL, Hosts: []string{listenName, hostname}}
+	config := handlers.Config{Studio: app, PublicURL: s.PublicURL, Hosts: []string{listenName, hostname}, RateLimit: s.RateLimit}
 	advice, err := s.setUpSignIn(ctx, &config, site)
 	if err != nil {
 		return err
@@ -159,27 +157,4 @@ func (s serveCommand) setUpSignIn(ctx context.Context, config *handlers.Config, 
 		return "", err
 	}
 	return fmt.Sprintf("Sign in as %s, once and within an hour: %s\n", s.Admin, site+handlers.LinkPath+secret), err
-}
-
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
-	if insideApp() {
-		// The platform's proxy may speak either, and neither over TLS.
-		server.Protocols = new(http.Protocols)
-		server.Protocols.SetHTTP1(true)
-		server.Protocols.SetUnencryptedHTTP2(true)
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		return server.Close()
-	}
-	return nil
 }

@@ -76,7 +76,7 @@ func (s serveCommand) runAsApp(ctx context.Context, terminal console) error {
 	}
 	defer closeApp()
 	public, _ := url.Parse(site) // without one, links are relative
-	handler.Store(new(http.Handler(handlers.New(handlers.Config{Studio: app, PublicURL: public}))))
+	handler.Store(new(http.Handler(handlers.New(handlers.Config{Studio: app, PublicURL: public, RateLimit: s.RateLimit}))))
 	fmt.Fprintln(terminal.out, "DQ Studio is at", site)
 	return <-served
 }

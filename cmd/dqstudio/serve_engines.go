@@ -21,10 +21,11 @@ import (
 
 // engineFlags say which tables the app serves.
 type engineFlags struct {
-	Tables       string        `env:"DQX_TABLES" placeholder:"DIR" help:"A folder of CSV, TSV, Parquet, JSON and Excel files, served as the catalog \"local\"."`
-	Source       []string      `env:"DQX_SOURCE" sep:" " placeholder:"NAME=URL" help:"A postgres:// database or a databricks:// catalog, served as the catalog NAME. Repeat it for more."`
-	Uploads      string        `env:"DQX_UPLOADS" placeholder:"DIR" help:"Where uploaded files are kept (default: beside a SQLite state, else ${defaultState}/uploads)."`
+	Tables string   `env:"DQX_TABLES" placeholder:"DIR" help:"A folder of CSV, TSV, Parquet, JSON and Excel files, served as the catalog \"local\"."`
+	Source []string `env:"DQX_SOURCE" sep:" " placeholder:"NAME=URL" help:"A postgres:// database or a databricks:// catalog, served as the catalog NAME. Repeat it for more."`
+	uploadFlags
 	QueryTimeout time.Duration `env:"DQX_QUERY_TIMEOUT" default:"10m" help:"How long one statement on a table may take."`
+	MemoryLimit  string        `env:"DQX_MEMORY_LIMIT" placeholder:"SIZE" help:"Memory for queries on files, past which work spills to disk (default 1536MiB)."`
 }
 
 type engines struct {
@@ -105,7 +106,7 @@ func (f engineFlags) addFiles(all *engines, state string) error {
 	if !readsFiles && f.Tables == "" {
 		return nil
 	}
-	all.uploadDir = cmp.Or(f.Uploads, filepath.Join(localFolder(state), "uploads"))
+	all.uploadDir = f.uploadDir(state)
 	if err := os.MkdirAll(all.uploadDir, 0o700); err != nil {
 		return fmt.Errorf("make the folder for uploads (choose another with --uploads): %w", err)
 	}
@@ -116,7 +117,7 @@ func (f engineFlags) addFiles(all *engines, state string) error {
 		}
 		folders[rules.DefaultCatalog] = f.Tables
 	}
-	engine, err := openFiles(fileConfig{Catalogs: folders, CacheDir: filepath.Join(all.uploadDir, ".cache"), QueryTimeout: f.QueryTimeout})
+	engine, err := openFiles(fileConfig{Catalogs: folders, CacheDir: filepath.Join(all.uploadDir, ".cache"), QueryTimeout: f.QueryTimeout, MemoryLimit: f.MemoryLimit})
 	if err == nil {
 		all.add(engine, slices.Collect(maps.Keys(folders))...)
 	}

@@ -13,6 +13,7 @@ import (
 	"dqstudio/internal/scheduler"
 	"dqstudio/internal/studio"
 	"dqstudio/internal/telemetry"
+	"dqstudio/internal/workspace"
 )
 
 type monitoringFlags struct {
@@ -27,6 +28,7 @@ func (f monitoringFlags) configureMonitoring(config *studio.Config, site string)
 		return errors.New("--idle-poll is at least 1s")
 	}
 	slog.SetDefault(telemetry.NewLogger(os.Stderr, f.LogFormat == "json", f.LogLevel))
+	workspace.QuietDriver()
 	config.Monitoring.Alerts = alert.Config{Site: site, PagerDutyURL: f.PagerDutyURL}
 	return nil
 }

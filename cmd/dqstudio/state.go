@@ -17,8 +17,10 @@ import (
 )
 
 type stateCommand struct {
-	Copy   stateCopyCommand   `cmd:"" help:"Copy all of a studio's state and results to another store."`
-	Import stateImportCommand `cmd:"" help:"Import the rules and role mappings of a DQX Studio."`
+	Backup  stateBackupCommand  `cmd:"" help:"Write the state and the uploads to a new folder, while the studio runs."`
+	Restore stateRestoreCommand `cmd:"" help:"Fill a new state from a backup."`
+	Copy    stateCopyCommand    `cmd:"" help:"Copy all of a studio's state and results to another store."`
+	Import  stateImportCommand  `cmd:"" help:"Import the rules and role mappings of a DQX Studio."`
 }
 
 type stateCopyCommand struct {
@@ -40,19 +42,8 @@ func (c stateCopyCommand) Run(ctx context.Context, terminal console) error {
 	if _, err := os.Stat(filepath.Join(c.From, store.SQLiteFile+"-wal")); err == nil {
 		fmt.Fprintln(terminal.err, "A studio seems to be using --from. If so, stop it and copy to an empty store: what it writes meanwhile may be missed.")
 	}
-	from, err := openState(ctx, c.From)
-	if err != nil {
-		return fmt.Errorf("--from: %w", err)
-	}
-	defer from.Close()
-	to, err := openState(ctx, c.To)
-	if err != nil {
-		return fmt.Errorf("--to: %w", err)
-	}
-	defer to.Close()
-	total := 0
-	err = from.CopyTo(ctx, to, func(copied store.Copied) {
-		if total += copied.Added; copied.Kept > 0 {
+	total, err := copyState(ctx, c.From, c.To, func(copied store.Copied) {
+		if copied.Kept > 0 {
 			fmt.Fprintf(terminal.out, "%s: %d copied; %d were there already, and are as they were\n", copied.Table, copied.Added, copied.Kept)
 		} else if copied.Added > 0 {
 			fmt.Fprintf(terminal.out, "%s: %d copied\n", copied.Table, copied.Added)
@@ -62,6 +53,25 @@ func (c stateCopyCommand) Run(ctx context.Context, terminal console) error {
 		fmt.Fprintf(terminal.out, "Copied %d rows. Uploaded files are not part of the state.\n", total)
 	}
 	return err
+}
+
+// copyState returns how many rows it has added.
+func copyState(ctx context.Context, source, destination string, report func(store.Copied)) (rows int, err error) {
+	from, err := openState(ctx, source)
+	if err != nil {
+		return 0, fmt.Errorf("the source: %w", err)
+	}
+	defer from.Close()
+	to, err := openState(ctx, destination)
+	if err != nil {
+		return 0, fmt.Errorf("the destination: %w", err)
+	}
+	defer to.Close()
+	err = from.CopyTo(ctx, to, func(copied store.Copied) {
+		rows += copied.Added
+		report(copied)
+	})
+	return rows, err
 }
 
 func samePlace(from, to string) bool {

@@ -107,10 +107,13 @@ func (l letter) discord() object {
 	return payload
 }
 
-// pagerDuty keeps one alert for each suite, which its Events API v2 resolves by the same key.
+// pagerDuty keeps one alert for each suite, which its Events API v2 acknowledges and resolves by the same key.
 func (l letter) pagerDuty(routingKey string) object {
 	event := object{"routing_key": routingKey, "dedup_key": fmt.Sprintf("dqstudio-%x", sha256.Sum256([]byte(cmp.Or(l.Suite.Key(), l.id))))}
-	if len(l.Raised) == 0 && len(l.Resolved) > 0 {
+	if l.Acknowledged {
+		event["event_action"] = "acknowledge"
+		return event
+	} else if len(l.Raised) == 0 && len(l.Resolved) > 0 {
 		event["event_action"] = "resolve"
 		return event
 	}

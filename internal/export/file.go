@@ -86,6 +86,8 @@ func (l localFile) replace(_ context.Context, content []byte) error {
 func fileFault(err error) error {
 	if err == nil {
 		return nil
+	} else if rules.IsDiskFull(err) {
+		return rules.Errorf(rules.ErrUnavailable, "The export folder's disk is full, so the file there is as it was. Export again once an admin has made room.")
 	}
 	return rules.Errorf(rules.ErrInvalid, "The export folder cannot be used: %v", err)
 }

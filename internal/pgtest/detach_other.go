@@ -8,5 +8,5 @@ import (
 )
 
 func detach(*exec.Cmd) error {
-	return fmt.Errorf("the test server needs a Unix shell: %w", errNotInstalled)
+	return fmt.Errorf("the test server needs a Unix shell: %w", ErrNotInstalled)
 }

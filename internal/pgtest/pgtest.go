@@ -25,12 +25,7 @@ var (
 func URL(t testing.TB) string {
 	t.Helper()
 	server, err := sharedServer()
-	if errors.Is(err, errNotInstalled) && os.Getenv("DQ_REQUIRE_RIGS") != "1" {
-		t.Skip("skipped:", err)
-	}
-	if err != nil {
-		t.Fatal("starting Postgres:", err)
-	}
+	needStarted(t, err)
 	name := fmt.Sprintf("test_%d", databases.Add(1))
 	if err := server.execute("CREATE DATABASE " + name + " STRATEGY file_copy"); err != nil {
 		t.Fatal(err)
@@ -41,6 +36,24 @@ func URL(t testing.TB) string {
 		}
 	})
 	return server.URL(name)
+}
+
+// Own returns a server that the test may halt, which stops when the test ends.
+func Own(t testing.TB) *Server {
+	t.Helper()
+	server, err := Start("synchronous_commit=on")
+	needStarted(t, err)
+	t.Cleanup(server.Stop)
+	return server
+}
+
+func needStarted(t testing.TB, err error) {
+	t.Helper()
+	if errors.Is(err, ErrNotInstalled) && os.Getenv("DQ_REQUIRE_RIGS") != "1" {
+		t.Skip("skipped:", err)
+	} else if err != nil {
+		t.Fatal("starting Postgres:", err)
+	}
 }
 
 func start() (*Server, error) {

@@ -16,10 +16,11 @@ import (
 
 const superuser = "postgres"
 
-var errNotInstalled = errors.New("no initdb on PATH or under /usr/lib/postgresql")
+// ErrNotInstalled is what Start returns on a machine without Postgres.
+var ErrNotInstalled = errors.New("no initdb on PATH or under /usr/lib/postgresql")
 
 // supervisor makes a cluster and runs it until its standard input closes, which also happens when
-// the process that started it is killed.
+// the process that started it is killed. Each line of that input is an order to pg_ctl.
 const supervisor = `
 trap '' INT HUP PIPE
 dir=$(mktemp -d /tmp/pgtest.XXXXXX) || exit 1
@@ -27,9 +28,12 @@ trap '"$BIN/pg_ctl" -D "$dir/data" -m immediate stop >/dev/null 2>&1; rm -rf "$d
 trap exit TERM
 echo "$PASSWORD" >"$dir/password"
 "$BIN/initdb" -D "$dir/data" -U "$SUPERUSER" --pwfile "$dir/password" -A password -E UTF8 --no-locale --no-sync >&2 || exit 1
-"$BIN/pg_ctl" -D "$dir/data" -l "$dir/log" -w -o "$OPTIONS" start >&2 || { cat "$dir/log" >&2; exit 1; }
-echo ready
-read -r _
+order=start
+while :; do
+	"$BIN/pg_ctl" -D "$dir/data" -l "$dir/log" -w -o "$OPTIONS" $order >&2 </dev/null || { cat "$dir/log" >&2; exit 1; }
+	echo ready
+	read -r order || exit
+done
 `
 
 // Server is a throwaway Postgres on the loopback interface.
@@ -37,7 +41,9 @@ type Server struct {
 	port     int
 	password string
 	process  *exec.Cmd
-	lifeline io.Closer
+	lifeline io.WriteCloser
+	output   *bufio.Reader
+	log      bytes.Buffer
 }
 
 // Start runs a new server with extra settings, each written as name=value.
@@ -66,8 +72,7 @@ func Start(settings ...string) (*Server, error) {
 }
 
 func (s *Server) run() (err error) {
-	var log bytes.Buffer
-	s.process.Stderr = &log
+	s.process.Stderr = &s.log
 	if s.lifeline, err = s.process.StdinPipe(); err != nil {
 		return err
 	}
@@ -78,11 +83,30 @@ func (s *Server) run() (err error) {
 	if err := s.process.Start(); err != nil {
 		return err
 	}
-	if line, _ := bufio.NewReader(output).ReadString('\n'); line != "ready\n" {
+	s.output = bufio.NewReader(output)
+	return s.awaitReady()
+}
+
+func (s *Server) awaitReady() error {
+	if line, _ := s.output.ReadString('\n'); line != "ready\n" {
 		err := s.process.Wait()
-		return fmt.Errorf("%w: %s", err, &log)
+		return fmt.Errorf("%w: %s", err, &s.log)
 	}
 	return nil
+}
+
+// Halt shuts the server down and keeps its files. In the mode "fast" it takes leave of its clients,
+// and "immediate" is a crash.
+func (s *Server) Halt(mode string) error { return s.order("stop -m " + mode) }
+
+// Resume starts a halted server again, on the same port.
+func (s *Server) Resume() error { return s.order("start") }
+
+func (s *Server) order(arguments string) error {
+	if _, err := fmt.Fprintln(s.lifeline, arguments); err != nil {
+		return err
+	}
+	return s.awaitReady()
 }
 
 // Stop ends the server and removes its files.
@@ -98,7 +122,7 @@ func findBinaries() (string, error) {
 	}
 	found, _ := filepath.Glob("/usr/lib/postgresql/[1-9][0-9]/bin/initdb")
 	if len(found) == 0 {
-		return "", errNotInstalled
+		return "", ErrNotInstalled
 	}
 	return filepath.Dir(found[len(found)-1]), nil
 }

@@ -19,6 +19,8 @@ const (
 	// glance is how often a waiting loop reads the wall clock, which may be set, or jump after a sleep.
 	glance     = time.Second
 	firstRetry = 2 * time.Second
+	// longestRetry is how long after an outage the work may take to resume.
+	longestRetry = 10 * time.Second
 )
 
 // Scheduler runs duties until it is stopped.
@@ -43,6 +45,9 @@ func (s Scheduler) Start(ctx context.Context, duties []studio.Duty) (stop func()
 }
 
 func (s Scheduler) loop(ctx context.Context, duty studio.Duty) {
+	if duty.Finish != nil {
+		defer duty.Finish()
+	}
 	for retry := firstRetry; ctx.Err() == nil; {
 		next, err := attempt(ctx, duty)
 		if err == nil {
@@ -52,7 +57,7 @@ func (s Scheduler) loop(ctx context.Context, duty studio.Duty) {
 			if again := time.Now().Add(retry); next.IsZero() || again.Before(next) || next.Before(time.Now()) {
 				next = again
 			}
-			retry = min(2*retry, time.Minute)
+			retry = min(2*retry, longestRetry)
 		}
 		s.wait(ctx, duty, next)
 	}

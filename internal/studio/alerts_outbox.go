@@ -62,39 +62,36 @@ func (a *Alerts) queue(ctx context.Context, queued []rules.Delivery) error {
 	return a.state.AddDeliveries(ctx, queued...)
 }
 
-// deliver sends what is due, each recipient's in order and none waiting on another's, and returns
-// when more will be.
-func (a *Alerts) deliver(ctx context.Context) (next time.Time, err error) {
+// deliver starts to send what is due, each recipient's in order, and returns when more will be. It
+// waits for no answer, so that a receiver that hangs holds up no other's messages.
+func (a *Alerts) deliver(ctx context.Context, sending *sync.WaitGroup) (next time.Time, started int, err error) {
 	heads, err := a.state.NextDeliveries(ctx)
 	if err != nil || len(heads) == 0 {
-		return next, err
+		return next, started, err
 	}
 	alerting, err := a.state.Alerting(ctx)
 	if err != nil {
-		return next, err
+		return next, started, err
 	}
-	var sending sync.WaitGroup
-	faults := make([]error, len(heads))
-	for i, delivery := range heads {
-		if delivery.DueAt.After(timeOf(ctx)) {
-			next = earliest(next, delivery.DueAt)
-			continue
+	for _, delivery := range heads {
+		if !delivery.DueAt.After(timeOf(ctx)) {
+			// It is put off first, so that no other process sends it unless this one dies.
+			delivery.DueAt = timeOf(ctx).Add(2 * alert.Timeout)
+			if err := a.state.SaveDelivery(ctx, &delivery); err == nil {
+				started++
+				sending.Go(func() { a.attempt(ctx, alerting, delivery) })
+			} else if !errors.Is(err, rules.ErrConflict) {
+				return next, started, err
+			}
 		}
-		next = timeOf(ctx)
-		sending.Go(func() { faults[i] = a.claimAndSend(ctx, alerting, delivery) })
+		next = earliest(next, delivery.DueAt)
 	}
-	sending.Wait()
-	return next, errors.Join(faults...)
+	return next, started, nil
 }
 
-// claimAndSend first puts the message off, so that no other process sends it unless this one dies.
-func (a *Alerts) claimAndSend(ctx context.Context, alerting rules.Alerting, delivery rules.Delivery) error {
-	delivery.DueAt = timeOf(ctx).Add(2 * alert.Timeout)
-	if err := a.state.SaveDelivery(ctx, &delivery); errors.Is(err, rules.ErrConflict) {
-		return nil
-	} else if err != nil {
-		return err
-	}
+// attempt sends a message, and stores what came of that.
+func (a *Alerts) attempt(ctx context.Context, alerting rules.Alerting, delivery rules.Delivery) {
+	defer a.wake.ring()
 	err := a.send(ctx, alerting, delivery)
 	refusal, refused := errors.AsType[*alert.Refusal](err)
 	at := timeOf(ctx)
@@ -115,7 +112,9 @@ func (a *Alerts) claimAndSend(ctx context.Context, alerting rules.Alerting, deli
 	if delivery.Error != "" {
 		slog.WarnContext(ctx, "an alert was not delivered", "to", delivery.Recipient(), "attempts", delivery.Attempts, "error", delivery.Error)
 	}
-	return a.state.SaveDelivery(context.WithoutCancel(ctx), &delivery)
+	if err := a.state.SaveDelivery(context.WithoutCancel(ctx), &delivery); err != nil {
+		slog.WarnContext(ctx, "an attempt to send an alert could not be stored, and will be repeated", "to", delivery.Recipient(), "error", err)
+	}
 }
 
 func (a *Alerts) send(ctx context.Context, alerting rules.Alerting, delivery rules.Delivery) error {

@@ -103,8 +103,11 @@ func (n *Incidents) Handle(ctx context.Context, caller rules.Caller, id string, 
 			Subject: fmt.Sprintf("%s: “%s”", event.What, incident.Title), Detail: incident.Suite.String(), Path: "/incidents/" + id,
 		})
 	}
-	if handling.Action == CallFalseAlarm {
+	switch handling.Action {
+	case CallFalseAlarm:
 		return incident, n.standDown(ctx, incident)
+	case Acknowledge, Snooze:
+		return incident, n.alerts.acknowledge(ctx, incident)
 	}
 	return incident, nil
 }

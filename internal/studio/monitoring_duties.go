@@ -3,6 +3,7 @@ package studio
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"dqstudio/store"
@@ -17,13 +18,20 @@ type Duty struct {
 	Wake <-chan struct{}
 	// Shared marks a duty for which another process may leave work.
 	Shared bool
+	// Finish waits for what Do has left going, once its context has ended. It may be nil.
+	Finish func()
 }
 
 // Duties lists them, for package scheduler.
 func (s *Studio) Duties() []Duty {
+	var sending sync.WaitGroup
+	deliver := func(ctx context.Context) (time.Time, error) {
+		next, _, err := s.Alerts.deliver(ctx, &sending)
+		return next, err
+	}
 	return []Duty{
 		{Name: "runs", Wake: s.Runs.wake, Shared: true, Do: s.keepRunning},
-		{Name: "alerts", Wake: s.Alerts.wake, Shared: true, Do: s.Alerts.deliver},
+		{Name: "alerts", Wake: s.Alerts.wake, Shared: true, Do: deliver, Finish: sending.Wait},
 		{Name: "retention", Do: s.Monitoring.sweep},
 	}
 }
@@ -41,8 +49,10 @@ func (s *Studio) CatchUp(ctx context.Context) error {
 	for _, local := range s.Runs.held() {
 		local.wait(ctx, time.Hour)
 	}
-	for due := timeOf(ctx); err == nil && !due.IsZero() && !due.After(timeOf(ctx)); {
-		due, err = s.Alerts.deliver(ctx)
+	for sent := 1; err == nil && sent > 0; {
+		var sending sync.WaitGroup
+		_, sent, err = s.Alerts.deliver(ctx, &sending)
+		sending.Wait()
 	}
 	return err
 }

@@ -82,7 +82,9 @@ func (r *Runs) status(ctx context.Context, caller rules.Caller, id string) (rule
 	if err != nil {
 		return rules.Run{}, err
 	}
-	if r.refresh(&run) {
+	if r.isDropped(run) {
+		return r.failStopped(ctx, run)
+	} else if r.refresh(&run) {
 		if err := r.failLapsed(ctx); err != nil {
 			return run, err
 		}
@@ -131,9 +133,21 @@ func (r *Runs) refresh(run *rules.Run) (died bool) {
 	return time.Now().After(run.LeaseUntil) && (run.Type != rules.ScheduledRun || !run.IsWaiting())
 }
 
+// isDropped reports whether a dry run or task is this process's and nobody is working on it, as when
+// the state stored it and then failed to say so. Its lease would be renewed with the others, for ever.
+func (r *Runs) isDropped(run rules.Run) bool {
+	return run.Status == rules.RunRunning && !run.IsRecorded() && run.Process == r.process && r.find(run.ID) == nil
+}
+
+// failStopped returns the run as it then stands, since it may have ended a moment before.
+func (r *Runs) failStopped(ctx context.Context, run rules.Run) (rules.Run, error) {
+	run.Status, run.FinishedAt, run.Error = rules.RunFailed, timeOf(ctx), errStopped.Error()
+	return r.state.UpdateRun(ctx, run)
+}
+
 func (r *Runs) failLapsed(ctx context.Context) error {
 	defer r.wake.ring()
-	return r.state.FailLapsed(ctx, now(), errStopped.Error())
+	return r.endLapsed(ctx)
 }
 
 // Await is Get once the run has ended, or as it stands shortly before the context does.

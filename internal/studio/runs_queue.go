@@ -3,9 +3,7 @@ package studio
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -50,6 +48,8 @@ type queue struct {
 	lanes            map[rules.RunType]*lane
 	local            map[string]*localRun
 	renewing, closed bool
+	// renewedAt is when the leases of all local runs were last known to be fresh.
+	renewedAt time.Time
 }
 
 func newQueue(state *store.State) *queue {
@@ -143,7 +143,7 @@ func (q *queue) admit(ctx context.Context, runs []rules.Run) ([]*localRun, error
 	}
 	lane.held += len(runs)
 	if !q.renewing {
-		q.renewing = true
+		q.renewing, q.renewedAt = true, now()
 		go q.renew(context.WithoutCancel(ctx))
 	}
 	return admitted, nil
@@ -156,39 +156,6 @@ func (q *queue) release(id string, local *localRun) {
 	q.mu.Unlock()
 	local.cancel(context.Canceled)
 	close(local.done)
-}
-
-// renew keeps all the leases with one statement, for as long as there are any, and stops the work of
-// runs that another process has cancelled.
-func (q *queue) renew(ctx context.Context) {
-	for {
-		time.Sleep(q.pace.renewEvery)
-		q.mu.Lock()
-		held := maps.Clone(q.local)
-		q.renewing = len(held) > 0 && !q.closed
-		goOn := q.renewing
-		q.mu.Unlock()
-		if !goOn {
-			return
-		}
-		progress := map[string]float64{}
-		for id, local := range held {
-			if fraction, began := local.progress(); !began.IsZero() {
-				progress[id] = fraction
-			}
-		}
-		err := q.state.RenewLeases(ctx, q.process, now().Add(q.pace.leaseLife), progress)
-		kept, readErr := q.state.RunsOf(ctx, q.process)
-		if err := errors.Join(err, readErr); err != nil {
-			slog.Warn("the leases of runs could not be renewed", "error", err)
-			continue
-		}
-		for id := range progress {
-			if !slices.Contains(kept, id) {
-				held[id].cancel(errTakenAway)
-			}
-		}
-	}
 }
 
 // shut admits no more, stops the work and returns it.

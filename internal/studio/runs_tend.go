@@ -19,7 +19,7 @@ func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
 	open, err := r.state.UnsettledRuns(ctx)
 	lapsed := func(run rules.Run) bool { return r.find(run.ID) == nil && time.Now().After(run.LeaseUntil) }
 	if err == nil && slices.ContainsFunc(open, func(run rules.Run) bool { return run.Status == rules.RunRunning && lapsed(run) }) {
-		err = errors.Join(r.state.FailLapsed(ctx, now(), errStopped.Error()), r.state.ClaimRuns(ctx, r.process, now(), now().Add(r.pace.leaseLife)))
+		err = errors.Join(r.endLapsed(ctx), r.state.ClaimRuns(ctx, r.process, now(), now().Add(r.pace.leaseLife)))
 		if err == nil {
 			open, err = r.state.UnsettledRuns(ctx)
 		}
@@ -44,6 +44,17 @@ func (r *Runs) tend(ctx context.Context) (next time.Time, err error) {
 		}
 	}
 	return next, errors.Join(err, r.settleUnbegun(ctx, unbegun), r.takeOn(ctx, claimed))
+}
+
+// endLapsed fails the runs whose process has died. This one's own leases may be overdue as well, after
+// an outage of the state or the machine's sleep, so they are renewed first.
+func (r *Runs) endLapsed(ctx context.Context) error {
+	if r.leasesOverdue() {
+		if err := r.renewLeases(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return r.state.FailLapsed(ctx, now(), errStopped.Error())
 }
 
 // settleUnbegun tells people of their runs that were lost in the queue. That is no fault of a table's.
@@ -105,8 +116,7 @@ func (r *Runs) takeOn(ctx context.Context, claimed []rules.Run) error {
 // settleLeft sees to a run that nobody is working on any more.
 func (r *Runs) settleLeft(ctx context.Context, run rules.Run) (err error) {
 	if run.Status == rules.RunRunning {
-		run.Status, run.FinishedAt, run.Error = rules.RunFailed, timeOf(ctx), errStopped.Error()
-		if run, err = r.state.UpdateRun(ctx, run); err != nil {
+		if run, err = r.failStopped(ctx, run); err != nil {
 			return err
 		}
 	}

@@ -76,12 +76,14 @@ func (r *Runs) enqueue(ctx context.Context, caller rules.Caller, runs []rules.Ru
 
 // carryOut takes a run from the queue to its end. What it leaves undone, tend sees to.
 func (r *Runs) carryOut(run rules.Run, local *localRun, do work) {
-	err := r.perform(&run, local, do)
+	run, err := r.performPatiently(run, local, do)
 	if err != nil && errors.Is(context.Cause(local.ctx), errTakenAway) {
 		err = errTakenAway
 	}
 	if !errors.Is(err, errTakenAway) {
-		if err = r.finish(context.WithoutCancel(local.ctx), run, err); err != nil {
+		ctx := context.WithoutCancel(local.ctx)
+		run = concluded(ctx, run, err)
+		if err = r.outlastOutage(local.ctx, func() error { return r.finish(ctx, run) }); err != nil {
 			slog.ErrorContext(local.ctx, "a run's end could not be stored", "run", run.ID, "error", err)
 		}
 	}
@@ -90,8 +92,11 @@ func (r *Runs) carryOut(run rules.Run, local *localRun, do work) {
 	}
 }
 
-// finish comes after the outcome is stored, so that a successful run always has one.
-func (r *Runs) finish(ctx context.Context, run rules.Run, err error) error {
+// concluded returns a run as the end of its work leaves it.
+func concluded(ctx context.Context, run rules.Run, err error) rules.Run {
+	if rules.IsDiskFull(err) {
+		err = rules.ErrDiskFull
+	}
 	run.Status, run.FinishedAt = rules.RunSuccess, timeOf(ctx)
 	if known, isKnown := errors.AsType[*rules.Error](err); isKnown {
 		run.Status, run.Passed, run.Error = rules.RunFailed, false, known.Message
@@ -104,6 +109,11 @@ func (r *Runs) finish(ctx context.Context, run rules.Run, err error) error {
 		slog.ErrorContext(ctx, "a run failed", "run", run.ID, "error", err)
 		run.Status, run.Passed, run.Error = rules.RunFailed, false, "The run could not be done. The studio's log has the cause."
 	}
+	return run
+}
+
+// finish comes after the outcome is stored, so that a successful run always has one.
+func (r *Runs) finish(ctx context.Context, run rules.Run) error {
 	ended, err := r.state.UpdateRun(ctx, run)
 	if err != nil || !run.IsRecorded() {
 		return err

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	dbsql "github.com/databricks/databricks-sql-go"
-	"github.com/databricks/databricks-sql-go/logger"
 
 	"dqstudio/rules"
 )
@@ -25,11 +24,6 @@ const (
 )
 
 var errNoWarehouse = rules.Errorf(rules.ErrBusy, "No SQL warehouse is named: set DATABRICKS_WAREHOUSE_ID.")
-
-func init() {
-	// The driver logs the text of a failed statement, and errors that quote the rows.
-	_ = logger.SetLogLevel("disabled")
-}
 
 // OpenSQL returns a pool of the identity's sessions on the warehouse, in which unqualified names are
 // those of a schema. Its errors are fit for users.
@@ -85,5 +79,11 @@ func (w *Workspace) sendToWarehouse(request *http.Request) (*http.Response, erro
 	if request.URL.Path != w.warehousePath() {
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("{}")), Request: request}, nil
 	}
-	return w.transport.RoundTrip(request)
+	response, err := w.transport.RoundTrip(request)
+	if err == nil && response.StatusCode != http.StatusOK {
+		// The driver reads only the headers of a refusal, and would leave its connection open.
+		response.Body.Close()
+		response.Body, response.ContentLength = http.NoBody, 0
+	}
+	return response, err
 }

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	driver "github.com/duckdb/duckdb-go/v2"
@@ -51,6 +52,7 @@ type Engine struct {
 	releaseScratch func() error
 	queryTimeout   time.Duration
 	conversions    *semaphore.Weighted
+	outOfRoom      atomic.Bool
 }
 
 // New starts an engine that can reach the configured files and nothing else.
@@ -113,7 +115,7 @@ func (e *Engine) lockDown() error {
 		SET allowed_directories = `+textList(append(folders, e.scratch, literalPattern(e.scratch)))+`;
 		SET allowed_paths = `+textList(files)+`;
 		SET enable_external_access = false;
-		SET allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print'];
+		SET allowed_configs = ['enable_progress_bar', 'enable_progress_bar_print', 'max_temp_directory_size'];
 		SET lock_configuration = true`)
 	return err
 }

@@ -25,6 +25,7 @@ func (e *Engine) Query(ctx context.Context, statement string, each func(warehous
 func (e *Engine) guarded(ctx context.Context, statement string, run func(context.Context) error) error {
 	ctx, cancel := warehouse.WithTimeLimit(ctx, e.queryTimeout)
 	defer cancel()
+	e.remeasureDisk(ctx)
 	names, err := e.checkStatement(ctx, statement)
 	if err != nil {
 		return e.outcome(ctx, nil, err)
@@ -81,7 +82,10 @@ var raisedPrefix = regexp.MustCompile(`^Invalid Input Error: (database/sql/drive
 // explain words an error from DuckDB for a user, without the server's paths. Other errors pass.
 func (e *Engine) explain(err error) error {
 	failure, ok := errors.AsType[*driver.Error](err)
-	if !ok {
+	if rules.IsDiskFull(err) || ok && isOutOfRoom(failure) {
+		e.outOfRoom.Store(true)
+		return rules.ErrDiskFull
+	} else if !ok {
 		return err
 	}
 	switch failure.Type {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net"
 	"os"
@@ -104,16 +105,18 @@ func explain(ctx context.Context, err error) error {
 	refused, fromServer := errors.AsType[*pgconn.PgError](err)
 	if failed, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		if fromServer {
-			return rules.Errorf(rules.ErrBusy, "Postgres refused the connection: %s", quotedName.ReplaceAllString(refused.Message, ""))
+			return rules.Errorf(rules.ErrUnavailable, "Postgres refused the connection: %s", quotedName.ReplaceAllString(refused.Message, ""))
 		}
-		return rules.Errorf(rules.ErrBusy, "Postgres cannot be reached: %v", connectionFault(failed))
+		return rules.Errorf(rules.ErrUnavailable, "Postgres cannot be reached: %v", connectionFault(failed))
 	}
-	if !fromServer {
+	if _, cut := errors.AsType[*net.OpError](err); cut || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err) {
+		return rules.Errorf(rules.ErrUnavailable, "The connection to Postgres was lost. Try again in a moment.")
+	} else if !fromServer {
 		return err
 	}
 	switch refused.Code[:2] {
 	case "08", "40", "53", "57", "58": // The server's condition is at fault, not the statement.
-		return rules.Errorf(rules.ErrBusy, "Postgres could not finish: %s", refused.Message)
+		return rules.Errorf(rules.ErrUnavailable, "Postgres could not finish: %s", refused.Message)
 	default:
 		return rules.Errorf(rules.ErrInvalid, "%s", raised.ReplaceAllString(refused.Message, "$1"))
 	}

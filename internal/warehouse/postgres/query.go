@@ -2,14 +2,18 @@ package postgres
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
 )
 
 // Query implements warehouse.Engine. A fault of the statement is a rules.ErrInvalid, its time limit
-// a rules.ErrTooLarge, and a server that cannot answer a rules.ErrBusy. Rows are streamed.
+// a rules.ErrTooLarge, a table that has gone since it was opened a rules.ErrConflict, and a server
+// that cannot answer a rules.ErrUnavailable. Rows are streamed.
 func (e *Engine) Query(ctx context.Context, statement string, each func(warehouse.Scanner) error) error {
 	// In brackets only a query is valid.
 	return e.forEachRow(ctx, "(\n"+statement+"\n)", nil, each)
@@ -26,7 +30,9 @@ func (e *Engine) forEachRow(ctx context.Context, statement string, args []any, e
 	}
 	defer func() { _ = tx.Rollback(context.WithoutCancel(ctx)) }() // The pool discards a connection that fails to.
 	rows, err := tx.Query(ctx, statement, args...)
-	if err != nil {
+	if refused, ok := errors.AsType[*pgconn.PgError](err); ok && refused.Routine == "parserOpenTable" {
+		return rules.Errorf(rules.ErrConflict, "a table was dropped or renamed while it was being read: try again")
+	} else if err != nil {
 		return explain(ctx, err)
 	}
 	defer rows.Close()
