@@ -62,45 +62,6 @@ func BenchmarkRunBesideCheck(b *testing.B) {
 	}
 }
 
-// BenchmarkHistory times the same pages after 1,000 and 100,000 runs of 20 tables.
-func BenchmarkHistory(b *testing.B) {
-	const tables = 20
-	for _, count := range []int{1000, 100_000} {
-		r := newWatchRig(b)
-		var models, copies []rules.Run
-		for i := range tables {
-			table := fmt.Sprintf("s%d.t%d", i%4, i)
-			r.writeTable(strings.Replace(table, ".", "/", 1)+".csv", testTables["sales/orders.csv"])
-			r.live(table, statusRule)
-			models = append(models, must(r.state.Run(b.Context(), r.run(table).ID)))
-		}
-		for i := range count - tables {
-			run := models[i%tables]
-			run.ID, run.StartedAt = rules.NewID(), run.StartedAt.Add(-time.Duration(i+1)*time.Minute)
-			copies = append(copies, run)
-		}
-		if err := r.state.AddRun(b.Context(), copies...); err != nil {
-			b.Fatal(err)
-		}
-		r.api(admin, "POST /role-mappings", `{"group": "sales_author", "role": "viewer", "scope": "local.s1"}`)
-		b.Run(fmt.Sprint(count, "/runs in one schema"), func(b *testing.B) {
-			for b.Loop() {
-				r.send(salesAuthor, "GET /runs", nil, "Accept-Encoding", "gzip").is(http.StatusOK)
-			}
-		})
-		for _, path := range []string{
-			"/", "/runs", "/runs?table=s1.t1", "/runs?status=failed", "/runs?status=success", "/runs?type=scheduled", "/runs?mine=true&status=not_passed",
-			"/runs?table=s1.t1&status=passed", "/runs?schema=other", "/tables/s1.t1/runs", "/insights", "/incidents", "/api/v1/runs",
-		} {
-			b.Run(fmt.Sprint(count, path), func(b *testing.B) {
-				for b.Loop() {
-					r.send(admin, "GET "+path, nil, "Accept-Encoding", "gzip").is(http.StatusOK)
-				}
-			})
-		}
-	}
-}
-
 // heapGauge is a response that keeps nothing, and notes the most that the heap holds while it is written.
 type heapGauge struct {
 	*httptest.ResponseRecorder

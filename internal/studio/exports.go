@@ -78,7 +78,8 @@ func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rule
 
 func placeOf(status rules.ExportStatus) string { return status.Table.Key() + " " + status.Target.Name }
 
-func exportID(target string, table rules.TableName) string {
+// ExportID is the id of a target, by its name and what it applies to, and of the record of a table at it.
+func ExportID(target string, table rules.TableName) string {
 	return shortHash(target + "\n" + table.Key())
 }
 
@@ -114,7 +115,7 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 	}
 	for _, set := range sets {
 		for _, target := range rules.TargetsOf(set.table, set.home, targets) {
-			id := exportID(target.Name, set.table)
+			id := ExportID(target.Name, set.table)
 			if status := set.at(target, e.places, last[id], waiting[id] > 0); len(status.Live)+len(status.Last.Documents) > 0 || status.Last.ID != "" && !table.IsZero() {
 				all = append(all, status)
 			}

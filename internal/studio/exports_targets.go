@@ -64,7 +64,7 @@ func (e *Exports) SaveTarget(ctx context.Context, caller rules.Caller, target ru
 	if err := e.validate(target).Err(); err != nil {
 		return target, err
 	}
-	id, action := exportID(target.Name, target.AppliesTo), rules.ActionUpdate
+	id, action := ExportID(target.Name, target.AppliesTo), rules.ActionUpdate
 	stored, err := e.state.ExportTarget(ctx, id)
 	switch {
 	case err != nil && !errors.Is(err, rules.ErrNotFound):

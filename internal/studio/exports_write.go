@@ -100,7 +100,7 @@ func (e *Exports) launch(ctx context.Context, caller rules.Caller, orders []Expo
 	done := make(chan struct{})
 	e.mu.Lock()
 	for _, order := range orders {
-		e.waiting[exportID(order.Target, order.Table)]++
+		e.waiting[ExportID(order.Target, order.Table)]++
 	}
 	if e.ending.Err() == nil {
 		e.working.Go(func() {
@@ -123,7 +123,7 @@ func (e *Exports) perform(ctx context.Context, caller rules.Caller, order Export
 		<-e.turn
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		id := exportID(order.Target, order.Table)
+		id := ExportID(order.Target, order.Table)
 		if e.waiting[id]--; e.waiting[id] == 0 {
 			delete(e.waiting, id)
 		}
@@ -148,7 +148,7 @@ func (e *Exports) write(ctx context.Context, caller rules.Caller, order ExportOr
 		return err
 	}
 	record, destination := status.Last, status.Destination()
-	record.ID, record.Target, record.Table, record.Home = exportID(order.Target, order.Table), order.Target, status.Table, status.Home
+	record.ID, record.Target, record.Table, record.Home = ExportID(order.Target, order.Table), order.Target, status.Table, status.Home
 	found, err := e.compare(ctx, caller, status)
 	if err = cmp.Or(err, order.stillHolds(status), order.mayReplace(found)); err == nil {
 		err = found.storage.Save(ctx, found.list, status.Target.Mode)

@@ -1,0 +1,2 @@
+expect_or_drop:
+  - {name: has_customer, constraint: customer IS NOT NULL}

@@ -1,0 +1,102 @@
+//go:build cgo && unix
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"dqstudio/handlers"
+	"dqstudio/internal/export"
+	"dqstudio/internal/studio"
+	"dqstudio/internal/warehouse"
+	"dqstudio/internal/warehouse/duckdb"
+	"dqstudio/rules"
+	"dqstudio/store"
+)
+
+const adminGroup = "admins"
+
+// site is a studio on a workspace, inside this process.
+type site struct {
+	workspace
+	*studio.Studio
+	stored  *store.Store
+	engine  *duckdb.Engine
+	server  *handlers.Server
+	scratch string
+	// tokens holds each timed person's, by their address.
+	tokens map[string]string
+	// fill puts ids in place of a probe's names in capitals.
+	fill *strings.Replacer
+}
+
+// openSite takes the store over. Exports go to a folder within scratch.
+func openSite(w workspace, stored *store.Store, scratch string) (*site, error) {
+	engine, err := duckdb.New(duckdb.Config{Catalogs: map[string]string{rules.DefaultCatalog: w.tables()}})
+	if err != nil {
+		return nil, errors.Join(err, stored.Close())
+	}
+	return site{workspace: w, engine: engine, scratch: scratch}.on(stored), nil
+}
+
+// on returns a studio like the site's, on the same tables and another store.
+func (s site) on(stored *store.Store) *site {
+	s.stored, s.Studio = stored, studio.New(studio.Config{
+		State: stored.State, Results: stored.Results, AdminGroup: adminGroup, Engines: map[string]warehouse.Engine{rules.DefaultCatalog: s.engine},
+		Exports: export.Places{Folder: filepath.Join(s.scratch, "exports"), Getenv: os.Getenv},
+	})
+	s.server = handlers.New(handlers.Config{Studio: s.Studio})
+	return &s
+}
+
+func (s *site) close() error {
+	s.Studio.Close()
+	return errors.Join(s.engine.Close(), s.stored.Close())
+}
+
+// await returns a run once it has succeeded.
+func (s *site) await(ctx context.Context, caller rules.Caller, run rules.Run) (rules.Run, error) {
+	run, err := s.Runs.Await(ctx, caller, run.ID)
+	if err == nil && run.Status != rules.RunSuccess {
+		err = fmt.Errorf("a run on %s ended as %s: %s", run.Table, run.Status, run.Error)
+	}
+	return run, err
+}
+
+// reply is an answer, and how long it took.
+type reply struct {
+	*httptest.ResponseRecorder
+	took time.Duration
+}
+
+// send makes a request that is given as "METHOD /path". A body is JSON for the API, and else a form.
+func (s *site) send(ctx context.Context, as rules.Person, line, body string) reply {
+	method, path, _ := strings.Cut(s.fill.Replace(line), " ")
+	request := httptest.NewRequestWithContext(ctx, method, "http://localhost"+path, strings.NewReader(s.fill.Replace(body)))
+	request.Header.Set("Authorization", "Bearer "+s.tokens[as.Email])
+	if method == http.MethodGet {
+		request.Header.Set("Accept-Encoding", "gzip")
+	} else if strings.HasPrefix(path, "/api/") {
+		request.Header.Set("Content-Type", "application/json")
+	} else {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	}
+	recorder, began := httptest.NewRecorder(), time.Now()
+	s.server.ServeHTTP(recorder, request)
+	return reply{recorder, time.Since(began)}
+}
+
+func (r reply) refusal(line string) error {
+	if r.Code < http.StatusBadRequest {
+		return nil
+	}
+	return fmt.Errorf("%s: got %d: %.300q", line, r.Code, r.Body)
+}
