@@ -13,6 +13,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 const apiPrefix = "/api/v1"
@@ -79,6 +80,19 @@ type endpoint struct {
 // answer is a JSON response.
 type answer[T any] struct{ Body T }
 
+// ByID names a resource in the path.
+type ByID struct {
+	ID string `path:"id"`
+}
+
+// download is a response that is a file.
+type download struct {
+	ContentType string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Notice      string `header:"DQ-Notice" doc:"What DQX will do differently, if anything."`
+	Body        []byte
+}
+
 // List is a page of results.
 type List[T any] struct {
 	Items      []T     `json:"items" nullable:"false"`
@@ -96,14 +110,16 @@ func (p Paging) parse() rules.Paging {
 }
 
 func listOf[From, To any](page rules.Page[From], convert func(From) To) *answer[List[To]] {
-	list := List[To]{Items: make([]To, len(page.Items))}
-	for i, item := range page.Items {
-		list.Items[i] = convert(item)
-	}
+	list := List[To]{Items: lists.Map(page.Items, convert)}
 	if page.Next != "" {
 		list.NextCursor = &page.Next
 	}
 	return &answer[List[To]]{list}
+}
+
+// wholeList is a list that has one page.
+func wholeList[From, To any](items []From, convert func(From) To) *answer[List[To]] {
+	return listOf(rules.Page[From]{Items: items}, convert)
 }
 
 func serve[In, Out any](a api, e endpoint, handle func(context.Context, rules.Caller, *In) (*Out, error)) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
@@ -15,34 +14,21 @@ import (
 
 // ContractResource is a contract, showing its newest version.
 type ContractResource struct {
-	ID              string          `json:"id"`
+	Reviewed
 	ContractID      string          `json:"contract_id" doc:"The id in its file. Routes take either."`
 	Name            string          `json:"name"`
 	Format          contract.Format `json:"format" enum:"observakit,odcs,dbt"`
 	ContractVersion string          `json:"contract_version" doc:"The version in its file."`
 	Tables          []string        `json:"tables" doc:"Every table that it reads, its own first."`
 	Owner           string          `json:"owner,omitempty"`
-	Version         int             `json:"version"`
-	Status          rules.Status    `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
-	LiveVersion     *int            `json:"live_version" doc:"Null while no version is in service."`
-	Retires         bool            `json:"retires,omitempty" doc:"This version takes the contract out of service."`
-	Reason          string          `json:"reason,omitempty" doc:"Why it was rejected."`
-	Source          rules.Source    `json:"source"`
-	UpdatedBy       string          `json:"updated_by"`
-	UpdatedAt       time.Time       `json:"updated_at"`
 }
 
 func contractResource(d rules.Document) ContractResource {
 	label := func(key string) string { return registry.Label(d.Current.Labels, key) }
-	resource := ContractResource{
-		ID: d.ID, ContractID: label(registry.LabelID), Name: d.Current.Title, Format: contract.Format(label(registry.LabelFormat)),
+	return ContractResource{
+		Reviewed: reviewed(d), ContractID: label(registry.LabelID), Name: d.Current.Title, Format: contract.Format(label(registry.LabelFormat)),
 		ContractVersion: label(registry.LabelVersion), Tables: lists.Map(d.Current.Tables, rules.TableName.String), Owner: d.Current.Owner,
-		Version: d.Current.Number, Status: d.Status, Retires: d.Current.Retires, Reason: d.Verdict, Source: d.Source, UpdatedBy: d.UpdatedBy, UpdatedAt: d.UpdatedAt,
 	}
-	if live, ok := d.Live(); ok {
-		resource.LiveVersion = &live.Number
-	}
-	return resource
 }
 
 // ContractDetails is a contract with its text, and what its open change means.
@@ -70,12 +56,6 @@ type LedgerEntry struct {
 	RunID    string             `json:"run_id,omitempty" doc:"The run whose quarantine has its failing rows."`
 }
 
-// ContractAt names a version of a contract.
-type ContractAt struct {
-	ByID
-	Version int `query:"version" doc:"Without it, the live version, or the newest if none is live."`
-}
-
 func (a api) addContracts() {
 	serve(a, endpoint{"POST /contracts", rules.MayAuthor, "import-contracts", "Save a version of each contract of a file that is new or has changed", 0}, a.importContracts)
 	a.describeFileBody("/contracts")
@@ -85,7 +65,7 @@ func (a api) addContracts() {
 	serve(a, endpoint{"GET /contracts/{id}/ledger", rules.MayView, "get-ledger", "List every clause, with where it stands", 0}, a.getLedger)
 	serve(a, endpoint{"GET /contracts/{id}/export", rules.MayView, "export-contract", "Download a contract, in any format", 0}, a.exportContract)
 	serve(a, endpoint{"POST /contracts/{id}/runs", rules.MayRun, "run-contract", "Run a live contract on each of its tables", 0}, a.runContract)
-	addSteps(a, rules.KindContract, a.Contracts.Get, contractResource)
+	addSteps(a, rules.KindContract, plainly(contractResource))
 	a.addContractDrafts()
 }
 
@@ -93,9 +73,9 @@ func (a api) listContracts(ctx context.Context, caller rules.Caller, in *struct 
 	Paging
 	Table  string          `query:"table"`
 	Format contract.Format `query:"format" enum:"observakit,odcs,dbt"`
-	Status rules.Status    `query:"status" enum:"live,draft,pending_approval,approved,rejected,retired,discarded"`
-	Text   string          `query:"q"`
-	Owner  string          `query:"owner"`
+	ByStatus
+	Text  string `query:"q"`
+	Owner string `query:"owner"`
 }) (*answer[List[ContractResource]], error) {
 	table, err := optionalTable("table", in.Table)
 	if err != nil {
@@ -119,7 +99,7 @@ func (a api) contractDetails(d rules.Document, err error) (*answer[ContractDetai
 }
 
 func (a api) getContract(ctx context.Context, caller rules.Caller, in *ByID) (*answer[ContractDetails], error) {
-	return a.contractDetails(a.Contracts.Get(ctx, caller, in.ID))
+	return a.contractDetails(a.Reviews.GetOf(ctx, caller, rules.KindContract, in.ID))
 }
 
 // ContractEdit is the body that adds a version. Settings that it leaves out are cleared, but for tables.
@@ -138,7 +118,7 @@ func (a api) editContract(ctx context.Context, caller rules.Caller, in *struct {
 	ByID
 	Body ContractEdit
 }) (*answer[ContractDetails], error) {
-	d, err := a.Contracts.Get(ctx, caller, in.ID)
+	d, err := a.Reviews.GetOf(ctx, caller, rules.KindContract, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -156,19 +136,11 @@ func (a api) editContract(ctx context.Context, caller rules.Caller, in *struct {
 	if err = cmp.Or(err, plan.Err()); err != nil {
 		return nil, err
 	}
-	return a.contractDetails(a.Contracts.Get(ctx, caller, d.ID))
+	return a.contractDetails(a.Reviews.GetOf(ctx, caller, rules.KindContract, d.ID))
 }
 
-func (a api) versionAt(ctx context.Context, caller rules.Caller, at ContractAt) (rules.Document, rules.Version, error) {
-	d, version, err := a.Contracts.Version(ctx, caller, at.ID, at.Version)
-	if at.Version == 0 {
-		version = d.InForceOrCurrent()
-	}
-	return d, version, err
-}
-
-func (a api) getLedger(ctx context.Context, caller rules.Caller, in *ContractAt) (*answer[List[LedgerEntry]], error) {
-	d, version, err := a.versionAt(ctx, caller, *in)
+func (a api) getLedger(ctx context.Context, caller rules.Caller, in *AtVersion) (*answer[List[LedgerEntry]], error) {
+	d, version, err := a.Reviews.Version(ctx, caller, rules.KindContract, in.ID, in.Version)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +149,10 @@ func (a api) getLedger(ctx context.Context, caller rules.Caller, in *ContractAt)
 	ledger := List[LedgerEntry]{Items: []LedgerEntry{}}
 	for _, standing := range append(standings, registry.Standing{Entries: contract.Ledger(read.Notes, nil)}) {
 		for _, entry := range standing.Entries {
-			line := LedgerEntry{standing.Mapped.String(), entry.Name, entry.Sentence().String(), entry.On.String(), entry.Line, entry.Standing, entry.Reason, nil, nil, ""}
+			line := LedgerEntry{
+				Table: standing.Mapped.String(), Name: entry.Name, Clause: entry.Sentence().String(), Column: entry.On.String(),
+				Line: entry.Line, Standing: entry.Standing, Reason: entry.Reason,
+			}
 			if rule, err := read.RuleOf(standing.Table, entry.Clause); err == nil {
 				line.Rule = &Entry{rule}
 			}
@@ -195,10 +170,10 @@ func contractDownload(file studio.ContractFile, err error) (*download, error) {
 }
 
 func (a api) exportContract(ctx context.Context, caller rules.Caller, in *struct {
-	ContractAt
+	AtVersion
 	Format contract.Format `query:"format" enum:"odcs,observakit,dqx" doc:"Without it, the contract as it was written."`
 }) (*download, error) {
-	_, version, err := a.versionAt(ctx, caller, in.ContractAt)
+	_, version, err := a.Reviews.Version(ctx, caller, rules.KindContract, in.ID, in.Version)
 	if err != nil {
 		return nil, err
 	}
@@ -216,5 +191,5 @@ func startedRun(run rules.Run) StartedRun { return StartedRun{run.ID, run.Table.
 
 func (a api) runContract(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[StartedRun]], error) {
 	runs, err := a.Contracts.Run(ctx, caller, in.ID)
-	return listOf(rules.Page[rules.Run]{Items: runs}, startedRun), err
+	return wholeList(runs, startedRun), err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"time"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
@@ -14,26 +13,13 @@ import (
 
 // PipelineResource is a pipeline, showing its newest version.
 type PipelineResource struct {
-	ID          string       `json:"id"`
-	DataFlowID  string       `json:"data_flow_id"`
-	Tables      []string     `json:"tables" doc:"Those that it writes."`
-	Version     int          `json:"version"`
-	Status      rules.Status `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
-	LiveVersion *int         `json:"live_version" doc:"Null while no version is in service."`
-	Retires     bool         `json:"retires,omitempty"`
-	Reason      string       `json:"reason,omitempty" doc:"Why it was rejected."`
-	UpdatedBy   string       `json:"updated_by"`
-	UpdatedAt   time.Time    `json:"updated_at"`
+	Reviewed
+	DataFlowID string   `json:"data_flow_id"`
+	Tables     []string `json:"tables" doc:"Those that it writes."`
 }
 
 func pipelineResource(d rules.Document) PipelineResource {
-	resource := PipelineResource{
-		d.ID, d.Current.Title, lists.Map(d.Current.Tables, rules.TableName.String), d.Current.Number, d.Status, nil, d.Current.Retires, d.Verdict, d.UpdatedBy, d.UpdatedAt,
-	}
-	if live, ok := d.Live(); ok {
-		resource.LiveVersion = &live.Number
-	}
-	return resource
+	return PipelineResource{reviewed(d), d.Current.Title, lists.Map(d.Current.Tables, rules.TableName.String)}
 }
 
 // PipelineFiles is a dataflow's folder.
@@ -67,12 +53,6 @@ type PipelineEdit struct {
 	Comment string `json:"comment,omitempty"`
 }
 
-// PipelineAt names a version of a pipeline.
-type PipelineAt struct {
-	ByID
-	Version int `query:"version" doc:"Without it, the live version, or the newest if none is live."`
-}
-
 func (a api) addPipelines() {
 	serve(a, endpoint{"GET /pipelines", rules.MayView, "list-pipelines", "List pipelines", 0}, a.listPipelines)
 	serve(a, endpoint{"POST /pipelines", rules.MayAuthor, "create-pipeline", "Save a new pipeline", http.StatusCreated},
@@ -88,32 +68,19 @@ func (a api) addPipelines() {
 		})
 	serve(a, endpoint{"GET /pipelines/{id}", rules.MayView, "get-pipeline", "Get a pipeline", 0},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[PipelineDetails], error) {
-			return a.pipelineDetails(a.findPipeline(ctx, caller, in.ID))
+			return a.pipelineDetails(a.Reviews.GetOf(ctx, caller, rules.KindPipeline, in.ID))
 		})
 	serve(a, endpoint{"GET /pipelines/{id}/export", rules.MayView, "export-pipeline", "Download a pipeline's folder as a zip", 0}, a.exportPipeline)
-	addSteps(a, rules.KindPipeline, a.findPipeline, pipelineResource)
+	addSteps(a, rules.KindPipeline, plainly(pipelineResource))
 	a.addSpecTools()
 	a.addExpectations()
 	serve(a, endpoint{"GET /lineage", rules.MayView, "get-lineage", "List what is upstream and downstream of a table", 0}, a.getLineage)
 }
 
-func (a api) findPipeline(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
-	d, _, err := a.Pipelines.Version(ctx, caller, id, 0)
-	return d, err
-}
-
-func (a api) pipelineAt(ctx context.Context, caller rules.Caller, at PipelineAt) (rules.Version, error) {
-	d, version, err := a.Pipelines.Version(ctx, caller, at.ID, at.Version)
-	if at.Version == 0 {
-		version = d.InForceOrCurrent()
-	}
-	return version, err
-}
-
 func (a api) listPipelines(ctx context.Context, caller rules.Caller, in *struct {
 	Paging
-	Status rules.Status `query:"status" enum:"live,draft,pending_approval,approved,rejected,retired,discarded"`
-	Text   string       `query:"q"`
+	ByStatus
+	Text string `query:"q"`
 }) (*answer[List[PipelineResource]], error) {
 	page, err := a.Reviews.List(ctx, caller, rules.KindPipeline, rules.DocumentFilter{Status: in.Status, Text: in.Text, Paging: in.parse()})
 	return listOf(page, pipelineResource), err
@@ -136,10 +103,10 @@ func (a api) savePipeline(ctx context.Context, caller rules.Caller, id string, e
 }
 
 func (a api) exportPipeline(ctx context.Context, caller rules.Caller, in *struct {
-	PipelineAt
+	AtVersion
 	Lowered bool `query:"lowered" doc:"With flow specs in place of the nodespec."`
 }) (*download, error) {
-	version, err := a.pipelineAt(ctx, caller, in.PipelineAt)
+	_, version, err := a.Reviews.Version(ctx, caller, rules.KindPipeline, in.ID, in.Version)
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func (a api) addSpecTools() {
 
 // TargetAt names a target of a version of a pipeline.
 type TargetAt struct {
-	PipelineAt
+	AtVersion
 	Target string `path:"target" doc:"The node's name."`
 }
 
@@ -78,16 +78,16 @@ func (a api) addExpectations() {
 }
 
 func (a api) importExpectations(ctx context.Context, caller rules.Caller, in *TargetAt) (*answer[List[RuleResource]], error) {
-	version, err := a.pipelineAt(ctx, caller, in.PipelineAt)
+	_, version, err := a.Reviews.Version(ctx, caller, rules.KindPipeline, in.ID, in.Version)
 	if err != nil {
 		return nil, err
 	}
 	saved, err := a.Pipelines.ImportExpectations(ctx, caller, version, in.Target)
-	return listOf(rules.Page[rules.Document]{Items: saved}, a.ruleResource), err
+	return wholeList(saved, a.ruleResource), err
 }
 
 func (a api) countExpectations(ctx context.Context, caller rules.Caller, in *TargetAt) (*answer[TallyResource], error) {
-	version, err := a.pipelineAt(ctx, caller, in.PipelineAt)
+	_, version, err := a.Reviews.Version(ctx, caller, rules.KindPipeline, in.ID, in.Version)
 	if err != nil {
 		return nil, err
 	}

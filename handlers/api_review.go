@@ -8,22 +8,75 @@ import (
 	"dqstudio/rules"
 )
 
-// Step is the body of a move in a rule's review.
-type Step struct {
-	_       struct{} `additionalProperties:"true"`
-	Version int      `json:"version" doc:"The version that the caller saw."`
-	Comment string   `json:"comment,omitempty" nullable:"true" doc:"Required to reject."`
+// Reviewed is where a document of any kind stands in its review.
+type Reviewed struct {
+	ID          string       `json:"id"`
+	Version     int          `json:"version" doc:"The newest version, which the other fields describe."`
+	Status      rules.Status `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
+	LiveVersion *int         `json:"live_version" doc:"Null while no version is in service."`
+	Retires     bool         `json:"retires,omitempty" doc:"This version takes it out of service."`
+	Reason      string       `json:"reason,omitempty" doc:"Why it was rejected."`
+	Source      rules.Source `json:"source"`
+	UpdatedBy   string       `json:"updated_by"`
+	UpdatedAt   time.Time    `json:"updated_at"`
 }
 
-type stepRequest struct {
+func reviewed(d rules.Document) Reviewed {
+	resource := Reviewed{
+		ID: d.ID, Version: d.Current.Number, Status: d.Status, Retires: d.Current.Retires, Reason: d.Verdict, Source: d.Source,
+		UpdatedBy: d.UpdatedBy, UpdatedAt: d.UpdatedAt,
+	}
+	if live, ok := d.Live(); ok {
+		resource.LiveVersion = &live.Number
+	}
+	return resource
+}
+
+// ByStatus narrows a list of documents.
+type ByStatus struct {
+	Status rules.Status `query:"status" enum:"live,draft,pending_approval,approved,rejected,retired,discarded" doc:"Retired and discarded ones are listed only when asked for."`
+}
+
+// AtVersion names a version of a document.
+type AtVersion struct {
 	ByID
-	Body Step
+	Version int `query:"version" doc:"Without it, the live version, or the newest if none is live."`
 }
 
-func (in stepRequest) target() studio.Target { return studio.Target{ID: in.ID, Seen: in.Body.Version} }
+// Step is the body of a move in a review.
+type Step struct {
+	_           struct{} `additionalProperties:"true"`
+	Version     int      `json:"version" doc:"The version that the caller saw."`
+	Comment     string   `json:"comment,omitempty" nullable:"true" doc:"Required to reject."`
+	Acknowledge bool     `json:"acknowledge,omitempty" doc:"Required to approve a breaking change that no version number announces."`
+	To          int      `json:"to,omitempty" doc:"The version to roll back to."`
+}
 
-func (a api) addReview() {
-	for _, move := range []struct {
+// plainly is the answer to a step that needs nothing but the document.
+func plainly[Resource any](resource func(rules.Document) Resource) func(context.Context, rules.Caller, rules.Document) Resource {
+	return func(_ context.Context, _ rules.Caller, d rules.Document) Resource { return resource(d) }
+}
+
+// addSteps gives a kind of document the routes of its review.
+func addSteps[Resource any](a api, kind rules.Kind, resource func(context.Context, rules.Caller, rules.Document) Resource) {
+	type move func(context.Context, rules.Caller, studio.Target, Step) (rules.Document, error)
+	add := func(name string, need rules.Permission, summary string, take move) {
+		route := endpoint{"POST /" + string(kind) + "s/{id}/" + name, need, name + "-" + string(kind), summary, 0}
+		serve(a, route, func(ctx context.Context, caller rules.Caller, in *struct {
+			ByID
+			Body Step
+		}) (*answer[Resource], error) {
+			d, err := a.Reviews.GetOf(ctx, caller, kind, in.ID)
+			if err == nil {
+				d, err = take(ctx, caller, studio.Target{ID: d.ID, Seen: in.Body.Version}, in.Body)
+			}
+			if err != nil {
+				return nil, err
+			}
+			return &answer[Resource]{resource(ctx, caller, d)}, nil
+		})
+	}
+	for _, decision := range []struct {
 		action  rules.Action
 		need    rules.Permission
 		summary string
@@ -34,54 +87,17 @@ func (a api) addReview() {
 		{rules.ActionRevoke, rules.MayAuthor, "Take a pending version back to draft"},
 		{rules.ActionDiscard, rules.MayAuthor, "Discard a draft or rejected version"},
 	} {
-		name := string(move.action)
-		serve(a, endpoint{"POST /rules/{id}/" + name, move.need, name + "-rule", move.summary, 0},
-			func(ctx context.Context, caller rules.Caller, in *stepRequest) (*ruleAnswer, error) {
-				d, err := studio.Only(a.Reviews.Act(ctx, caller, move.action, []studio.Target{in.target()}, in.Body.Comment))
-				moved, err := a.rule(d, err)
-				if err == nil && move.action == rules.ActionApprove {
-					moved.Body.Warnings = a.warnings(ctx, caller, d)
-				}
-				return moved, err
-			})
+		add(string(decision.action), decision.need, decision.summary, func(ctx context.Context, caller rules.Caller, target studio.Target, step Step) (rules.Document, error) {
+			return studio.Only(a.Reviews.Decide(ctx, caller, studio.Decision{Action: decision.action, Comment: step.Comment, Acknowledged: step.Acknowledge}, []studio.Target{target}))
+		})
 	}
-	serve(a, endpoint{"POST /rules/{id}/retire", rules.MayAuthor, "retire-rule", "Submit a live rule's retirement for review", 0}, a.retire)
-	serve(a, endpoint{"POST /rules/{id}/rollback", rules.MayAuthor, "roll-back-rule", "Submit an earlier version for review again", 0}, a.rollBack)
-	serve(a, endpoint{"GET /rules/{id}/versions", rules.MayView, "list-versions", "List a rule's versions, oldest first", 0}, a.listVersions)
-}
-
-func (a api) retire(ctx context.Context, caller rules.Caller, in *stepRequest) (*ruleAnswer, error) {
-	return a.rule(a.Reviews.Retire(ctx, caller, in.target(), in.Body.Comment))
-}
-
-// Rollback is the body that proposes an earlier version anew.
-type Rollback struct {
-	_ struct{} `additionalProperties:"true"`
-	Step
-	To int `json:"to" doc:"The version to go back to."`
-}
-
-func (a api) rollBack(ctx context.Context, caller rules.Caller, in *struct {
-	ByID
-	Body Rollback
-}) (*ruleAnswer, error) {
-	target := studio.Target{ID: in.ID, Seen: in.Body.Version}
-	return a.rule(a.Reviews.RollBack(ctx, caller, target, in.Body.To, studio.Submission{Submit: true, Comment: in.Body.Comment}))
-}
-
-// VersionResource is one saved state of a rule.
-type VersionResource struct {
-	Version   int       `json:"version"`
-	Table     string    `json:"table_fqn"`
-	Rule      Entry     `json:"rule"`
-	Retires   bool      `json:"retires,omitempty"`
-	Author    string    `json:"author"`
-	CreatedAt time.Time `json:"created_at"`
-}
-
-func (a api) listVersions(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[VersionResource]], error) {
-	review, err := a.Reviews.Review(ctx, caller, in.ID, studio.Span{})
-	return listOf(rules.Page[rules.Version]{Items: review.Versions}, func(v rules.Version) VersionResource {
-		return VersionResource{v.Number, v.Table.String(), Entry{a.Rules.SummarizeVersion(review.Document, v).Rule}, v.Retires, v.Author, v.CreatedAt}
-	}), err
+	add("retire", rules.MayAuthor, "Submit a live "+string(kind)+"'s retirement for review", func(ctx context.Context, caller rules.Caller, target studio.Target, step Step) (rules.Document, error) {
+		return a.Reviews.Retire(ctx, caller, target, step.Comment)
+	})
+	add("rollback", rules.MayAuthor, "Submit an earlier version for review again", func(ctx context.Context, caller rules.Caller, target studio.Target, step Step) (rules.Document, error) {
+		if step.To < 1 {
+			return rules.Document{}, rules.InvalidField("to", "Give the number of the version to go back to.")
+		}
+		return a.Reviews.RollBack(ctx, caller, target, step.To, studio.Submission{Submit: true, Comment: step.Comment})
+	})
 }

@@ -3,6 +3,7 @@ package handlers
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,30 +27,22 @@ func (Entry) Schema(huma.Registry) *huma.Schema {
 
 // RuleResource is a rule, showing its newest version.
 type RuleResource struct {
-	ID          string       `json:"id"`
-	Table       string       `json:"table_fqn"`
-	Rule        Entry        `json:"rule"`
-	Version     int          `json:"version"`
-	Status      rules.Status `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
-	LiveVersion *int         `json:"live_version" doc:"Null while no version is in service."`
-	Sentence    string       `json:"sentence"`
-	Retires     bool         `json:"retires,omitempty" doc:"This version takes the rule out of service."`
-	Reason      string       `json:"reason,omitempty" doc:"Why it was rejected."`
-	Source      rules.Source `json:"source"`
-	UpdatedBy   string       `json:"updated_by"`
-	UpdatedAt   time.Time    `json:"updated_at"`
-	Warnings    []string     `json:"warnings,omitempty" doc:"After an approval: a grant that schedules lack, or an export that failed."`
+	Reviewed
+	Table    string   `json:"table_fqn"`
+	Rule     Entry    `json:"rule"`
+	Sentence string   `json:"sentence"`
+	Warnings []string `json:"warnings,omitempty" doc:"After an approval: a grant that schedules lack, or an export that failed."`
 }
 
 func (s *Server) ruleResource(d rules.Document) RuleResource {
 	summary := s.Rules.Summarize(d)
-	resource := RuleResource{
-		ID: d.ID, Table: d.Current.Table.String(), Rule: Entry{summary.Rule}, Version: d.Current.Number, Status: d.Status,
-		Sentence: summary.Sentence.String(), Retires: d.Current.Retires, Reason: d.Verdict, Source: d.Source,
-		UpdatedBy: d.UpdatedBy, UpdatedAt: d.UpdatedAt,
-	}
-	if live, ok := d.Live(); ok {
-		resource.LiveVersion = &live.Number
+	return RuleResource{Reviewed: reviewed(d), Table: d.Current.Table.String(), Rule: Entry{summary.Rule}, Sentence: summary.Sentence.String()}
+}
+
+func (a api) movedRule(ctx context.Context, caller rules.Caller, d rules.Document) RuleResource {
+	resource := a.ruleResource(d)
+	if slices.ContainsFunc(d.Changes, func(change rules.AuditEntry) bool { return change.Action == rules.ActionApprove }) {
+		resource.Warnings = a.warnings(ctx, caller, d)
 	}
 	return resource
 }
@@ -63,11 +56,6 @@ func (a api) rule(d rules.Document, err error) (*ruleAnswer, error) {
 	return &ruleAnswer{a.ruleResource(d)}, nil
 }
 
-// ByID names a resource in the path.
-type ByID struct {
-	ID string `path:"id"`
-}
-
 func (a api) addRules() {
 	serve(a, endpoint{"POST /rules", rules.MayAuthor, "create-rule", "Save a new rule as a draft", http.StatusCreated}, a.createRule)
 	serve(a, endpoint{"GET /rules", rules.MayView, "list-rules", "List rules", 0}, a.listRules)
@@ -75,7 +63,8 @@ func (a api) addRules() {
 	serve(a, endpoint{"PUT /rules/{id}", rules.MayAuthor, "edit-rule", "Save a new version as a draft", 0}, a.editRule)
 	serve(a, endpoint{"POST /rules/import", rules.MayAuthor, "import-rules", "Save the new rules of a DQX checks file as drafts", 0}, a.importRules)
 	serve(a, endpoint{"GET /rules/export", rules.MayView, "export-rules", "Download live rules as a DQX checks file", 0}, a.exportRules)
-	a.addReview()
+	serve(a, endpoint{"GET /rules/{id}/versions", rules.MayView, "list-versions", "List a rule's versions, oldest first", 0}, a.listVersions)
+	addSteps(a, rules.KindRule, a.movedRule)
 }
 
 // NewRule is the body that creates a rule.
@@ -109,7 +98,7 @@ func (a api) editRule(ctx context.Context, caller rules.Caller, in *struct {
 	ByID
 	Body RuleEdit
 }) (*ruleAnswer, error) {
-	d, err := a.Reviews.Get(ctx, caller, in.ID)
+	d, err := a.Reviews.GetOf(ctx, caller, rules.KindRule, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -123,13 +112,13 @@ func (a api) editRule(ctx context.Context, caller rules.Caller, in *struct {
 }
 
 func (a api) getRule(ctx context.Context, caller rules.Caller, in *ByID) (*ruleAnswer, error) {
-	return a.rule(a.Reviews.Get(ctx, caller, in.ID))
+	return a.rule(a.Reviews.GetOf(ctx, caller, rules.KindRule, in.ID))
 }
 
 func (a api) listRules(ctx context.Context, caller rules.Caller, in *struct {
 	RuleFilter
 	Paging
-	Status rules.Status `query:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded,live" doc:"Retired and discarded rules are listed only when asked for."`
+	ByStatus
 }) (*answer[List[RuleResource]], error) {
 	filter, err := in.RuleFilter.parse()
 	if err != nil {
@@ -158,14 +147,7 @@ func (a api) importRules(ctx context.Context, caller rules.Caller, in *struct {
 		return nil, err
 	}
 	saved, err := a.Rules.Import(ctx, caller, table, list, studio.ImportOptions{})
-	return listOf(rules.Page[rules.Document]{Items: saved}, a.ruleResource), err
-}
-
-type download struct {
-	ContentType string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Notice      string `header:"DQ-Notice" doc:"What DQX will do differently, if anything."`
-	Body        []byte
+	return wholeList(saved, a.ruleResource), err
 }
 
 func (a api) exportRules(ctx context.Context, caller rules.Caller, in *struct {
@@ -178,4 +160,21 @@ func (a api) exportRules(ctx context.Context, caller rules.Caller, in *struct {
 	}
 	export, err := a.Rules.Export(ctx, caller, filter, in.Format)
 	return &download{export.ContentType, attachment(export.Filename), export.Notice, export.Content}, err
+}
+
+// VersionResource is one saved state of a rule.
+type VersionResource struct {
+	Version   int       `json:"version"`
+	Table     string    `json:"table_fqn"`
+	Rule      Entry     `json:"rule"`
+	Retires   bool      `json:"retires,omitempty"`
+	Author    string    `json:"author"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+func (a api) listVersions(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[VersionResource]], error) {
+	review, err := a.Reviews.ReviewOf(ctx, caller, rules.KindRule, in.ID, studio.Span{})
+	return wholeList(review.Versions, func(v rules.Version) VersionResource {
+		return VersionResource{v.Number, v.Table.String(), Entry{a.Rules.SummarizeVersion(review.Document, v).Rule}, v.Retires, v.Author, v.CreatedAt}
+	}), err
 }

@@ -3,7 +3,6 @@ package handlers
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
@@ -16,24 +15,12 @@ import (
 
 // SchemaResource is a table's schema, showing its newest version.
 type SchemaResource struct {
-	ID          string       `json:"id" doc:"Routes take this, or the table's name."`
-	Table       string       `json:"table_fqn"`
-	Version     int          `json:"version"`
-	Status      rules.Status `json:"status" enum:"draft,pending_approval,approved,rejected,retired,discarded"`
-	LiveVersion *int         `json:"live_version" doc:"Null while no version is in service."`
-	Retires     bool         `json:"retires,omitempty" doc:"This version takes the schema out of service."`
-	Reason      string       `json:"reason,omitempty" doc:"Why it was rejected."`
-	Source      rules.Source `json:"source"`
-	UpdatedBy   string       `json:"updated_by"`
-	UpdatedAt   time.Time    `json:"updated_at"`
+	Reviewed
+	Table string `json:"table_fqn" doc:"Routes take this in place of the id too."`
 }
 
 func schemaResource(d rules.Document) SchemaResource {
-	resource := SchemaResource{d.ID, d.Current.Table.String(), d.Current.Number, d.Status, nil, d.Current.Retires, d.Verdict, d.Source, d.UpdatedBy, d.UpdatedAt}
-	if live, ok := d.Live(); ok {
-		resource.LiveVersion = &live.Number
-	}
-	return resource
+	return SchemaResource{reviewed(d), d.Current.Table.String()}
 }
 
 // SchemaDetails is a schema with its YAML, and what its open change means.
@@ -51,7 +38,7 @@ func (a api) addSchemas() {
 	serve(a, endpoint{"PUT /schemas/{id}", rules.MayAuthor, "edit-schema", "Save a new version as a draft", 0}, a.editSchema)
 	serve(a, endpoint{"GET /schemas/{id}/rules", rules.MayAuthor, "list-offered-rules", "List the rules that a live schema offers", 0}, a.listOffered)
 	serve(a, endpoint{"POST /schemas/{id}/rules", rules.MayAuthor, "adopt-offered-rules", "Save the offered rules that are new or have changed", 0}, a.adoptOffered)
-	addSteps(a, rules.KindSchema, a.Schemas.Get, schemaResource)
+	addSteps(a, rules.KindSchema, plainly(schemaResource))
 	a.addSchemaPrinting()
 }
 
@@ -111,9 +98,9 @@ func (a api) importSchemas(ctx context.Context, caller rules.Caller, in *struct{
 
 func (a api) listSchemas(ctx context.Context, caller rules.Caller, in *struct {
 	Paging
-	Table  string       `query:"table"`
-	Status rules.Status `query:"status" enum:"live,draft,pending_approval,approved,rejected,retired,discarded"`
-	Text   string       `query:"q"`
+	Table string `query:"table"`
+	ByStatus
+	Text string `query:"q"`
 }) (*answer[List[SchemaResource]], error) {
 	table, err := optionalTable("table", in.Table)
 	if err != nil {
@@ -142,7 +129,7 @@ func (a api) schemaDetails(d rules.Document, err error) (*answer[SchemaDetails],
 }
 
 func (a api) getSchema(ctx context.Context, caller rules.Caller, in *ByID) (*answer[SchemaDetails], error) {
-	return a.schemaDetails(a.Schemas.Get(ctx, caller, in.ID))
+	return a.schemaDetails(a.Reviews.GetOf(ctx, caller, rules.KindSchema, in.ID))
 }
 
 // SchemaEdit is the body that adds a version.
@@ -156,7 +143,7 @@ func (a api) editSchema(ctx context.Context, caller rules.Caller, in *struct {
 	ByID
 	Body SchemaEdit
 }) (*answer[SchemaDetails], error) {
-	d, err := a.Schemas.Get(ctx, caller, in.ID)
+	d, err := a.Reviews.GetOf(ctx, caller, rules.KindSchema, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -172,12 +159,12 @@ type OfferedRule struct {
 }
 
 func (a api) listOffered(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[OfferedRule]], error) {
-	d, err := a.Schemas.Get(ctx, caller, in.ID)
+	d, err := a.Reviews.GetOf(ctx, caller, rules.KindSchema, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	offer, err := a.Schemas.Offer(ctx, caller, d)
-	return listOf(rules.Page[registry.RuleEntry]{Items: offer.Entries}, func(entry registry.RuleEntry) OfferedRule {
+	return wholeList(offer.Entries, func(entry registry.RuleEntry) OfferedRule {
 		return OfferedRule{Entry{entry.Rule}, entry.Known, entry.Replaces.ID, entry.Problems}
 	}), err
 }
@@ -193,7 +180,7 @@ func (a api) adoptOffered(ctx context.Context, caller rules.Caller, in *struct {
 	ByID
 	Body OfferAdoption
 }) (*answer[List[RuleResource]], error) {
-	d, err := a.Schemas.Get(ctx, caller, in.ID)
+	d, err := a.Reviews.GetOf(ctx, caller, rules.KindSchema, in.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -201,5 +188,5 @@ func (a api) adoptOffered(ctx context.Context, caller rules.Caller, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return listOf(rules.Page[rules.Document]{Items: saved}, a.ruleResource), nil
+	return wholeList(saved, a.ruleResource), nil
 }

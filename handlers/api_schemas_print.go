@@ -35,7 +35,7 @@ func (a api) declaredTable(ctx context.Context, caller rules.Caller, named Decla
 	} else if named.ID == "" {
 		return declared.Pick(formats.Read(schemaFiles(named.Files)), named.Class)
 	}
-	_, version, err := a.Schemas.Version(ctx, caller, named.ID, named.Version)
+	_, version, err := a.Reviews.Version(ctx, caller, rules.KindSchema, named.ID, named.Version)
 	if err != nil {
 		return schema.Table{}, err
 	}

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -28,17 +27,11 @@ func (s *Server) listContracts(c echo.Context) (err error) {
 }
 
 func (s *Server) showContract(c echo.Context) error {
-	review, err := s.reviewPage(c, c.Param("id"))
-	if errors.Is(err, rules.ErrNotFound) {
-		ctx, caller := who(c)
-		if d, byOwnID := s.Contracts.Get(ctx, caller, c.Param("id")); byOwnID == nil && d.ID != c.Param("id") {
-			return c.Redirect(http.StatusSeeOther, views.DocumentURL(d))
-		}
-	}
+	review, err := s.reviewPage(c, rules.KindContract)
 	if err != nil {
 		return err
-	} else if review.Document.Kind != rules.KindContract {
-		return rules.Errorf(rules.ErrNotFound, "There is no such contract.")
+	} else if review.Document.ID != c.Param("id") { // It was found by the id in its file.
+		return c.Redirect(http.StatusSeeOther, views.DocumentURL(review.Document))
 	}
 	page := views.ContractPage{ReviewPage: review}
 	page.Shown = s.Contracts.Read(page.Version())
@@ -54,19 +47,13 @@ func (s *Server) showContract(c echo.Context) error {
 	return s.render(c, views.Contract(page))
 }
 
-// contractVersion is the version that the field "to" names, or else the current one.
-func (s *Server) contractVersion(c echo.Context) (rules.Document, rules.Version, error) {
-	ctx, caller := who(c)
-	return s.Contracts.Version(ctx, caller, c.Param("id"), numberValue(c, "to"))
-}
-
 func sendContract(c echo.Context, file studio.ContractFile, err error) error {
 	sent, err := contractDownload(file, err)
 	return sent.send(c, err)
 }
 
 func (s *Server) exportContract(c echo.Context) error {
-	_, version, err := s.contractVersion(c)
+	version, err := s.versionInPath(c, rules.KindContract)
 	if err != nil {
 		return err
 	}
@@ -85,16 +72,12 @@ func (s *Server) exportRulesAsContract(c echo.Context) error {
 }
 
 func (s *Server) tryContract(c echo.Context) error {
-	_, version, err := s.contractVersion(c)
+	version, err := s.versionInPath(c, rules.KindContract)
 	if err != nil {
 		return err
 	}
-	return s.startTrial(c, s.Contracts.Read(version))
-}
-
-func (s *Server) startTrial(c echo.Context, contracts ...registry.Registered) error {
 	ctx, caller := who(c)
-	run, err := s.Contracts.Try(ctx, caller, contracts)
+	run, err := s.Contracts.Try(ctx, caller, []registry.Registered{s.Contracts.Read(version)})
 	if err != nil {
 		return err
 	}

@@ -31,12 +31,12 @@ func (s *Server) showContractImport(c echo.Context) error {
 }
 
 func (s *Server) editContract(c echo.Context) error {
-	d, version, err := s.contractVersion(c)
+	d, err := s.documentInPath(c, rules.KindContract)
 	if err != nil {
 		return err
 	}
 	form := views.ContractForm{Edited: d}
-	form.Text, form.Settings = registry.Split(version.Body)
+	form.Text, form.Settings = registry.Split(d.Current.Body)
 	return s.renderContractForm(c, form)
 }
 
@@ -108,11 +108,11 @@ func (s *Server) previewContracts(c echo.Context) error {
 func (s *Server) tryContractImport(c echo.Context) error {
 	return withContractForm(c, func(given studio.ContractImport) error {
 		ctx, caller := who(c)
-		plan, err := s.Contracts.Preview(ctx, caller, given)
+		run, err := s.Contracts.TryFile(ctx, caller, given)
 		if err != nil {
 			return err
 		}
-		return s.startTrial(c, plan.Details()...)
+		return s.renderRun(c, run)
 	})
 }
 
@@ -134,7 +134,7 @@ func (s *Server) importContracts(c echo.Context) error {
 		if err != nil {
 			return err
 		}
-		message := views.Counted(plan.Proposals(), "contract") + map[bool]string{true: " submitted for review.", false: " saved."}[given.Submit]
+		message := views.Counted(plan.Proposals(), "contract") + savedOrSubmitted(c)
 		if refused := plan.Count(registry.Refused); refused > 0 {
 			message = troubleMark + message + " " + views.Counted(refused, "other") + " could not be."
 		}

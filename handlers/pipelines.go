@@ -41,11 +41,9 @@ func (s *Server) listPipelines(c echo.Context) error {
 }
 
 func (s *Server) showPipeline(c echo.Context) error {
-	review, err := s.reviewPage(c, c.Param("id"))
+	review, err := s.reviewPage(c, rules.KindPipeline)
 	if err != nil {
 		return err
-	} else if review.Document.Kind != rules.KindPipeline {
-		return rules.Errorf(rules.ErrNotFound, "There is no such pipeline.")
 	}
 	shown := s.Pipelines.Read(review.After)
 	page := views.PipelinePage{ReviewPage: review, Shown: shown, Earlier: shown}
@@ -53,13 +51,6 @@ func (s *Server) showPipeline(c echo.Context) error {
 		page.Earlier, page.Difference = s.Pipelines.Read(review.Before), s.Pipelines.Difference(review.Before, review.After)
 	}
 	return s.render(c, views.Pipeline(page))
-}
-
-// pipelineVersion is the version that the field "to" names, or else the current one.
-func (s *Server) pipelineVersion(c echo.Context) (rules.Version, error) {
-	ctx, caller := who(c)
-	_, version, err := s.Pipelines.Version(ctx, caller, c.Param("id"), numberValue(c, "to"))
-	return version, err
 }
 
 func pipelineDownload(read pipeline.Pipeline, lowered bool) (*download, error) {
@@ -80,7 +71,7 @@ func expectationsDownload(table rules.TableName, all []pipeline.Expectation) (*d
 }
 
 func (s *Server) exportPipeline(c echo.Context) error {
-	version, err := s.pipelineVersion(c)
+	version, err := s.versionInPath(c, rules.KindPipeline)
 	if err != nil {
 		return err
 	}
@@ -89,7 +80,7 @@ func (s *Server) exportPipeline(c echo.Context) error {
 }
 
 func (s *Server) importExpectations(c echo.Context) error {
-	version, err := s.pipelineVersion(c)
+	version, err := s.versionInPath(c, rules.KindPipeline)
 	if err != nil {
 		return err
 	}
@@ -104,7 +95,7 @@ func (s *Server) importExpectations(c echo.Context) error {
 }
 
 func (s *Server) countExpectations(c echo.Context) error {
-	version, err := s.pipelineVersion(c)
+	version, err := s.versionInPath(c, rules.KindPipeline)
 	if err != nil {
 		return err
 	}

@@ -26,12 +26,11 @@ func (s *Server) newPipeline(c echo.Context) error {
 }
 
 func (s *Server) editPipeline(c echo.Context) error {
-	ctx, caller := who(c)
-	d, version, err := s.Pipelines.Version(ctx, caller, c.Param("id"), 0)
+	d, err := s.documentInPath(c, rules.KindPipeline)
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.PipelineEditor(s.pipelineForm(d, version.Number, pipeline.FromBody(version.Body))))
+	return s.render(c, views.PipelineEditor(s.pipelineForm(d, d.Current.Number, pipeline.FromBody(d.Current.Body))))
 }
 
 func (s *Server) pipelineForm(edited rules.Document, seen int, flow pipeline.Dataflow) views.PipelineForm {
@@ -73,7 +72,7 @@ func typedDataflow(c echo.Context) (flow pipeline.Dataflow, err error) {
 func (s *Server) typedPipeline(c echo.Context) (flow pipeline.Dataflow, edited rules.Document, err error) {
 	if flow, err = typedDataflow(c); err == nil && c.FormValue("id") != "" {
 		ctx, caller := who(c)
-		edited, _, err = s.Pipelines.Version(ctx, caller, c.FormValue("id"), 0)
+		edited, err = s.Reviews.GetOf(ctx, caller, rules.KindPipeline, c.FormValue("id"))
 	}
 	return flow, edited, err
 }

@@ -22,7 +22,7 @@ type RuleFilter struct {
 	Domain string `query:"domain"`
 	Owner  string `query:"owner" doc:"The rule's owner, else its table's."`
 	Label  string `query:"label" doc:"key, or key=value."`
-	Source string `query:"source" enum:"ui,sql,import,api"`
+	Source string `query:"source" enum:"ui,sql,import,api,profiler,description,library"`
 	Cross  bool   `query:"cross" doc:"Only cross-table rules."`
 }
 
@@ -160,8 +160,8 @@ func (s *Server) reportBatch(c echo.Context, url string, attempts []studio.Attem
 			continue
 		}
 		if stored++; stored == 1 {
-			noun = attempt.Kind.Noun()
-		} else if noun != attempt.Kind.Noun() {
+			noun = string(attempt.Kind)
+		} else if noun != string(attempt.Kind) {
 			noun = "change"
 		}
 	}

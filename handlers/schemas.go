@@ -50,11 +50,9 @@ func (s *Server) exportSchemaDictionary(c echo.Context) error {
 }
 
 func (s *Server) showSchema(c echo.Context) error {
-	review, err := s.reviewPage(c, c.Param("id"))
+	review, err := s.reviewPage(c, rules.KindSchema)
 	if err != nil {
 		return err
-	} else if review.Document.Kind != rules.KindSchema {
-		return rules.Errorf(rules.ErrNotFound, "There is no such schema.")
 	}
 	page := views.SchemaPage{ReviewPage: review}
 	page.Shown = s.Schemas.Read(page.Version())
@@ -109,8 +107,7 @@ func sqlOptions(c echo.Context, t schema.Table) (ddl.Options, error) {
 }
 
 func (s *Server) exportSchema(c echo.Context) error {
-	ctx, caller := who(c)
-	_, version, err := s.Schemas.Version(ctx, caller, c.Param("id"), numberValue(c, "to"))
+	version, err := s.versionInPath(c, rules.KindSchema)
 	file := download{ContentType: "application/yaml", Disposition: attachment(version.Title + ".yaml"), Body: []byte(version.Body)}
 	return file.send(c, err)
 }
@@ -118,7 +115,7 @@ func (s *Server) exportSchema(c echo.Context) error {
 // showAlteration goes from the version that the field "from" names or, without one, from the live table.
 func (s *Server) showAlteration(c echo.Context) error {
 	ctx, caller := who(c)
-	_, to, err := s.Schemas.Version(ctx, caller, c.Param("id"), numberValue(c, "to"))
+	to, err := s.versionInPath(c, rules.KindSchema)
 	if err != nil {
 		return err
 	}
@@ -132,7 +129,7 @@ func (s *Server) showAlteration(c echo.Context) error {
 		before, err = s.Schemas.AsLive(ctx, caller, after)
 	} else {
 		var from rules.Version
-		_, from, err = s.Schemas.Version(ctx, caller, c.Param("id"), number)
+		_, from, err = s.Reviews.Version(ctx, caller, rules.KindSchema, c.Param("id"), number)
 		before = s.Schemas.Read(from)
 	}
 	shown := views.Alteration{Dialect: dialect}
@@ -147,7 +144,7 @@ func (s *Server) showAlteration(c echo.Context) error {
 
 func (s *Server) showOffer(c echo.Context) error {
 	ctx, caller := who(c)
-	d, err := s.Schemas.Get(ctx, caller, c.Param("id"))
+	d, err := s.Reviews.GetOf(ctx, caller, rules.KindSchema, c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -163,7 +160,7 @@ func (s *Server) showOffer(c echo.Context) error {
 
 func (s *Server) adoptOffer(c echo.Context) error {
 	ctx, caller := who(c)
-	d, err := s.Schemas.Get(ctx, caller, c.Param("id"))
+	d, err := s.Reviews.GetOf(ctx, caller, rules.KindSchema, c.Param("id"))
 	if err != nil {
 		return err
 	} else if len(values(c, "rule")) == 0 {

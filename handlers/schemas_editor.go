@@ -39,7 +39,7 @@ func (s *Server) newSchema(c echo.Context) error {
 
 func (s *Server) editSchema(c echo.Context) error {
 	ctx, caller := who(c)
-	d, err := s.Schemas.Get(ctx, caller, c.Param("id"))
+	d, err := s.Reviews.GetOf(ctx, caller, rules.KindSchema, c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *Server) changesFromLive(c echo.Context, t schema.Table) ([]rules.Change
 		return nil, nil
 	}
 	ctx, caller := who(c)
-	d, err := s.Schemas.Get(studio.Recent(ctx), caller, c.FormValue("id"))
+	d, err := s.Reviews.GetOf(studio.Recent(ctx), caller, rules.KindSchema, c.FormValue("id"))
 	if err != nil || !d.IsLive() {
 		return nil, err
 	}

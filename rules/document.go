@@ -8,11 +8,17 @@ import (
 // Kind is a sort of document. All kinds share one lifecycle.
 type Kind string
 
-// KindRule is a Rule; its body is the rule's YAML.
-const KindRule Kind = "rule"
-
-// Noun is what one document of the kind is called.
-func (k Kind) Noun() string { return string(k) }
+// The kinds, and what a version's body holds.
+const (
+	// KindRule is a Rule as YAML.
+	KindRule Kind = "rule"
+	// KindContract is a data contract's file, and then its settings in the studio.
+	KindContract Kind = "contract"
+	// KindSchema is a table's declaration as YAML.
+	KindSchema Kind = "schema"
+	// KindPipeline is a Lakeflow pipeline's nodespec, and the files that it names.
+	KindPipeline Kind = "pipeline"
+)
 
 // Status is the state of a document's current version.
 type Status string
@@ -37,10 +43,13 @@ type Source string
 
 // The sources.
 const (
-	SourceEditor Source = "ui"
-	SourceSQL    Source = "sql"
-	SourceImport Source = "import"
-	SourceAPI    Source = "api"
+	SourceEditor   Source = "ui"
+	SourceSQL      Source = "sql"
+	SourceImport   Source = "import"
+	SourceAPI      Source = "api"
+	SourceProfiler Source = "profiler"
+	SourceWords    Source = "description"
+	SourceLibrary  Source = "library"
 	// SourceFolder is a file that is reviewed elsewhere, such as in git, and goes live as it is.
 	SourceFolder Source = "folder"
 )
@@ -79,6 +88,9 @@ type Version struct {
 	CreatedAt time.Time
 }
 
+// InForce reports whether the version exists, and is no retirement.
+func (v Version) InForce() bool { return v.Number > 0 && !v.Retires }
+
 // Content is what a version says.
 type Content struct {
 	Table TableName
@@ -103,7 +115,7 @@ type Facets struct {
 
 // Live returns the version in service.
 func (d Document) Live() (Version, bool) {
-	if d.Approved.Number == 0 || d.Approved.Retires {
+	if !d.Approved.InForce() {
 		return Version{}, false
 	}
 	return d.Approved, true

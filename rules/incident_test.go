@@ -134,6 +134,7 @@ func TestTablePatterns(t *testing.T) {
 	name := TableName{"Local", "analytics", "ride fares"}
 	for pattern, want := range map[string]bool{
 		"": true, "ride fares": true, "*": true, "analytics.*": true, "local.*.ride*": true, "ANALYTICS.`ride fares`": true, "*fares": true,
+		"ride*": true, "trips, ride fares": true, "ride fare?": true,
 		"analytics": false, "analyticsX*": false, "analytics.ride": false, "prod.*": false, "*fares*s": false, "analytics.r.de*": false,
 	} {
 		if MatchesTable(pattern, name) != want {

@@ -1,5 +1,7 @@
 package rules
 
+import "cmp"
+
 // Result is what checking a table gives, from the command line, a dry run or a run.
 type Result struct {
 	InputRows   int64         `json:"input_row_count"`
@@ -116,4 +118,14 @@ type Impact struct {
 	// NewlyFailing and NewlyPassing count rows; the two lists hold the first of them.
 	NewlyFailing, NewlyPassing         int64
 	NewlyFailingRows, NewlyPassingRows Rows
+}
+
+// Add includes another table's result.
+func (r *Result) Add(other Result) {
+	r.Checks, r.Sample = append(r.Checks, other.Checks...), cmp.Or(r.Sample, other.Sample)
+	r.InputRows += other.InputRows
+	r.ErrorRows += other.ErrorRows
+	r.WarningRows += other.WarningRows
+	r.ValidRows += other.ValidRows
+	r.RejectedRows += other.RejectedRows
 }

@@ -1,12 +1,5 @@
 package rules
 
-// The sources of rules that nobody wrote from a blank form.
-const (
-	SourceProfiler Source = "profiler"
-	SourceWords    Source = "description"
-	SourceLibrary  Source = "library"
-)
-
 // Candidate is a rule that is offered to someone, who may save it.
 type Candidate struct {
 	Table TableName

@@ -42,7 +42,7 @@ func (s Suite) label(key string) string {
 
 // Matches is MatchesTable, which also tries the name that a contract's own file gives the table.
 func (s Suite) Matches(pattern string) bool {
-	return MatchesTable(pattern, s.Table) || s.DocumentID != "" && globMatches(strings.ToLower(pattern), strings.ToLower(s.label("contract_table")))
+	return MatchesTable(pattern, s.Table) || s.DocumentID != "" && ParsePattern(pattern).regex.MatchString(s.label("contract_table"))
 }
 
 // brief leaves out the labels of a table's rules, which may be many and serve only to pick it.
@@ -134,24 +134,7 @@ func anyOrNone[T any](list []T, test func(T) bool) bool {
 	return len(list) == 0 || slices.ContainsFunc(list, test)
 }
 
-// MatchesTable reports whether a pattern, in which * stands for any text, matches a table's whole
-// name, with or without its catalog. A bare name matches in any schema, and "" matches every table.
+// MatchesTable reports whether a Pattern matches a table.
 func MatchesTable(pattern string, name TableName) bool {
-	pattern = strings.ToLower(strings.ReplaceAll(pattern, "`", ""))
-	full := strings.ReplaceAll(name.Key(), "`", "")
-	return pattern == "" || pattern == strings.ToLower(name.Table) || globMatches(pattern, full) || globMatches(pattern, strings.TrimPrefix(full, strings.ToLower(name.Catalog)+"."))
-}
-
-func globMatches(pattern, text string) bool {
-	pieces := strings.Split(pattern, "*")
-	text, ok := strings.CutPrefix(text, pieces[0])
-	if len(pieces) == 1 || !ok {
-		return ok && text == ""
-	}
-	for _, piece := range pieces[1 : len(pieces)-1] {
-		if _, text, ok = strings.Cut(text, piece); !ok {
-			return false
-		}
-	}
-	return strings.HasSuffix(text, pieces[len(pieces)-1])
+	return pattern == "" || ParsePattern(pattern).MatchesTable(name)
 }

@@ -452,9 +452,9 @@ func reviewNotices(p ReviewPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var18 string
-				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(d.Kind.Noun())
+				templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(string(d.Kind))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review.templ`, Line: 123, Col: 45}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `review.templ`, Line: 123, Col: 46}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 				if templ_7745c5c3_Err != nil {
@@ -753,7 +753,7 @@ func retirePopup(d rules.Document) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = textField("retire-comment", "comment", "Why is it no longer needed?", "", "The "+d.Kind.Noun()+" stays live until an approver agrees.", nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = textField("retire-comment", "comment", "Why is it no longer needed?", "", "The "+string(d.Kind)+" stays live until an approver agrees.", nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -813,7 +813,7 @@ func impactCard(p ReviewPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = empty("eye-off", "The rows are not shown to you", "Only those who may read the table can see what a "+p.Document.Kind.Noun()+" does to it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = empty("eye-off", "The rows are not shown to you", "Only those who may read the table can see what a "+string(p.Document.Kind)+" does to it.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

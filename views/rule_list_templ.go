@@ -46,7 +46,7 @@ func nounOf(list []rules.RuleSummary) string {
 	if slices.ContainsFunc(list, func(r rules.RuleSummary) bool { return r.Kind != list[0].Kind }) {
 		return "change"
 	}
-	return list[0].Kind.Noun()
+	return string(list[0].Kind)
 }
 
 func isPipelineOnly(rule rules.RuleSummary) bool { return rule.Rule.PipelineOnly() }
@@ -490,9 +490,9 @@ func ruleMeta(rule rules.RuleSummary, style listStyle) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var16 string
-			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(capitalized(rule.Kind.Noun()))
+			templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(capitalized(string(rule.Kind)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rule_list.templ`, Line: 143, Col: 52}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rule_list.templ`, Line: 143, Col: 53}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 			if templ_7745c5c3_Err != nil {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"dqstudio/internal/runner"
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -21,23 +19,19 @@ type contractKind struct {
 	// readsAsUser is set where the warehouse, and not a role, decides who may read a table.
 	readsAsUser bool
 	hasFolder   bool
-	// parsed holds recently read versions, by id. A version never changes.
-	parsed *lru.Cache[string, registry.Registered]
+	// Read returns the contract that a version holds.
+	Read func(rules.Version) registry.Registered
 }
 
 func newContractKind(tables *Tables, config Config) *contractKind {
-	parsed, _ := lru.New[string, registry.Registered](512) // fails only for a size below 1
-	return &contractKind{tables, config.Workspace != nil, config.Contracts.Folder.Path != "", parsed}
+	return &contractKind{tables, config.Workspace != nil, config.Contracts.Folder.Path != "", byVersion(512, func(body string) registry.Registered {
+		read, _ := registry.Parse(body) // it was valid when it was saved
+		return read
+	})}
 }
 
-// Read returns the contract that a version holds.
-func (k *contractKind) Read(version rules.Version) registry.Registered {
-	read, ok := k.parsed.Get(version.ID)
-	if !ok {
-		read, _ = registry.Parse(version.Body) // it was valid when it was saved
-		k.parsed.Add(version.ID, read)
-	}
-	return read
+func (k *contractKind) idOf(_ rules.Caller, name string) (string, error) {
+	return contractDocumentID(name), nil
 }
 
 func (k *contractKind) prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared {
@@ -91,9 +85,6 @@ func (k *contractKind) fields(version rules.Version) (fields []rules.FieldChange
 		}
 	}
 	read := k.Read(version)
-	if version.Retires {
-		add("retires", "In service", "No: the contract is retired")
-	}
 	add("version", "Version", read.Version)
 	add("owner", "Owner", read.Owner)
 	add("consumers", "Consumers", strings.Join(read.Consumers, ", "))
@@ -114,8 +105,11 @@ func (k *contractKind) fields(version rules.Version) (fields []rules.FieldChange
 		})
 		for _, clause := range table.Clauses {
 			if _, isShape := clause.Promise.(contract.Shape); !isShape && !clause.IsDescriptive() {
-				warning := map[rules.Criticality]string{rules.CriticalityWarn: " (a warning)"}[clause.Criticality]
-				add("clause."+table.Name+"."+clause.Name, prefix+cmp.Or(clause.On.String(), "all rows"), clause.Sentence().String()+warning)
+				promise := clause.Sentence().String()
+				if clause.Criticality == rules.CriticalityWarn {
+					promise += " (a warning)"
+				}
+				add("clause."+table.Name+"."+clause.Name, prefix+cmp.Or(clause.On.String(), "all rows"), promise)
 			}
 		}
 	}

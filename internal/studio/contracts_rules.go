@@ -1,15 +1,14 @@
 package studio
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/registry"
+	"dqstudio/rules/lists"
 )
 
 // maxRuleTables is how many tables one import makes rules for, each of which has to be opened.
@@ -57,26 +56,51 @@ func (c *Contracts) planRules(ctx context.Context, caller rules.Caller, read reg
 	}
 	options.Live, options.Locate = table.Table, read.Locate
 	list, omitted := read.Rules(promised, options)
-	entries, err := c.rules.PreviewImport(ctx, caller, planned.Table, list)
-	if err != nil {
-		return planned, err
-	}
-	earlier, err := c.rules.List(ctx, caller, rules.DocumentFilter{Table: planned.Table, Label: labelContract + "=" + read.ID})
-	byName := map[string]rules.RuleSummary{}
-	for _, rule := range earlier.Items {
-		byName[rule.Rule.Name()] = rule
-	}
-	unversioned := func(rule rules.Rule) rules.Value { return rule.WithMetadata(labelContractVersion, rules.Value{}).Value }
-	for _, entry := range entries {
-		previous, found := byName[entry.Name]
-		delete(byName, entry.Name)
-		if found && entry.IsNew() {
-			entry.Known, entry.Problems = unversioned(previous.Rule).Equal(unversioned(entry.Rule)), nil
-		}
-		planned.Entries = append(planned.Entries, registry.RuleEntry{ImportEntry: entry, Replaces: previous.Document})
-	}
-	planned.Omitted, planned.Stale = omitted, slices.Sorted(maps.Keys(byName))
+	entries, stale, err := c.rules.pairWithEarlier(ctx, caller, planned.Table, labelContract+"="+read.ID, list, func(offered rules.Rule, earlier rules.RuleSummary) (rules.Rule, error) {
+		imported, err := c.lastImported(ctx, offered, earlier)
+		return withContractsChanges(earlier.Rule, imported, offered), err
+	})
+	planned.Entries, planned.Omitted, planned.Stale = entries, omitted, lists.Map(stale, func(rule rules.RuleSummary) string { return rule.Rule.Name() })
 	return planned, err
+}
+
+func contractVersionOf(rule rules.Rule) rules.Value {
+	return rule.Get("user_metadata").Get(labelContractVersion)
+}
+
+// lastImported is a rule as the contract last gave it, before anyone edited it.
+func (c *Contracts) lastImported(ctx context.Context, offered rules.Rule, earlier rules.RuleSummary) (rules.Rule, error) {
+	if earlier.LastNumber == 1 || offered.WithMetadata(labelContractVersion, contractVersionOf(earlier.Rule)).Equal(earlier.Rule.Value) {
+		return earlier.Rule, nil
+	}
+	versions, err := c.state.Versions(ctx, earlier.ID)
+	for _, version := range versions {
+		if rule := c.rules.parse(version).rule; contractVersionOf(rule).Equal(contractVersionOf(earlier.Rule)) {
+			return rule, err
+		}
+	}
+	return earlier.Rule, err
+}
+
+// withContractsChanges gives a rule the contract's check, and whatever else the contract has changed
+// since it was imported. A new version number alone is no change.
+func withContractsChanges(rule, imported, offered rules.Rule) rules.Rule {
+	changed := rule.WithKey("check", offered.Get("check"))
+	for _, field := range slices.Concat(offered.Fields, imported.Fields) {
+		if key := field.Key; key != "user_metadata" && !offered.Get(key).Equal(imported.Get(key)) {
+			changed = changed.WithKey(key, offered.Get(key))
+		}
+	}
+	now, then := offered.Get("user_metadata"), imported.Get("user_metadata")
+	for _, field := range slices.Concat(now.Fields, then.Fields) {
+		if key := field.Key; key != labelContractVersion && !now.Get(key).Equal(then.Get(key)) {
+			changed = changed.WithMetadata(key, now.Get(key))
+		}
+	}
+	if changed.Equal(rule.Value) {
+		return rule
+	}
+	return changed.WithMetadata(labelContractVersion, contractVersionOf(offered))
 }
 
 // ImportRules saves the rules that are new, and a new version of each whose clause has changed.
@@ -88,16 +112,9 @@ func (c *Contracts) ImportRules(ctx context.Context, caller rules.Caller, given 
 	var changes []RuleChange
 	for _, item := range plan.Items {
 		for _, table := range item.Rules {
-			for _, entry := range table.Entries {
-				if entry.IsNew() {
-					changes = append(changes, RuleChange{Target{entry.Replaces.ID, entry.Replaces.Current.Number}, table.Table, entry.Rule})
-				}
-			}
+			changes = append(changes, changesOf(table.Table, table.Entries)...)
 		}
 	}
-	attempts, err := c.rules.Save(ctx, caller, changes, rules.SourceImport, given.Submission)
-	for _, attempt := range attempts {
-		err = cmp.Or(err, attempt.Err)
-	}
+	_, err = c.rules.saveOffered(ctx, caller, changes, given.Submission)
 	return plan, err
 }

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,7 +121,7 @@ func (e *Exports) compare(ctx context.Context, caller rules.Caller, status rules
 	if found.storage, err = e.places.Open(status.Destination()); err != nil {
 		return found, err
 	}
-	if err := e.requireUnclaimed(ctx, status); err != nil {
+	if err := e.requireUnclaimed(ctx, caller, status); err != nil {
 		return found, err
 	}
 	if found.versions, err = e.liveVersions(ctx, status); err != nil {
@@ -130,7 +131,7 @@ func (e *Exports) compare(ctx context.Context, caller rules.Caller, status rules
 		return found, err
 	}
 	found.before, found.after, err = found.storage.Compare(ctx, found.list)
-	return found, err
+	return found, cmp.Or(err, found.maySee(caller))
 }
 
 func (e *Exports) liveVersions(ctx context.Context, status rules.ExportStatus) ([]rules.Version, error) {
@@ -152,7 +153,7 @@ func (e *Exports) liveVersions(ctx context.Context, status rules.ExportStatus) (
 }
 
 // requireUnclaimed refuses a destination that another table, or another target of this one, is exported to.
-func (e *Exports) requireUnclaimed(ctx context.Context, status rules.ExportStatus) error {
+func (e *Exports) requireUnclaimed(ctx context.Context, caller rules.Caller, status rules.ExportStatus) error {
 	others, err := e.state.ExportsTo(ctx, status.Destination())
 	if err != nil {
 		return err
@@ -164,7 +165,7 @@ func (e *Exports) requireUnclaimed(ctx context.Context, status rules.ExportStatu
 		}
 		switch {
 		case len(other.Documents) == 0:
-		case !other.Table.Is(status.Table):
+		case !other.Table.Is(status.Table), !caller.Can(rules.MayApprove, other.Home):
 			return rules.Errorf(rules.ErrInvalid, "The rules of another table are in %s, and these would replace them. Give the target a run config name that tells the two apart.", status.Destination())
 		case other.Target != status.Target.Name && slices.ContainsFunc(rules.TargetsOf(other.Table, other.Home, targets), stillThere):
 			return rules.Errorf(rules.ErrInvalid, "The target %s writes to %s too. Give one of them another location or run config name.", other.Target, status.Destination())

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/pipeline"
@@ -15,23 +13,12 @@ import (
 
 // pipelineKind plugs pipelines into the lifecycle.
 type pipelineKind struct {
-	// parsed holds recently read versions, by id.
-	parsed *lru.Cache[string, pipeline.Pipeline]
+	// Read returns the pipeline that a version holds.
+	Read func(rules.Version) pipeline.Pipeline
 }
 
 func newPipelineKind() *pipelineKind {
-	parsed, _ := lru.New[string, pipeline.Pipeline](256) // fails only for a size below 1
-	return &pipelineKind{parsed}
-}
-
-// Read returns the pipeline that a version holds.
-func (k *pipelineKind) Read(version rules.Version) pipeline.Pipeline {
-	read, ok := k.parsed.Get(version.ID)
-	if !ok {
-		read = pipeline.Open(pipeline.FromBody(version.Body))
-		k.parsed.Add(version.ID, read)
-	}
-	return read
+	return &pipelineKind{byVersion(256, func(body string) pipeline.Pipeline { return pipeline.Open(pipeline.FromBody(body)) })}
 }
 
 // prepare opens no table, since a pipeline comes before those that it writes.
@@ -55,9 +42,6 @@ func (k *pipelineKind) fields(version rules.Version) (fields []rules.FieldChange
 		fields = append(fields, rules.FieldChange{Key: key, Label: label, After: strings.TrimSpace(text)})
 	}
 	read := k.Read(version)
-	if version.Retires {
-		add("retires", "In service", "No: the pipeline is retired")
-	}
 	add("header", "Spec", read.Header())
 	add("schema", "Default schema", read.Schema)
 	for _, name := range slices.Sorted(maps.Keys(read.Tokens)) {

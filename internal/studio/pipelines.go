@@ -21,19 +21,6 @@ type Pipelines struct {
 // TallyPath, followed by a slash and a run's id, shows what Count has found.
 const TallyPath = "/pipeline-counts"
 
-// Version returns a pipeline and one of its versions. Number 0 is the current one.
-func (p *Pipelines) Version(ctx context.Context, caller rules.Caller, id string, number int) (rules.Document, rules.Version, error) {
-	d, err := p.reviews.Get(ctx, caller, id)
-	if err == nil && d.Kind != rules.KindPipeline {
-		err = rules.Errorf(rules.ErrNotFound, "There is no such pipeline.")
-	}
-	if err != nil {
-		return d, d.Current, err
-	}
-	version, err := p.reviews.version(ctx, d, number)
-	return d, version, err
-}
-
 // Save proposes a version of the target or, if that has no id, a new pipeline.
 func (p *Pipelines) Save(ctx context.Context, caller rules.Caller, target Target, flow pipeline.Dataflow, source rules.Source, submission Submission) (rules.Document, error) {
 	content, err := pipeline.Open(flow).Content()

@@ -2,42 +2,17 @@ package studio
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
-// kind is all that the lifecycle needs to know about a sort of document.
-type kind interface {
-	// prepare validates contents that have only a Table and a Body, as the caller may read them. It
-	// returns them as they are to be stored, with the tables that they name among their facets.
-	prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared
-	// mayMove refuses a new table for a live version, unless that cannot stay where it is.
-	mayMove(ctx context.Context, live rules.Version, to rules.TableName) error
-	// fields lists what a version says, for comparing two. Only After is set.
-	fields(version rules.Version) []rules.FieldChange
-	// impact runs two versions on the same rows. Either may be zero.
-	impact(ctx context.Context, caller rules.Caller, before, after rules.Version, extent extent) (rules.Impact, error)
-}
-
-// reliedOn is a kind whose changes can break those who depend on it.
-type reliedOn interface {
-	// assess classifies the change from a live version.
-	assess(live, after rules.Version) rules.Assessment
-}
-
-// keptElsewhere is a kind of which some documents are written and reviewed outside the studio.
-type keptElsewhere interface {
-	// frozen returns an ErrConflict for such a document.
-	frozen(d rules.Document) error
-}
-
 // assess is zero for a version that replaces nothing, and for a kind that nobody relies on.
 func (r *Reviews) assess(k rules.Kind, before, after rules.Version) rules.Assessment {
-	if kind, ok := r.kinds[k].(reliedOn); ok && before.Number > 0 && !before.Retires && before.ID != after.ID {
+	if kind, ok := r.kinds[k].(reliedOn); ok && before.InForce() && before.ID != after.ID {
 		return kind.assess(before, after)
 	}
 	return rules.Assessment{}
@@ -53,13 +28,6 @@ func (r *Reviews) frozen(d rules.Document) error {
 		return kind.frozen(d)
 	}
 	return nil
-}
-
-type prepared struct {
-	rules.Content
-	// problems holds warnings too. err is set when the content cannot be saved.
-	problems rules.Problems
-	err      error
 }
 
 // Reviews takes documents of every kind through their versions, comments and approval.
@@ -82,13 +50,7 @@ type Target struct {
 }
 
 // IDs returns the targets' ids.
-func IDs(targets []Target) []string {
-	ids := make([]string, len(targets))
-	for i, target := range targets {
-		ids[i] = target.ID
-	}
-	return ids
-}
+func IDs(targets []Target) []string { return lists.Map(targets, func(t Target) string { return t.ID }) }
 
 // Attempt is what came of a change to one document of a batch.
 type Attempt struct {
@@ -106,49 +68,10 @@ func Only(attempts []Attempt, err error) (rules.Document, error) {
 	return attempts[0].Document, attempts[0].Err
 }
 
-// load returns the targets' documents, with an error for each that the caller cannot see.
-func (r *Reviews) load(ctx context.Context, caller rules.Caller, targets []Target) ([]Attempt, error) {
-	if len(targets) > MaxBatch {
-		return nil, rules.Errorf(rules.ErrTooLarge, "One request may change at most %d items.", MaxBatch)
-	}
-	ids := IDs(targets)
-	stored, err := r.state.DocumentsByID(ctx, ids)
-	attempts, named := make([]Attempt, len(targets)), map[string]bool{}
-	for i, id := range ids {
-		d, found := stored[id]
-		switch {
-		case !found:
-			attempts[i].Err = rules.Errorf(rules.ErrNotFound, "There is no such rule or contract.")
-		case named[id]:
-			attempts[i].Err = rules.Errorf(rules.ErrInvalid, "The request names “%s” twice.", d.Current.Title)
-		case caller.Can(rules.MayView, d.Current.Tables.Home()), d.Approved.Number > 0 && caller.Can(rules.MayView, d.Approved.Tables.Home()):
-			attempts[i].Document = d
-		default:
-			attempts[i].Err = rules.Errorf(rules.ErrForbidden, "You may not see the %ss of this table. An admin can give your group a role there.", d.Kind.Noun())
-		}
-		named[id] = true
-	}
-	return attempts, err
-}
-
-// Get returns one document.
-func (r *Reviews) Get(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
-	return Only(r.load(ctx, caller, []Target{{ID: id}}))
-}
-
-// OtherKinds lists the kinds of document besides rules.
-func (r *Reviews) OtherKinds() []rules.Kind {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.kinds)), func(k rules.Kind) bool { return k == rules.KindRule })
-}
-
-// List returns a page of the documents of a kind that the caller may see.
-func (r *Reviews) List(ctx context.Context, caller rules.Caller, k rules.Kind, filter rules.DocumentFilter) (rules.Page[rules.Document], error) {
-	return r.state.Documents(ctx, store.DocumentQuery{Kind: k, Scopes: caller.Scopes(rules.MayView), DocumentFilter: filter})
-}
-
-// requireOn checks a permission on the table that a document is live on and the one it is proposed for.
+// requireOn checks a permission on the tables that a document is live on and is proposed for. A rule
+// only reads all but its first; any other kind makes promises for, or writes, each of them.
 func requireOn(caller rules.Caller, permission rules.Permission, d rules.Document) error {
-	if live, _ := d.Live(); d.Kind == rules.KindPipeline { // It writes every one of its tables.
+	if live, _ := d.Live(); d.Kind != rules.KindRule {
 		return caller.RequireOnAll(permission, slices.Concat(d.Current.Tables, live.Tables))
 	}
 	if live, ok := d.Live(); ok {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"dqstudio/rules"
 )
@@ -42,6 +43,9 @@ func (r *Reviews) Decide(ctx context.Context, caller rules.Caller, decision Deci
 		if attempt.Err == nil {
 			attempt.Err = mayTake(caller, action, attempt.Document)
 		}
+		if attempt.Err == nil && action == rules.ActionDiscard {
+			attempt.Err = r.keepsProposedClasses(caller, attempt.Document, attempt.Approved.Content)
+		}
 		if attempt.Err == nil {
 			step := newStep(caller, targets[i].Seen, decision.Comment)
 			step.AllowOwn = settings.SelfApproval
@@ -50,6 +54,9 @@ func (r *Reviews) Decide(ctx context.Context, caller rules.Caller, decision Deci
 	}
 	if action == rules.ActionSubmit || action == rules.ActionApprove {
 		r.revalidate(ctx, caller, attempts)
+		if err := r.refuseTakenNames(ctx, attempts); err != nil {
+			return nil, err
+		}
 	}
 	return attempts, r.commit(ctx, caller, attempts, targets)
 }
@@ -118,7 +125,7 @@ func (r *Reviews) revalidate(ctx context.Context, caller rules.Caller, attempts 
 }
 
 func checkComment(field, comment string) error {
-	if len(comment) > rules.MaxCommentLength {
+	if utf8.RuneCountInString(comment) > rules.MaxCommentLength {
 		return rules.InvalidField(field, "A comment may hold at most %d characters.", rules.MaxCommentLength)
 	}
 	return nil

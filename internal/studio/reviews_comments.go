@@ -109,7 +109,7 @@ func (r *Reviews) threads(ctx context.Context, d rules.Document, versions []rule
 
 // about quotes what an anchor points at in a version, and reports whether it points at anything.
 func (r *Reviews) about(k rules.Kind, version rules.Version, anchor rules.Anchor) (string, bool) {
-	fields := r.kinds[k].fields(version)
+	fields := r.fields(k, version)
 	if i := slices.IndexFunc(fields, func(f rules.FieldChange) bool { return rules.FieldAnchor(f.Key) == anchor }); i >= 0 {
 		return fields[i].Label + ": " + fields[i].After, true
 	}

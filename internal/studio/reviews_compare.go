@@ -15,8 +15,26 @@ import (
 type Span struct{ From, To int }
 
 // Review returns a document with its versions, history and threads, and a comparison.
-func (r *Reviews) Review(ctx context.Context, caller rules.Caller, id string, span Span) (review rules.Review, err error) {
-	if review.Document, review.Versions, err = r.withVersions(ctx, caller, id); err != nil {
+func (r *Reviews) Review(ctx context.Context, caller rules.Caller, id string, span Span) (rules.Review, error) {
+	d, err := r.Get(ctx, caller, id)
+	if err != nil {
+		return rules.Review{}, err
+	}
+	return r.review(ctx, caller, d, span)
+}
+
+// ReviewOf is Review for a document that GetOf finds.
+func (r *Reviews) ReviewOf(ctx context.Context, caller rules.Caller, k rules.Kind, id string, span Span) (rules.Review, error) {
+	d, err := r.GetOf(ctx, caller, k, id)
+	if err != nil {
+		return rules.Review{}, err
+	}
+	return r.review(ctx, caller, d, span)
+}
+
+func (r *Reviews) review(ctx context.Context, caller rules.Caller, d rules.Document, span Span) (review rules.Review, err error) {
+	review.Document = d
+	if review.Versions, err = r.versions(ctx, caller, d); err != nil {
 		return review, err
 	}
 	before, after, err := span.resolve(review.Document, review.Versions)
@@ -25,9 +43,10 @@ func (r *Reviews) Review(ctx context.Context, caller rules.Caller, id string, sp
 	}
 	review.Comparison = r.compare(review.Document.Kind, before, after)
 	review.Assessment = r.assess(review.Document.Kind, before, after)
-	if review.History, err = r.state.History(ctx, id); err != nil {
+	if review.History, err = r.state.History(ctx, d.ID); err != nil {
 		return review, err
 	}
+	review.History = aboutVersions(review.History, review.Versions)
 	if review.Threads, err = r.threads(ctx, review.Document, review.Versions); err != nil {
 		return review, err
 	}
@@ -38,6 +57,15 @@ func (r *Reviews) Review(ctx context.Context, caller rules.Caller, id string, sp
 	settings, err := r.state.Settings(ctx)
 	review.Actions, review.Blocked = openActions(caller, review.Document, settings)
 	return review, err
+}
+
+// aboutVersions drops the entries of any other version.
+func aboutVersions(history []rules.AuditEntry, versions []rules.Version) []rules.AuditEntry {
+	shown := map[int]bool{0: true}
+	for _, version := range versions {
+		shown[version.Number] = true
+	}
+	return slices.DeleteFunc(history, func(e rules.AuditEntry) bool { return !shown[e.Version] })
 }
 
 func openActions(caller rules.Caller, d rules.Document, settings rules.Settings) (actions []rules.Action, blocked string) {
@@ -61,34 +89,6 @@ func openActions(caller rules.Caller, d rules.Document, settings rules.Settings)
 	return actions, blocked
 }
 
-func (r *Reviews) withVersions(ctx context.Context, caller rules.Caller, id string) (rules.Document, []rules.Version, error) {
-	d, err := r.Get(ctx, caller, id)
-	if err != nil {
-		return d, nil, err
-	}
-	versions, err := r.state.Versions(ctx, id)
-	return d, versions, err
-}
-
-// version returns a version of a document that the caller has been given. Number 0 is the current one.
-func (r *Reviews) version(ctx context.Context, d rules.Document, number int) (rules.Version, error) {
-	if number == 0 || number == d.Current.Number {
-		return d.Current, nil
-	}
-	versions, err := r.state.Versions(ctx, d.ID)
-	if err != nil {
-		return rules.Version{}, err
-	}
-	return versionNumbered(versions, number)
-}
-
-func versionNumbered(versions []rules.Version, number int) (rules.Version, error) {
-	if i := slices.IndexFunc(versions, func(v rules.Version) bool { return v.Number == number }); i >= 0 {
-		return versions[i], nil
-	}
-	return rules.Version{}, rules.Errorf(rules.ErrNotFound, "There is no version %d.", number)
-}
-
 func (s Span) resolve(d rules.Document, versions []rules.Version) (before, after rules.Version, err error) {
 	if after = d.Current; s.To != 0 {
 		if after, err = versionNumbered(versions, s.To); err != nil {
@@ -104,14 +104,21 @@ func (s Span) resolve(d rules.Document, versions []rules.Version) (before, after
 }
 
 func (r *Reviews) compare(k rules.Kind, before, after rules.Version) rules.Comparison {
-	comparison := rules.Comparison{Before: before, After: after, Fields: r.kinds[k].fields(after)}
+	comparison := rules.Comparison{Before: before, After: after, Fields: r.fields(k, after)}
 	if before.Number == 0 {
 		comparison.Lines = diffLines("", after.Body)
 		return comparison
 	}
 	comparison.Lines = diffLines(before.Body, after.Body)
-	comparison.Fields = mergeFields(r.kinds[k].fields(before), comparison.Fields)
+	comparison.Fields = mergeFields(r.fields(k, before), comparison.Fields)
 	return comparison
+}
+
+func (r *Reviews) fields(k rules.Kind, version rules.Version) (fields []rules.FieldChange) {
+	if version.Retires {
+		fields = append(fields, rules.FieldChange{Key: "retires", Label: "In service", After: "No: the " + string(k) + " is retired"})
+	}
+	return append(fields, r.kinds[k].fields(version)...)
 }
 
 // mergeFields pairs two versions' fields. One that only the older has keeps its place after its neighbour.
@@ -161,45 +168,4 @@ func diffLines(before, after string) []rules.LineChange {
 	}
 	add(before[done:], true, true)
 	return changes
-}
-
-// impactSample is large enough that most tables in development are compared whole at once.
-const impactSample = 1_000_000
-
-// Impact shows which rows a change would newly fail and newly pass, on a sample of a large table.
-func (r *Reviews) Impact(ctx context.Context, caller rules.Caller, id string, span Span) (rules.Impact, error) {
-	run, measure, err := r.impactJob(ctx, caller, id, span)
-	if err != nil {
-		return rules.Impact{}, err
-	}
-	outcome, err := measure(ctx, extent{sample: impactSample})
-	mask := r.runs.rules.tables.masking.maskFor(ctx, caller)
-	mask.Outcome(&outcome)
-	return *outcome.Impact, maskError(mask, err, run.Tables...)
-}
-
-// StartImpact is Impact on every row, as a run.
-func (r *Reviews) StartImpact(ctx context.Context, caller rules.Caller, id string, span Span) (rules.Run, error) {
-	run, measure, err := r.impactJob(ctx, caller, id, span)
-	if err != nil {
-		return run, err
-	}
-	return r.runs.start(ctx, caller, run, 0, measure)
-}
-
-func (r *Reviews) impactJob(ctx context.Context, caller rules.Caller, id string, span Span) (rules.Run, job, error) {
-	d, versions, err := r.withVersions(ctx, caller, id)
-	if err != nil {
-		return rules.Run{}, nil, err
-	}
-	before, after, err := span.resolve(d, versions)
-	if err != nil {
-		return rules.Run{}, nil, err
-	}
-	run := rules.Run{Type: rules.DryRun, Table: after.Table, Tables: slices.Concat(after.Tables, before.Tables)}
-	return run, func(ctx context.Context, extent extent) (rules.Outcome, error) {
-		impact, err := r.kinds[d.Kind].impact(ctx, caller, before, after, extent)
-		impact.Table = after.Table
-		return rules.Outcome{Result: impact.After, Impact: &impact}, err
-	}, caller.RequireOnAll(rules.MayRead, run.Tables)
 }

@@ -41,9 +41,9 @@ func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind
 		if p.Seen == 0 {
 			*attempt = Attempt{Document: rules.Document{Head: rules.Head{ID: p.ID}, Kind: k, Source: p.source, Origin: digest(p.Body)}}
 		} else if attempt.Err == nil && attempt.Kind != k {
-			attempt.Err = rules.Errorf(rules.ErrNotFound, "There is no such %s.", k.Noun())
+			attempt.Err = errNoSuch(k)
 		} else if attempt.Err == nil {
-			attempt.Err = cmp.Or(requireOn(caller, rules.MayAuthor, attempt.Document), r.frozen(attempt.Document))
+			attempt.Err = cmp.Or(requireOn(caller, rules.MayAuthor, attempt.Document), r.frozen(attempt.Document), r.keepsProposedClasses(caller, attempt.Document, p.Content))
 		}
 		if live, ok := attempt.Live(); ok && attempt.Err == nil && !live.Table.Is(p.Table) {
 			attempt.Err = r.kinds[k].mayMove(ctx, live, p.Table)
@@ -51,6 +51,9 @@ func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind
 		if attempt.Err == nil {
 			attempt.Document, attempt.Err = r.proposeOne(caller, attempt.Document, p)
 		}
+	}
+	if err := r.refuseTakenNames(ctx, attempts); err != nil {
+		return nil, err
 	}
 	if slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Err != nil }) {
 		return attempts, nil

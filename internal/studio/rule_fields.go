@@ -30,9 +30,6 @@ func (k *ruleKind) fields(version rules.Version) []rules.FieldChange {
 			}
 		}
 	}
-	if version.Retires {
-		add("retires", "In service", rules.Text("No: the rule is retired"))
-	}
 	add("table", "Table", rules.Text(version.Table.String()))
 	function, known := check.Lookup(rule.Function())
 	if !known {

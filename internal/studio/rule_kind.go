@@ -26,8 +26,7 @@ type ruleKind struct {
 	state  *store.State
 	tables *Tables
 	runner *runner.Runner
-	// parsed holds recently read versions, by id. A version never changes.
-	parsed *lru.Cache[string, parsedRule]
+	parse  func(rules.Version) parsedRule
 }
 
 type parsedRule struct {
@@ -36,18 +35,10 @@ type parsedRule struct {
 }
 
 func newRuleKind(state *store.State, tables *Tables, checker *runner.Runner) *ruleKind {
-	parsed, _ := lru.New[string, parsedRule](4096) // fails only for a size below 1
-	return &ruleKind{state, tables, checker, parsed}
-}
-
-func (k *ruleKind) parse(version rules.Version) parsedRule {
-	parsed, ok := k.parsed.Get(version.ID)
-	if !ok {
-		rule, _ := dqx.ParseRule(version.Body) // it was written by prepare; anything else is not evaluated
-		parsed = parsedRule{rule, check.Sentence(rule)}
-		k.parsed.Add(version.ID, parsed)
-	}
-	return parsed
+	return &ruleKind{state, tables, checker, byVersion(4096, func(body string) parsedRule {
+		rule, _ := dqx.ParseRule(body) // it was written by prepare; anything else is not evaluated
+		return parsedRule{rule, check.Sentence(rule)}
+	})}
 }
 
 func (k *ruleKind) prepare(ctx context.Context, caller rules.Caller, contents []rules.Content) []prepared {
@@ -154,7 +145,7 @@ func (k *ruleKind) mayMove(ctx context.Context, live rules.Version, to rules.Tab
 
 // inForce is the rule that a version puts in service: none for a retirement, or for no version.
 func (k *ruleKind) inForce(version rules.Version) []rules.Rule {
-	if version.Number == 0 || version.Retires {
+	if !version.InForce() {
 		return nil
 	}
 	return []rules.Rule{k.parse(version).rule}

@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -116,6 +117,8 @@ func (r *Rules) ByID(ctx context.Context, caller rules.Caller, ids []string) ([]
 	for i, attempt := range attempts {
 		if attempt.Err != nil {
 			return nil, attempt.Err
+		} else if attempt.Kind != rules.KindRule {
+			return nil, errNoSuch(rules.KindRule)
 		}
 		summaries[i] = r.Summarize(attempt.Document)
 	}
@@ -129,9 +132,5 @@ func (r *Rules) List(ctx context.Context, caller rules.Caller, filter rules.Docu
 
 func (r *Rules) list(ctx context.Context, query store.DocumentQuery) (rules.Page[rules.RuleSummary], error) {
 	page, err := r.state.Documents(ctx, query)
-	listed := rules.Page[rules.RuleSummary]{Items: make([]rules.RuleSummary, len(page.Items)), Next: page.Next}
-	for i, d := range page.Items {
-		listed.Items[i] = r.Summarize(d)
-	}
-	return listed, err
+	return rules.Page[rules.RuleSummary]{Items: lists.Map(page.Items, r.Summarize), Next: page.Next}, err
 }

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 
 	"dqstudio/internal/runner"
@@ -79,7 +80,9 @@ func (r *Rules) DryRun(ctx context.Context, caller rules.Caller, table rules.Tab
 		}
 		run.Tables = run.Tables.With(named...)
 	}
-	if err := caller.RequireOnAll(rules.MayRead, run.Tables); err != nil {
+	if len(run.Tables) == 0 && !caller.Can(rules.MayRead, everywhere) { // A run of no table would have no place in their scope.
+		return run, cmp.Or(r.runner.Validate(ctx, request)[0].Err(), rules.InvalidField("rules", "The query reads no table that the studio has."))
+	} else if err := caller.RequireOnAll(rules.MayRead, run.Tables); err != nil {
 		return run, err
 	}
 	return r.runs.start(ctx, caller, run, sample, func(ctx context.Context, extent extent) (rules.Outcome, error) {

@@ -11,7 +11,7 @@ import (
 type task struct {
 	// Title says what is being done: "Profiling the table".
 	Title string
-	// Table and Tables are what it reads, if anything. Whoever may read them may see it.
+	// Table and Tables are what it reads, if anything.
 	Table  rules.TableName
 	Tables rules.NamedTables
 	// ResultPath, followed by a slash and the run's id, serves the part of a page that shows its value.
@@ -35,12 +35,13 @@ func startTask[T any](ctx context.Context, runs *Runs, caller rules.Caller, t ta
 	})
 }
 
-// taskResult returns a task's run and, once that has succeeded, its value.
+// taskResult returns a task's run and, once that has succeeded, its value. That is only for whoever
+// started it, since the work may have opened any table that they could read.
 func taskResult[T any](ctx context.Context, runs *Runs, caller rules.Caller, id string) (run rules.Run, value T, err error) {
 	if run, err = runs.Get(ctx, caller, id); err != nil {
 		return run, value, err
 	}
-	if run.Type != rules.TaskRun || run.Outcome != nil && json.Unmarshal(run.Outcome.Output, &value) != nil {
+	if run.Type != rules.TaskRun || run.StartedBy != caller.Email || run.Outcome != nil && json.Unmarshal(run.Outcome.Output, &value) != nil {
 		return rules.Run{}, value, rules.Errorf(rules.ErrNotFound, "There is no such result.")
 	}
 	return run, value, nil

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"dqstudio/internal/runner"
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -20,18 +18,24 @@ import (
 // schemaKind plugs schemas into the lifecycle.
 type schemaKind struct {
 	tables *Tables
-	// parsed holds recently read versions, by id. A version never changes.
-	parsed *lru.Cache[string, schema.Table]
+	// Read returns the table that a version declares.
+	Read func(rules.Version) schema.Table
 }
 
-// Read returns the table that a version declares.
-func (k *schemaKind) Read(version rules.Version) schema.Table {
-	t, ok := k.parsed.Get(version.ID)
-	if !ok {
-		t, _ = schema.ParseYAML(version.Body) // it was valid when it was saved
-		k.parsed.Add(version.ID, t)
+func newSchemaKind(tables *Tables) *schemaKind {
+	return &schemaKind{tables, byVersion(2048, func(body string) schema.Table {
+		t, _ := schema.ParseYAML(body) // it was valid when it was saved
+		return t
+	})}
+}
+
+// idOf checks the scope first, so that its answer does not say which tables have a schema.
+func (k *schemaKind) idOf(caller rules.Caller, table string) (string, error) {
+	name, err := rules.ParseTableName(table)
+	if err != nil || len(rules.SplitName(table)) < 2 {
+		return "", errNoSuch(rules.KindSchema)
 	}
-	return t
+	return schemaDocumentID(name), caller.Require(rules.MayView, name.Scope())
 }
 
 // prepare opens no table, since a schema may well come before its table.
@@ -50,11 +54,7 @@ func (k *schemaKind) mayMove(context.Context, rules.Version, rules.TableName) er
 }
 
 func (k *schemaKind) fields(version rules.Version) []rules.FieldChange {
-	fields := declared.Fields(k.Read(version))
-	if version.Retires {
-		return append([]rules.FieldChange{{Key: "retires", Label: "In service", After: "No: the schema is retired"}}, fields...)
-	}
-	return fields
+	return declared.Fields(k.Read(version))
 }
 
 func (k *schemaKind) assess(live, after rules.Version) rules.Assessment {
@@ -102,7 +102,7 @@ func (k *schemaKind) impact(ctx context.Context, caller rules.Caller, before, af
 }
 
 func (k *schemaKind) offered(version rules.Version, table warehouse.Table) []rules.Rule {
-	if version.Number == 0 || version.Retires {
+	if !version.InForce() {
 		return nil
 	}
 	return schema.Rules(k.Read(version), table.Engine.Dialect(), table.Columns)

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"dqstudio/rules"
 	"dqstudio/rules/schema"
 	"dqstudio/rules/schema/ddl"
@@ -25,26 +23,13 @@ type Schemas struct {
 }
 
 func (s *Studio) wireSchemas(config Config) {
-	parsed, _ := lru.New[string, schema.Table](2048) // fails only for a size below 1
-	kind := &schemaKind{s.Tables, parsed}
+	kind := newSchemaKind(s.Tables)
 	s.Reviews.kinds[rules.KindSchema] = kind
 	s.Schemas = &Schemas{kind, config.State, s.Reviews, s.Rules, s.Runs}
 }
 
 // schemaDocumentID gives a table one schema, wherever that comes from.
 func schemaDocumentID(name rules.TableName) string { return digest("schema " + name.Key())[:16] }
-
-// Get returns a schema's document, by its id or by its table's name.
-func (s *Schemas) Get(ctx context.Context, caller rules.Caller, id string) (rules.Document, error) {
-	if name, err := rules.ParseTableName(id); err == nil && len(rules.SplitName(id)) > 1 {
-		id = schemaDocumentID(name)
-	}
-	d, err := s.reviews.Get(ctx, caller, id)
-	if errors.Is(err, rules.ErrNotFound) || err == nil && d.Kind != rules.KindSchema {
-		return rules.Document{}, rules.Errorf(rules.ErrNotFound, "There is no such schema.")
-	}
-	return d, err
-}
 
 // Of returns a table's schema, or the zero document if none is live or on its way.
 func (s *Schemas) Of(ctx context.Context, caller rules.Caller, name rules.TableName) (rules.Document, error) {
@@ -56,16 +41,6 @@ func (s *Schemas) Of(ctx context.Context, caller rules.Caller, name rules.TableN
 }
 
 func inUse(d rules.Document) bool { return d.IsLive() || d.IsOpen() }
-
-// Version is Get with one version of the schema; 0 is the live one or, if there is none, the current one.
-func (s *Schemas) Version(ctx context.Context, caller rules.Caller, id string, number int) (rules.Document, rules.Version, error) {
-	d, err := s.Get(ctx, caller, id)
-	if err != nil || number == 0 {
-		return d, d.InForceOrCurrent(), err
-	}
-	version, err := s.reviews.version(ctx, d, number)
-	return d, version, err
-}
 
 // Save stores a table's YAML as a new version of the target or, when that is zero, as a new schema.
 func (s *Schemas) Save(ctx context.Context, caller rules.Caller, target Target, text string, source rules.Source, submission Submission) (rules.Document, error) {

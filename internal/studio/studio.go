@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"dqstudio/internal/export"
 	"dqstudio/internal/runner"
@@ -112,7 +113,7 @@ var everywhere rules.Scope
 // oneLine trims a short name from a form, and refuses one that is too long or spans lines.
 func oneLine(field, text string) (string, error) {
 	const longest = 200
-	if text = strings.TrimSpace(text); len(text) > longest || strings.ContainsFunc(text, unicode.IsControl) {
+	if text = strings.TrimSpace(text); utf8.RuneCountInString(text) > longest || strings.ContainsFunc(text, unicode.IsControl) {
 		return "", rules.InvalidField(field, "Keep this to one line of at most %d characters.", longest)
 	}
 	return text, nil

@@ -106,6 +106,10 @@ func (s *Suggestions) Get(ctx context.Context, caller rules.Caller, id string) (
 		found, err = s.asked(ctx, id)
 		return run, found, err
 	}
+	// The search may have gone through tables that they can no longer read.
+	found.Candidates = slices.DeleteFunc(found.Candidates, func(c rules.Candidate) bool {
+		return !c.Table.IsCrossTable() && !caller.Can(rules.MayRead, c.Table.Scope())
+	})
 	return run, found, s.markKnown(ctx, caller, found.Candidates)
 }
 

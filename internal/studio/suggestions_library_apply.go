@@ -31,7 +31,7 @@ func (l *Library) Apply(ctx context.Context, caller rules.Caller, id string, whe
 	if err := checkSlots(append(slices.Clip(t.Slots), rules.Slot{Pattern: where.Tables})); err != nil {
 		return rules.Run{}, err
 	}
-	pattern := library.ParsePattern(where.Tables)
+	pattern := rules.ParsePattern(where.Tables)
 	names := slices.DeleteFunc(l.tables.Names(ctx, caller, rules.MayAuthor), func(name rules.TableName) bool { return !pattern.MatchesTable(name) })
 	if len(names) == 0 {
 		return rules.Run{}, rules.InvalidField("tables", "No table on which you may write rules matches that. Use * for any text, as in sales.*.")

@@ -114,6 +114,9 @@ func (t *Tables) DeleteUpload(ctx context.Context, caller rules.Caller, name rul
 	if !t.MayDeleteUpload(caller, name) {
 		return rules.Errorf(rules.ErrForbidden, "Only uploads can be deleted, by whoever made them or an admin.")
 	}
+	if err := t.mustExist(ctx, name); errors.Is(err, rules.ErrNotFound) {
+		return err
+	}
 	err := t.changeSettings(ctx, caller, []rules.TableName{name}, func(*rules.TableSettings) (string, error) {
 		return "Deleted the upload " + name.String(), nil
 	})

@@ -1,7 +1,6 @@
 package library
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,33 +12,6 @@ const LongestPattern = 10_000
 
 // Types lists what a slot's type may be: the families first.
 var Types = strings.Fields("number text time boolean collection string tinyint smallint int bigint float double decimal date timestamp timestamp_ntz")
-
-// Pattern is names with commas between them, in which * is any text and ? any character.
-type Pattern struct{ regex *regexp.Regexp }
-
-// ParsePattern reads a pattern. A blank one matches everything.
-func ParsePattern(text string) Pattern {
-	var alternatives []string
-	for part := range strings.SplitSeq(strings.ToValidUTF8(text, ""), ",") {
-		if part = strings.TrimSpace(part); part != "" {
-			alternatives = append(alternatives, strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(part)))
-		}
-	}
-	if len(alternatives) == 0 {
-		alternatives = []string{".*"}
-	}
-	return Pattern{regexp.MustCompile("(?is)^(?:" + strings.Join(alternatives, "|") + ")$")}
-}
-
-// MatchesColumn also tries a name in snake case, so that *_id finds "Customer ID" and customerId.
-func (p Pattern) MatchesColumn(name string) bool {
-	return p.regex.MatchString(name) || p.regex.MatchString(strings.Join(rules.NameWords(name), "_"))
-}
-
-// MatchesTable tries a table's name with and without its catalog and schema.
-func (p Pattern) MatchesTable(name rules.TableName) bool {
-	return slices.ContainsFunc([]string{name.Table, name.Schema + "." + name.Table, name.Catalog + "." + name.Schema + "." + name.Table, name.String()}, p.regex.MatchString)
-}
 
 func fits(slot rules.Slot, column rules.Column, tags rules.TableTags) bool {
 	key, value, valued := strings.Cut(slot.Tag, "=")
@@ -59,7 +31,7 @@ func Matches(slots []rules.Slot, table rules.Table, tags rules.TableTags) (match
 	}
 	fitting := make([][]string, len(slots))
 	for i, slot := range slots {
-		pattern := ParsePattern(slot.Pattern)
+		pattern := rules.ParsePattern(slot.Pattern)
 		for _, column := range table.Columns {
 			if pattern.MatchesColumn(column.Name) && fits(slot, column, tags) {
 				fitting[i] = append(fitting[i], column.Name)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -29,12 +28,14 @@ func (s *Server) addReviewPages(kind rules.Kind, get, post pageRoute) {
 }
 
 // reviewPage loads what the page of a document of any kind shows.
-func (s *Server) reviewPage(c echo.Context, id string) (page views.ReviewPage, err error) {
+func (s *Server) reviewPage(c echo.Context, kind rules.Kind) (views.ReviewPage, error) {
 	ctx, caller := who(c)
-	if page.Review, err = s.Reviews.Review(ctx, caller, id, spanInQuery(c)); err != nil {
-		return page, err
+	review, err := s.Reviews.ReviewOf(ctx, caller, kind, c.Param("id"), spanInQuery(c))
+	if err != nil {
+		return views.ReviewPage{}, err
 	}
-	if page.Query = c.QueryParams(); caller.Can(rules.MayView, page.After.Table.Scope()) {
+	page := views.ReviewPage{Review: review, Query: c.QueryParams()}
+	if caller.Can(rules.MayView, page.After.Table.Scope()) {
 		summary, err := s.Tables.Summary(ctx, caller, page.After.Table)
 		page.Ownership = summary.Ownership()
 		return page, err
@@ -42,33 +43,17 @@ func (s *Server) reviewPage(c echo.Context, id string) (page views.ReviewPage, e
 	return page, nil
 }
 
-func (s *Server) showRule(c echo.Context) error {
-	review, err := s.reviewPage(c, c.Param("id"))
-	if err != nil {
-		return err
-	} else if d := review.Document; d.Kind != rules.KindRule { // A link that knows only the id leads to any document.
-		return c.Redirect(http.StatusSeeOther, strings.TrimSuffix(views.DocumentURL(d)+"?"+c.QueryParams().Encode(), "?"))
-	}
-	shown := []rules.RuleSummary{s.Rules.SummarizeVersion(review.Document, review.After)}
-	if review.After.ID == review.Document.Current.ID {
-		s.Rules.Flag(c.Request().Context(), shown)
-	}
-	page := views.RulePage{ReviewPage: review, Shown: shown[0]}
-	if review.Before.Number > 0 {
-		page.Earlier = s.Rules.SummarizeVersion(review.Document, review.Before)
-	}
-	return s.render(c, views.Rule(page))
+// documentInPath finds the document of a kind that the route's id names.
+func (s *Server) documentInPath(c echo.Context, kind rules.Kind) (rules.Document, error) {
+	ctx, caller := who(c)
+	return s.Reviews.GetOf(ctx, caller, kind, c.Param("id"))
 }
 
-func (s *Server) showRuleSQL(c echo.Context) error {
+// versionInPath is that document's version which the field "to" names.
+func (s *Server) versionInPath(c echo.Context, kind rules.Kind) (rules.Version, error) {
 	ctx, caller := who(c)
-	review, err := s.Reviews.Review(ctx, caller, c.Param("id"), spanInQuery(c))
-	if err != nil {
-		return err
-	}
-	rule := s.Rules.SummarizeVersion(review.Document, review.After).Rule
-	statements, err := s.Rules.Statements(ctx, caller, review.After.Table, []rules.Rule{rule})
-	return s.renderPart(c, views.Statements(statements), err)
+	_, version, err := s.Reviews.Version(ctx, caller, kind, c.Param("id"), numberValue(c, "to"))
+	return version, err
 }
 
 func (s *Server) showImpact(c echo.Context) error {
