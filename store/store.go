@@ -72,14 +72,14 @@ func (db database) atomically(ctx context.Context, steps func(database) error) e
 	}
 	tx, err := db.pool.BeginTx(ctx, nil)
 	if err != nil {
-		return err
+		return orOutage(ctx, err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	db.session = tx
 	if err := steps(db); err != nil {
 		return err
 	}
-	return tx.Commit()
+	return orOutage(ctx, tx.Commit())
 }
 
 func (db database) exec(ctx context.Context, statement string, args ...any) error {
@@ -88,7 +88,7 @@ func (db database) exec(ctx context.Context, statement string, args ...any) erro
 	if err == nil {
 		_, err = db.session.ExecContext(ctx, db.placeholders(statement), values...)
 	}
-	return err
+	return orOutage(ctx, err)
 }
 
 // query reads rows into values of T, whose fields are the statement's columns.
@@ -100,9 +100,10 @@ func query[T any](ctx context.Context, db database, fields func(*T) []any, state
 	return remembered(ctx, db.recent, statement, values, func() ([]T, error) {
 		rows, err := db.session.QueryContext(ctx, db.placeholders(statement), values...)
 		if err != nil {
-			return nil, err
+			return nil, orOutage(ctx, err)
 		}
-		return scanAll(rows, fields)
+		items, err := scanAll(rows, fields)
+		return items, orOutage(ctx, err)
 	})
 }
 
