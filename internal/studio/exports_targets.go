@@ -10,20 +10,18 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
 // Targets lists the targets that apply to some table that the caller may see.
 func (e *Exports) Targets(ctx context.Context, caller rules.Caller) ([]rules.ExportTarget, error) {
 	targets, err := e.state.ExportTargets(store.Recent(ctx))
-	return visibleTargets(caller, targets), err
+	return lists.Map(visibleTargets(caller, targets), func(t rules.ExportTarget) rules.ExportTarget { return withinScope(caller, t) }), err
 }
 
 func visibleTargets(caller rules.Caller, targets []rules.ExportTarget) []rules.ExportTarget {
-	return slices.DeleteFunc(slices.Clone(targets), func(target rules.ExportTarget) bool {
-		within := target.AppliesTo.Scope()
-		return !slices.ContainsFunc(caller.Scopes(rules.MayView), func(scope rules.Scope) bool { return scope.Covers(within) || within.Covers(scope) })
-	})
+	return slices.DeleteFunc(slices.Clone(targets), func(t rules.ExportTarget) bool { return !seesSomeOf(caller, t.AppliesTo.Scope()) })
 }
 
 // Target returns one target, to someone who may change it.
@@ -72,11 +70,12 @@ func (e *Exports) SaveTarget(ctx context.Context, caller rules.Caller, target ru
 	case target.ID == "" && err == nil && !stored.Deleted:
 		return target, rules.InvalidField("name", "These tables have a target of this name already. Change that one, or choose another name.")
 	case target.ID == "":
-		target.ID, target.Revision, action = id, stored.Revision, rules.ActionCreate
+		target.ID, target.Revision, action, stored = id, stored.Revision, rules.ActionCreate, rules.ExportTarget{}
 	case target.ID != id:
 		return target, rules.InvalidField("name", "A target keeps its name and its tables. Make a new one, and delete this.")
 	}
-	if err := e.requireOwnPlace(ctx, target); err != nil {
+	others, err := e.state.ExportTargets(ctx)
+	if err := cmp.Or(err, requireOwnPlace(target, others), mayUsePlace(caller, target, stored, others), mayGiveValues(caller, target.Variables, stored.Variables)); err != nil {
 		return target, err
 	}
 	target.Record(entry(caller.Email, action, rules.SubjectExport, describeTarget(target)))
@@ -86,15 +85,14 @@ func (e *Exports) SaveTarget(ctx context.Context, caller rules.Caller, target ru
 }
 
 // requireOwnPlace refuses the twin of another target. Targets that clash for only some tables fail when those are exported.
-func (e *Exports) requireOwnPlace(ctx context.Context, target rules.ExportTarget) error {
-	others, err := e.state.ExportTargets(ctx)
+func requireOwnPlace(target rules.ExportTarget, others []rules.ExportTarget) error {
 	for _, other := range others {
 		if other.ID != target.ID && other.AppliesTo.Is(target.AppliesTo) && slices.Equal(other.Renames, target.Renames) &&
 			other.DestinationOf(anyTable).Key() == target.DestinationOf(anyTable).Key() {
 			return rules.InvalidField("location", "The target %s writes these tables' rules there already. Give this one another location or run config name.", other.Name)
 		}
 	}
-	return err
+	return nil
 }
 
 // anyTable stands in where only the shape of a destination matters.

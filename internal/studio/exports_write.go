@@ -147,22 +147,48 @@ func (e *Exports) write(ctx context.Context, caller rules.Caller, order ExportOr
 	if err != nil {
 		return err
 	}
-	record, destination := status.Last, status.Destination()
-	record.ID, record.Target, record.Table, record.Home = ExportID(order.Target, order.Table), order.Target, status.Table, status.Home
+	record, err := e.recordOf(ctx, status)
+	if err != nil {
+		return err
+	}
+	destination := status.Destination()
 	found, err := e.compare(ctx, caller, status)
 	if err = cmp.Or(err, order.stillHolds(status), order.mayReplace(found)); err == nil {
 		err = found.storage.Save(ctx, found.list, status.Target.Mode)
 	}
 	summary := fmt.Sprintf("Exported the live rules of %s (%d) to %s", status.Table, len(found.list), destination)
-	if known, isKnown := errors.AsType[*rules.Error](err); err == nil {
+	if err == nil {
+		record.Home = status.Home
 		record.Destination, record.Digest, record.Documents = destination.Key(), status.Digest.Holding(shortHash(found.after)), status.Live
 		record.ExportedBy, record.ExportedAt, record.Error = caller.Email, now(), ""
-	} else if summary = fmt.Sprintf("Failed to export the live rules of %s to %s", status.Table, destination); isKnown {
-		record.Error = known.Message
 	} else {
-		slog.ErrorContext(ctx, "an export failed", "table", status.Table.String(), "error", err)
+		summary = fmt.Sprintf("Failed to export the live rules of %s to %s", status.Table, destination)
 		record.Error = "The export could not be done. The studio's log has the cause."
+		if known, ok := errors.AsType[*rules.Error](err); ok {
+			record.Error = known.Message
+		} else {
+			slog.ErrorContext(ctx, "an export failed", "table", status.Table.String(), "error", err)
+		}
 	}
 	record.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectExport, summary))
 	return e.state.SaveExportRecord(ctx, record)
+}
+
+// recordOf looks beyond the caller's scope, since a cross-table rule's name may have been another
+// schema's. The record stays with that schema for as long as its checks are at the target.
+func (e *Exports) recordOf(ctx context.Context, status rules.ExportStatus) (rules.ExportRecord, error) {
+	record := status.Last
+	if record.ID == "" && status.Table.IsCrossTable() {
+		earlier, err := e.state.ExportRecords(ctx, []rules.Scope{everywhere}, status.Table)
+		if err != nil {
+			return record, err
+		} else if at := slices.IndexFunc(earlier, func(r rules.ExportRecord) bool { return r.Target == status.Target.Name }); at >= 0 {
+			record = earlier[at]
+		}
+	}
+	if len(record.Documents) == 0 {
+		record.Home = status.Home
+	}
+	record.ID, record.Target, record.Table = ExportID(status.Target.Name, status.Table), status.Target.Name, status.Table
+	return record, nil
 }
