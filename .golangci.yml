@@ -18,7 +18,7 @@ linters:
         domain:
           files: ["**/rules/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd]
+          allow: [$gostd, golang.org/x/text/unicode/norm]
         logic:
           files: ["**/rules/**", "**/views/**", "**/store/**", "**/migrations/**", "**/internal/auth/**", "**/internal/warehouse/**", "!$test", "!**/storetest/**"]
           list-mode: lax

@@ -50,7 +50,8 @@ type Column struct {
 	Masked bool     `json:",omitempty"`
 }
 
-// Column finds a column as Spark does, without regard to case. An exact match wins.
+// Column finds a column as Spark does, without regard to case. An exact match wins, and one that only
+// looks alike comes last.
 func (t Table) Column(name string) (Column, bool) {
 	var found Column
 	for _, column := range t.Columns {
@@ -59,6 +60,11 @@ func (t Table) Column(name string) (Column, bool) {
 		}
 		if found.Name == "" && strings.EqualFold(column.Name, name) {
 			found = column
+		}
+	}
+	for i := 0; found.Name == "" && i < len(t.Columns); i++ {
+		if LookAlike(t.Columns[i].Name, name) {
+			found = t.Columns[i]
 		}
 	}
 	return found, found.Name != ""

@@ -9,8 +9,15 @@ import (
 	"strings"
 )
 
-// MaxNesting is how deep lists and maps may nest in a document.
-const MaxNesting = 64
+// A document's lists and maps may nest MaxNesting deep, and hold MaxValues in all. One map may have
+// MaxKeys, since a key is found by a search.
+const (
+	MaxNesting = 64
+	MaxValues  = 1_000_000
+	MaxKeys    = 10_000
+)
+
+var errTooManyValues = Errorf(ErrTooLarge, "the file holds more than %d values", MaxValues)
 
 // MarshalJSON writes v with its keys in order. A time becomes a string, as when DQX saves one.
 func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
@@ -67,8 +74,10 @@ func (v *Value) UnmarshalJSON(data []byte) (err error) {
 func ParseJSON(data []byte) (Value, error) {
 	reader := jsonReader{decoder: json.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
 	value, err := reader.document()
-	if err != nil {
-		return Value{}, Problems{{Line: reader.currentLine(), Message: "this is not valid JSON: " + err.Error()}}.Err()
+	if errors.Is(err, ErrTooLarge) {
+		return Value{}, err
+	} else if err != nil {
+		return Value{}, Problems{{Line: reader.currentLine(), Message: NotJSON(err)}}.Err()
 	}
 	return value, nil
 }
@@ -78,6 +87,7 @@ type jsonReader struct {
 	data    []byte
 	counted int64
 	line    int
+	values  int
 }
 
 func (r *jsonReader) currentLine() int {
@@ -105,6 +115,9 @@ func (r *jsonReader) document() (Value, error) {
 func (r *jsonReader) value(depth int) (Value, error) {
 	if depth > MaxNesting {
 		return Value{}, fmt.Errorf("it nests deeper than %d levels", MaxNesting)
+	}
+	if r.values++; r.values > MaxValues {
+		return Value{}, errTooManyValues
 	}
 	token, err := r.decoder.Token()
 	if err != nil {
@@ -156,7 +169,9 @@ func (r *jsonReader) object(depth int) (Value, error) {
 		if seen[key.Text] {
 			return Value{}, fmt.Errorf("the key %q is given twice", key.Text)
 		}
-		seen[key.Text] = true
+		if seen[key.Text] = true; len(seen) > MaxKeys {
+			return Value{}, Errorf(ErrTooLarge, "an object may have at most %d keys", MaxKeys)
+		}
 		value, err := r.value(depth + 1)
 		if err != nil {
 			return Value{}, err

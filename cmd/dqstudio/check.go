@@ -34,7 +34,7 @@ func (c *checkCommand) Run(ctx context.Context, terminal console) error {
 	if err := c.protectInputs(); err != nil {
 		return err
 	}
-	list, err := c.readRules()
+	list, err := c.readRules(terminal.err)
 	if err != nil {
 		return err
 	}
@@ -76,15 +76,16 @@ func (c *checkCommand) failingOnGiven(open warehouse.Opener) warehouse.Opener {
 	}
 }
 
-func (c *checkCommand) readRules() ([]rules.Rule, error) {
-	data, err := os.ReadFile(c.Rules)
+func (c *checkCommand) readRules(warnings io.Writer) ([]rules.Rule, error) {
+	text, err := readBounded(c.Rules)
 	if err != nil {
 		return nil, err
 	}
-	list, err := dqx.Parse(c.Rules, data)
+	list, err := dqx.Parse(c.Rules, []byte(text))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Rules, err)
 	}
+	printProblems(warnings, c.Rules, dqx.Remarks([]byte(text)))
 	for i, rule := range list {
 		list[i] = dqx.Substitute(rule, c.Var)
 	}

@@ -55,11 +55,11 @@ func (c *contractValidateCommand) Run(terminal console) error {
 
 // readKit returns a kit with its folder of contracts as a path from here.
 func readKit(path string) (observakit.Kit, error) {
-	data, err := os.ReadFile(path)
+	text, err := readBounded(path)
 	if err != nil {
 		return observakit.Kit{}, err
 	}
-	kit, err := observakit.ReadKit(data, os.Getenv)
+	kit, err := observakit.ReadKit([]byte(text), os.Getenv)
 	if kit.Folder = cmp.Or(kit.Folder, "config/contracts"); !filepath.IsAbs(kit.Folder) {
 		// ObservaKit runs in the folder above config/, where its kit.yml usually is.
 		candidates := []string{filepath.Join(filepath.Dir(path), "..", kit.Folder), filepath.Join(filepath.Dir(path), kit.Folder), kit.Folder}

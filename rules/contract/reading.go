@@ -64,20 +64,40 @@ func (r *Reading) Flag(of rules.Value, key string, byDefault bool) bool {
 	return byDefault
 }
 
-// Unknown warns of the keys of a map that mean nothing, since one may be a promise misspelled.
+// Unknown warns of the keys of a map that mean nothing, since one may be a promise misspelled. One
+// that surely is makes the document invalid.
 func (r *Reading) Unknown(of rules.Value, known []string) {
 	for _, field := range of.Fields {
-		if slices.Contains(known, field.Key) {
+		if slices.Contains(known, field.Key) || r.misspelled(field, known) {
 			continue
 		}
 		advice := ""
 		if nearest := sqlexpr.Nearest(field.Key, known); nearest != "" {
 			advice = "; did you mean " + nearest + "?"
-		} else if lists.ContainsFold(known, field.Key) {
-			advice = "; mind its capitals"
 		}
 		r.Warn(field.Value.Line, "the key %s is not known, and is ignored%s", field.Key, advice)
 	}
+}
+
+// Spelling refuses the known keys that are written with other capitals or dashes, at any depth, in a
+// format that has many more keys than are read. What stands under the keys in own is the user's.
+func (r *Reading) Spelling(of rules.Value, known, own []string) {
+	for _, item := range of.Items {
+		r.Spelling(item, known, own)
+	}
+	for _, field := range of.Fields {
+		if !slices.Contains(own, field.Key) && !r.misspelled(field, known) {
+			r.Spelling(field.Value, known, own)
+		}
+	}
+}
+
+func (r *Reading) misspelled(field rules.Field, known []string) bool {
+	meant := rules.MeantKey(field.Key, known)
+	if meant != "" {
+		r.Invalid(field.Value.Line, "the key %s would be ignored: write %s", field.Key, meant)
+	}
+	return meant != ""
 }
 
 // Sorted returns the problems in the order of their lines.

@@ -14,8 +14,15 @@ const ProblemMissing = "is missing"
 func (s Shape) Differences(live rules.Table) []rules.SchemaDifference {
 	m := shapeMatch{Shape: s, reading: live.Reading, isFile: live.Format != "table" && live.Format != "view"}
 	m.columns(nil, s.Columns, live.Columns)
+	if !s.Closed {
+		return m.found
+	}
+	declared := map[string]bool{}
+	for _, column := range s.Columns {
+		declared[strings.ToLower(rules.Legible(column.Name))] = true
+	}
 	for _, column := range live.Columns {
-		if s.Closed && !slices.ContainsFunc(s.Columns, func(c Column) bool { return strings.EqualFold(c.Name, column.Name) }) {
+		if !declared[strings.ToLower(rules.Legible(column.Name))] {
 			m.found = append(m.found, rules.SchemaDifference{Column: column.Name, Actual: column.Type.String(), Problem: "is not in the contract"})
 		}
 	}
@@ -35,7 +42,7 @@ func (m *shapeMatch) columns(parent Path, declared []Column, live []rules.Column
 		got, exists := rules.Table{Columns: live}.Column(want.Name)
 		missing := rules.SchemaDifference{Column: parent.With(want.Name).String(), Expected: want.Type.String(), Problem: ProblemMissing}
 		switch {
-		case exists && m.ExactCase && got.Name != want.Name:
+		case exists && m.ExactCase && rules.Legible(got.Name) != rules.Legible(want.Name):
 			missing.Problem = "is spelled " + got.Name
 			m.found = append(m.found, missing)
 		case exists:

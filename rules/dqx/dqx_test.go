@@ -60,6 +60,14 @@ func TestBadFilesNameThePlace(t *testing.T) {
 		"Latin-1":       {"a.yml", "- a\n- gr\xf6sse", "line 2: the text is not UTF-8", rules.ErrInvalid},
 		"bad JSON":      {"a.JSON", "[\n{\"a\": 1},\n{\"a\" 1}]", "line 3: this is not valid JSON", rules.ErrInvalid},
 		"deep JSON":     {"a.json", strings.Repeat("[", 100) + strings.Repeat("]", 100), "nests deeper", rules.ErrInvalid},
+		"a hard indent": {"a.yml", "- a: 1\n  \u00a0filter: b", "line 2: this line has a non-breaking space", rules.ErrInvalid},
+		"a hard ending": {"a.yml", "- a: [b\u00a0, c]", "line 1: this line has a non-breaking space", rules.ErrInvalid},
+		"curly quotes":  {"a.yml", "- 1\n- [“open”]", "line 2: curly quotes", rules.ErrInvalid},
+		"a last comma":  {"a.json", "[1,\n]", "remove a comma", rules.ErrInvalid},
+		"a comment":     {"a.json", "// rules\n[]", "remove the comment", rules.ErrInvalid},
+		"Python's None": {"a.json", "[None]", "null for NaN, Infinity or None", rules.ErrInvalid},
+		"deep YAML":     {"a.yml", strings.Repeat("[", 20_000), "nests deeper than 64", rules.ErrInvalid},
+		"a long list":   {"a.yml", "[" + strings.Repeat("a,", rules.MaxValues) + "]", "more than 1000000 lines and list items", rules.ErrTooLarge},
 		"alias bomb":    {"a.yml", bomb, "aliases expanded", rules.ErrTooLarge},
 	}
 	for name, tt := range tests {

@@ -4,22 +4,19 @@ package dqx
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"path"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"unicode/utf8"
 
 	"dqstudio/rules"
+	"dqstudio/rules/charset"
 )
 
 // Limits on a checks file, set far above real use.
 const (
 	MaxFileBytes = 16 << 20
 	MaxRules     = 10_000
-	// maxValues bounds what aliases may expand to.
-	maxValues = 2_000_000
 )
 
 // Parse reads a checks file: JSON if its name ends in .json, else YAML 1.1, as DQX does. Text
@@ -49,22 +46,40 @@ func Parse(filename string, data []byte) ([]rules.Rule, error) {
 	return list, nil
 }
 
-// Decode returns a checks file's text as UTF-8, without a byte-order mark.
+// Decode returns the text of a checks file, or of any other document.
 func Decode(data []byte) ([]byte, error) {
 	if len(data) > MaxFileBytes {
-		return nil, rules.Errorf(rules.ErrTooLarge, "a checks file may hold at most %d MiB", MaxFileBytes>>20)
+		return nil, errTooLong
 	}
-	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	text, err := io.ReadAll(charset.NewReader(bytes.NewReader(data), charset.UTF8))
 	if err != nil {
-		return nil, invalid(bytes.Count(text, []byte("\n"))+1, "the text is not UTF-8: save the file as UTF-8")
+		return nil, err
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; !utf8.Valid(line) {
+			return nil, invalid(number, "the text is not UTF-8: save the file as UTF-8")
+		}
 	}
 	return text, nil
 }
 
+var errTooLong = rules.Errorf(rules.ErrTooLarge, "a file of this kind may hold at most %d MiB", MaxFileBytes>>20)
+
+// Remarks warns of what may keep a file's values from matching those of a table.
+func Remarks(text []byte) rules.Problems {
+	if at := charset.Decomposed(text); at >= 0 {
+		return rules.Problems{{Line: lineAt(text, at), Message: charset.SeparateAccents, Warning: true}}
+	}
+	return nil
+}
+
+func lineAt(text []byte, at int) int { return bytes.Count(text[:at], []byte("\n")) + 1 }
+
 // ParseValue reads one YAML value.
 func ParseValue(text string) (rules.Value, error) {
 	if len(text) > MaxFileBytes {
-		return rules.Value{}, rules.Errorf(rules.ErrTooLarge, "the text may hold at most %d MiB", MaxFileBytes>>20)
+		return rules.Value{}, errTooLong
 	}
 	return parseYAML([]byte(text))
 }

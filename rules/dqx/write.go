@@ -99,7 +99,7 @@ func textNode(text string) *yaml.Node {
 	switch {
 	case strings.Contains(text, "\n") && safeBlock.MatchString(text):
 		node.Style = yaml.LiteralStyle
-	case err != nil, plain.Kind != rules.TextValue, text == "=", text == "<<",
+	case err != nil, plain.Kind != rules.TextValue, text == "=", text == "<<", slipIn(text) != "",
 		strings.HasPrefix(text, "'"), strings.ContainsAny(text, "\n\r\u0085\u2028\u2029"):
 		node.Style = yaml.DoubleQuotedStyle
 	}

@@ -14,7 +14,10 @@ import (
 // ParseDocuments reads each document of a YAML file that DQX itself never reads, such as a contract.
 // What only YAML 1.1 takes for a boolean or a number (NO, 00501, 12:30) stays text, and so does a version.
 func ParseDocuments(data []byte) ([]rules.Value, error) {
-	decoder, reader := yaml.NewDecoder(bytes.NewReader(data)), yamlReader{budget: maxValues}
+	if err := checkSize(data); err != nil {
+		return nil, err
+	}
+	decoder, reader := yaml.NewDecoder(bytes.NewReader(data)), yamlReader{budget: rules.MaxValues}
 	var documents []rules.Value
 	for {
 		var node yaml.Node
@@ -39,7 +42,8 @@ func keepAsText(node *yaml.Node, key string) {
 		value, err := resolvePlain(node.Value)
 		isWord := value.Kind == rules.BoolValue && !strings.EqualFold(node.Value, value.Text)
 		isCode := value.Kind == rules.IntValue && len(node.Value) > 1 && strings.Trim(node.Value, "0123456789") == "" && node.Value[0] == '0'
-		if err != nil || isWord || isCode || key == "version" && value.Kind == rules.FloatValue {
+		isProse := (key == "description" || key == "comment") && slipIn(node.Value) != ""
+		if err != nil || isProse || isWord || isCode || key == "version" && value.Kind == rules.FloatValue {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 	}

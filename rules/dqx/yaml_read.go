@@ -5,22 +5,37 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"dqstudio/rules"
 )
 
-var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
 func invalid(line int, format string, args ...any) error {
 	return rules.Problems{{Line: line, Message: fmt.Sprintf(format, args...)}}.Err()
 }
 
+func errTooDeep(line int) error {
+	return invalid(line, "the file nests deeper than %d levels", rules.MaxNesting)
+}
+
+// checkSize bounds the values of a text by the marks that part them, since the parser holds them
+// all before they can be counted.
+func checkSize(data []byte) error {
+	marks := 0
+	for _, mark := range []string{"\n", ",", "[", "{", "- ", "? ", "\u0085", "\u2028", "\u2029"} {
+		marks += bytes.Count(data, []byte(mark))
+	}
+	if marks += bytes.Count(data, []byte("\r")) - bytes.Count(data, []byte("\r\n")); marks > rules.MaxValues {
+		return rules.Errorf(rules.ErrTooLarge, "the file holds more than %d lines and list items", rules.MaxValues)
+	}
+	return nil
+}
+
 func parseYAML(data []byte) (rules.Value, error) {
+	if err := checkSize(data); err != nil {
+		return rules.Value{}, err
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var document, next yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -33,35 +48,8 @@ func parseYAML(data []byte) (rules.Value, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return rules.Value{}, syntaxError(data, err)
 	}
-	reader := yamlReader{budget: maxValues}
+	reader := yamlReader{budget: rules.MaxValues}
 	return reader.value(document.Content[0], 0)
-}
-
-// slips are what pasting from a chat or a page leaves behind, which the parser's message does not name.
-var slips = []struct {
-	pattern *regexp.Regexp
-	advice  string
-}{
-	{regexp.MustCompile("(?m)^```"), "remove the ``` lines around the text"},
-	{regexp.MustCompile(`(?m)^ *\t`), "YAML is indented with spaces, and this line starts with a tab"},
-	{regexp.MustCompile(`(?m)(:|^ *-?)\x{00A0}`), "this line has a non-breaking space where YAML needs an ordinary one"},
-}
-
-func syntaxError(data []byte, err error) error {
-	for _, slip := range slips {
-		if at := slip.pattern.FindIndex(data); at != nil {
-			return invalid(bytes.Count(data[:at[0]], []byte("\n"))+1, "%s", slip.advice)
-		}
-	}
-	message, line := err.Error(), 0
-	if match := yamlErrorLine.FindStringSubmatch(message); match != nil {
-		line, _ = strconv.Atoi(match[1])
-		message = message[len(match[0]):]
-	}
-	if strings.Contains(message, "cannot start any token") {
-		message += " (put quotes around a value that starts with ` or @ or %)"
-	}
-	return invalid(line, "this is not valid YAML: %s", message)
 }
 
 // yamlReader resolves scalars itself, because DQX reads YAML 1.1 and the library 1.2.
@@ -69,10 +57,10 @@ type yamlReader struct{ budget int }
 
 func (r *yamlReader) value(node *yaml.Node, depth int) (value rules.Value, err error) {
 	if depth > rules.MaxNesting {
-		return value, invalid(node.Line, "the file nests deeper than %d levels", rules.MaxNesting)
+		return value, errTooDeep(node.Line)
 	}
 	if r.budget -= 1 + len(node.Value)/64; r.budget < 0 {
-		return value, rules.Errorf(rules.ErrTooLarge, "line %d: with its aliases expanded, the file holds more than %d values", node.Line, maxValues)
+		return value, rules.Errorf(rules.ErrTooLarge, "line %d: with its aliases expanded, the file holds more than %d values", node.Line, rules.MaxValues)
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
@@ -102,6 +90,10 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (rules.Value, error) {
 		if key.Kind != yaml.ScalarNode {
 			return mapping, invalid(key.Line, "a key must be plain text (put quotes around a value that starts with {{)")
 		}
+		if err := checkTyping(key); err != nil {
+			return mapping, err
+		}
+		r.budget -= len(key.Value) / 64
 		value, err := r.value(node.Content[i+1], depth+1)
 		switch {
 		case err != nil:
@@ -130,6 +122,9 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (rules.Value, error) {
 			}
 		}
 	}
+	if len(mapping.Fields) > rules.MaxKeys {
+		return mapping, rules.Errorf(rules.ErrTooLarge, "line %d: a map may have at most %d keys", node.Line, rules.MaxKeys)
+	}
 	return mapping, nil
 }
 
@@ -137,6 +132,9 @@ func scalar(node *yaml.Node) (rules.Value, error) {
 	tagged := node.Style&yaml.TaggedStyle != 0
 	if tagged && node.Tag == "!!str" || !tagged && node.Style != 0 {
 		return rules.Text(node.Value), nil
+	}
+	if err := checkTyping(node); err != nil {
+		return rules.Value{}, err
 	}
 	value, err := resolvePlain(node.Value)
 	if err != nil {

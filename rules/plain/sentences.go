@@ -28,7 +28,11 @@ func Sentences(text string) (sentences []string) {
 				sentences[last] += ", " + sentence
 			} else if last >= 0 && conditional.MatchString(sentences[last]) && !conditional.MatchString(sentence) && sentence != "" && (afterSemicolon || likewise.MatchString(sentence)) {
 				// It may share the condition. After a colon it does; otherwise the whole is refused.
-				sentences[last] += map[bool]string{true: ", ", false: "; "}[afterSemicolon && strings.Contains(sentences[last], ": ")] + sentence
+				joint := "; "
+				if afterSemicolon && strings.Contains(sentences[last], ": ") {
+					joint = ", "
+				}
+				sentences[last] += joint + sentence
 			} else if sentence != "" {
 				sentences = append(sentences, sentence)
 			}

@@ -15,17 +15,27 @@ func IsSchema(document rules.Value) bool {
 	return document.Get("models").Kind == rules.ListValue || document.Get("sources").Kind == rules.ListValue
 }
 
+// schemaKeys are those that decide what is promised. Under ownKeys a project has names of its own.
+var (
+	schemaKeys = strings.Fields(`models sources config contract enforced columns data_type constraints expression to_columns tests data_tests
+		arguments tags severity where warn_if error_if enabled versions latest_version alias materialized meta`)
+	ownKeys = strings.Fields("meta vars arguments grants labels tblproperties options external unit_tests semantic_models metrics")
+)
+
 type schemaReader struct {
 	contract.Reading
 	Options
 	// resolved is set in a document that Model.Document wrote.
 	resolved rules.Value
+	// values counts those that the models so far repeat for their further versions.
+	values int
 }
 
 // ReadSchema reads a schema.yml. It holds no catalog or schema, so a model's Location is its alias.
 func ReadSchema(document rules.Value, options Options) Project {
 	options.TestTag = cmp.Or(options.TestTag, DefaultTestTag)
 	r, tables := schemaReader{Options: options, resolved: document.Get(resolvedKey)}, catalogue{}
+	r.Spelling(document.Without(resolvedKey), schemaKeys, ownKeys)
 	var project Project
 	for _, source := range r.List(document, "sources") {
 		for _, table := range r.List(source, "tables") {
@@ -43,6 +53,10 @@ func ReadSchema(document rules.Value, options Options) Project {
 			versions = []rules.Value{{}}
 		}
 		latest := slices.MaxFunc(versions, func(a, b rules.Value) int { return contract.Major(a.Get("v").Text) - contract.Major(b.Get("v").Text) })
+		if r.values += (len(versions) - 1) * written.Without("versions").Size(); r.values > rules.MaxValues {
+			r.Invalid(written.Line, "the versions of the models repeat more than %d values", rules.MaxValues)
+			break
+		}
 		for _, version := range versions {
 			m := r.model(written, version)
 			project.Models = append(project.Models, m)
@@ -105,17 +119,26 @@ func (r *schemaReader) model(written, version rules.Value) *Model {
 func (r *schemaReader) columnsOf(written, version rules.Value) []rules.Value {
 	inherited := slices.Clone(r.List(written, "columns"))
 	var own []rules.Value
+	excluded, inclusions, included := map[string]bool{}, 0, map[string]int{}
 	for _, item := range r.List(version, "columns") {
-		include, exclude := item.Get("include"), contract.Names(item.Get("exclude"))
+		exclude := contract.Names(item.Get("exclude"))
 		if item.Get("name").IsSet() {
 			own, exclude = append(own, item), contract.Names(item)
 		}
-		inherited = slices.DeleteFunc(inherited, func(column rules.Value) bool {
-			name := column.Get("name").Text
-			return slices.Contains(exclude, name) || include.Kind == rules.ListValue && !slices.Contains(include.Strings(), name)
-		})
+		for _, name := range exclude {
+			excluded[name] = true
+		}
+		if include := item.Get("include"); include.Kind == rules.ListValue {
+			inclusions++
+			for _, name := range include.Strings() {
+				included[name]++
+			}
+		}
 	}
-	return append(inherited, own...)
+	return append(slices.DeleteFunc(inherited, func(column rules.Value) bool {
+		name := column.Get("name").Text
+		return excluded[name] || included[name] < inclusions
+	}), own...)
 }
 
 func (r *schemaReader) column(m *Model, written rules.Value) {
@@ -138,7 +161,7 @@ func (r *schemaReader) constraint(written rules.Value, columns []string) Constra
 		r.Invalid(written.Line, "a constraint needs a type, as in - type: not_null")
 	}
 	return Constraint{
-		r.Text(written, "type"), r.Text(written, "name"), r.Text(written, "expression"), columns,
+		strings.ToLower(r.Text(written, "type")), r.Text(written, "name"), r.Text(written, "expression"), columns,
 		r.Text(written, "to"), contract.Names(written.Get("to_columns")), written.Line,
 	}
 }

@@ -16,6 +16,8 @@ type dictionaryTable struct {
 	contract.Table
 	clauses contract.Clauses
 	key     []contract.Path
+	// named holds the names of its columns, in lower case.
+	named map[string]bool
 }
 
 type dictionaryRow struct {
@@ -33,7 +35,7 @@ func FromDictionary(name string, dictionary rules.Rows, headings Headings) (cont
 	}
 	var reading contract.Reading
 	var tables []*dictionaryTable
-	current := name
+	current, byLocation := name, map[string]*dictionaryTable{}
 	for _, row := range dictionary.Rows {
 		cells := map[Meaning]string{}
 		for meaning, place := range places {
@@ -47,11 +49,12 @@ func FromDictionary(name string, dictionary rules.Rows, headings Headings) (cont
 		if len(location) == 0 || len(location) > 3 {
 			return contract.Contract{}, rules.InvalidField("name", "Say which table the column %s is in.", cells[MeansColumn])
 		}
-		i := slices.IndexFunc(tables, func(t *dictionaryTable) bool { return strings.EqualFold(t.Location, rules.JoinName(location...)) })
-		if i < 0 {
-			i, tables = len(tables), append(tables, &dictionaryTable{Table: contract.Table{Name: location[len(location)-1], Location: rules.JoinName(location...)}})
+		key := strings.ToLower(rules.JoinName(location...))
+		if byLocation[key] == nil {
+			byLocation[key] = &dictionaryTable{Table: contract.Table{Name: location[len(location)-1], Location: rules.JoinName(location...)}, named: map[string]bool{}}
+			tables = append(tables, byLocation[key])
 		}
-		dictionaryRow{&reading, cells, tables[i]}.read()
+		dictionaryRow{&reading, cells, byLocation[key]}.read()
 	}
 	if len(tables) == 0 {
 		return contract.Contract{}, rules.InvalidField(string(MeansColumn), "No row has a name under %s.", headings[MeansColumn])
@@ -119,10 +122,11 @@ func (r dictionaryRow) says(meaning Meaning, yes, no string) (answer, given bool
 
 func (r dictionaryRow) read() {
 	name := r.cells[MeansColumn]
-	if slices.ContainsFunc(r.table.Columns, func(c contract.Column) bool { return strings.EqualFold(c.Name, name) }) {
+	if r.table.named[strings.ToLower(name)] {
 		r.warn(MeansColumn, "an earlier row has the same name")
 		return
 	}
+	r.table.named[strings.ToLower(name)] = true
 	for meaning, cell := range r.cells {
 		if slices.Contains(blanks, strings.ToLower(cell)) && meaning != MeansColumn {
 			r.cells[meaning] = ""
@@ -180,6 +184,9 @@ var (
 	labelledCode = regexp.MustCompile(`^(\S+?)\s*(?:=|: | - )`)
 	numberRange  = regexp.MustCompile(`^(-?[\d.]+)\s*(?:-|–|\.\.|to)\s*(-?[\d.]+)$`)
 	isoDate      = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+	// pointInDoubt is one, or a thousand. commasInDoubt is a list such as "1,000, 2,000".
+	pointInDoubt  = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
+	commasInDoubt = regexp.MustCompile(`\d,\d.*, |, .*\d,\d|\d,0\d`)
 )
 
 func (r dictionaryRow) values(declared contract.Type) {
@@ -187,7 +194,9 @@ func (r dictionaryRow) values(declared contract.Type) {
 	if ends := numberRange.FindStringSubmatch(r.cells["values"]); ends != nil && isNumber {
 		r.cells["min"], r.cells["max"] = cmp.Or(r.cells["min"], ends[1]), cmp.Or(r.cells["max"], ends[2])
 	} else if list := listOf(r.cells["values"], isNumber); isNumber && slices.ContainsFunc(list, func(v rules.Value) bool { return v.Kind == rules.TextValue }) {
-		r.warn("values", "it is neither a list of numbers nor one range")
+		r.warn("values", "it is neither a list of numbers such as 1.5; 2000 nor one range")
+	} else if isNumber && commasInDoubt.MatchString(r.cells["values"]) && !strings.ContainsAny(r.cells["values"], "\n|;") {
+		r.warn("values", "its commas could part the values or their digits: write a list such as 1.5; 2000")
 	} else if len(list) > 1 {
 		r.add("allowed_values", contract.OneOf{Values: list})
 	} else if len(list) == 1 {
@@ -229,7 +238,9 @@ func listOf(cell string, ofNumbers bool) (values []rules.Value) {
 
 func (r dictionaryRow) bound(meaning Meaning) contract.Bound {
 	cell := r.cells[meaning]
-	if value, isNumber := contract.Number(rules.Text(strings.TrimSuffix(cell, ".0"))); isNumber || isoDate.MatchString(cell) {
+	if pointInDoubt.MatchString(cell) {
+		r.warn(meaning, "its point could set thousands apart: write "+strings.Replace(cell, ".", "", 1)+" or "+cell+"0")
+	} else if value, isNumber := contract.Number(rules.Text(strings.TrimSuffix(cell, ".0"))); isNumber || isoDate.MatchString(cell) {
 		return contract.Bound{Value: value}
 	} else if cell != "" {
 		r.warn(meaning, "it is not a number such as 1234.5 or a date such as 2024-01-31")

@@ -17,6 +17,21 @@ func sentences(table contract.Table) []string {
 	return lists.Map(table.Clauses, func(c contract.Clause) string { return c.Sentence().String() })
 }
 
+func TestADictionaryDoesNotGuessAtNumbers(t *testing.T) {
+	for cells, want := range map[[2]string]string{
+		{"", "1.000"}: "write 1000 or 1.0000", {"1,000, 2,000", ""}: "its commas could", {"0,5; 1,5", ""}: "a list of numbers such as", {"", "0,5"}: "such as 1234.5",
+	} {
+		rows := rules.Rows{
+			Columns: []rules.Column{{Name: "column"}, {Name: "type"}, {Name: "values"}, {Name: "max"}},
+			Rows:    []rules.Row{{Cells: []rules.Cell{{Text: "n"}, {Text: "number"}, {Text: cells[0]}, {Text: cells[1]}}}},
+		}
+		c, err := FromDictionary("t", rows, Guess(rows.Columns))
+		if err != nil || len(c.Tables[0].Clauses) > 0 || len(c.Problems) != 1 || !strings.Contains(c.Problems[0].Message, want) {
+			t.Errorf("%q gives %q, %v, %v", cells, sentences(c.Tables[0]), c.Problems, err)
+		}
+	}
+}
+
 func TestADictionaryGivesWhatItsCellsSay(t *testing.T) {
 	lines := []string{
 		"Table/Column Name/Data type/Nullable?/Key/Valid values/Max/PII/FK",

@@ -10,10 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"dqstudio/rules"
+	"dqstudio/rules/charset"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/dbt"
 	"dqstudio/rules/contract/observakit"
@@ -25,6 +23,9 @@ import (
 const (
 	MaxDocumentBytes = 8 << 20
 	MaxManifestBytes = 1 << 30
+	// MaxTables bounds a contract and MaxClauses each of its tables, since these are searched for one another.
+	MaxTables  = 1000
+	MaxClauses = 50_000
 )
 
 // Unnamed is the name of a file that has none.
@@ -62,7 +63,7 @@ type Entry struct {
 
 // Read reads a file of any format. An error means that nothing could be made of it.
 func Read(filename string, file io.Reader, options Options) (File, error) {
-	file = transform.NewReader(&boundedReader{file, MaxManifestBytes}, unicode.BOMOverride(transform.Nop))
+	file = charset.NewReader(&boundedReader{file, MaxManifestBytes}, charset.UTF8)
 	start, err := io.ReadAll(io.LimitReader(file, MaxDocumentBytes+1))
 	if err != nil {
 		return File{}, err
@@ -84,11 +85,20 @@ func Read(filename string, file io.Reader, options Options) (File, error) {
 	case len(documents) == 0:
 		return File{}, rules.Errorf(rules.ErrInvalid, "the file is empty")
 	case dbt.IsSchema(documents[0]) && !odcs.Is(documents[0]) && !observakit.Is(documents[0]):
-		return ofProject(dbt.ReadSchema(documents[0], options.DBT)), nil
+		if len(documents) > 1 {
+			return File{}, rules.Problems{{Line: documents[1].Line, Message: `"---" starts a second document, and a dbt file holds only one`}}.Err()
+		}
+		return ofProject(dbt.ReadSchema(documents[0], options.DBT)).remarking(text), nil
 	case isJSON && documents[0].Get("nodes").Kind == rules.MapValue:
 		return ofManifest(bytes.NewReader(text), options)
 	}
-	return ofDocuments(filename, string(text), documents, options)
+	read, err := ofDocuments(filename, string(text), documents, options)
+	return read.remarking(text), err
+}
+
+func (f File) remarking(text []byte) File {
+	f.Problems = slices.Concat(f.Problems, dqx.Remarks(text))
+	return f
 }
 
 // parse reads JSON as such, since YAML refuses its tabs. YAML in braces is still YAML.
@@ -99,6 +109,8 @@ func parse(text []byte, isJSON bool) ([]rules.Value, error) {
 	document, jsonErr := rules.ParseJSON(text)
 	if jsonErr == nil {
 		return []rules.Value{document}, nil
+	} else if errors.Is(jsonErr, rules.ErrTooLarge) {
+		return nil, jsonErr
 	}
 	if documents, err := dqx.ParseDocuments(text); err == nil {
 		return documents, nil
@@ -123,6 +135,8 @@ func ofDocuments(filename, text string, documents []rules.Value, options Options
 	for _, document := range documents {
 		var c contract.Contract
 		switch {
+		case len(document.Get("schema").Items) > MaxTables:
+			return file, rules.Errorf(rules.ErrTooLarge, "a contract may have at most %d tables", MaxTables)
 		case odcs.Is(document):
 			c = odcs.Read(document)
 		case observakit.Is(document):
@@ -137,6 +151,9 @@ func ofDocuments(filename, text string, documents []rules.Value, options Options
 			entry.Text = func() string { return dqx.DocumentYAML(document) }
 		}
 		for _, table := range c.Tables {
+			if len(table.Clauses) > MaxClauses {
+				return file, rules.Errorf(rules.ErrTooLarge, "a contract may have at most %d clauses on one table", MaxClauses)
+			}
 			entry.Names = append(entry.Names, table.Name, table.Location)
 		}
 		file.Format, file.Entries = c.Format, append(file.Entries, entry)

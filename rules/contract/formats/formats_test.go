@@ -40,12 +40,24 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		table + "    properties: [{name: a, logicalType: varchar}]":                                "line 8: logicalType must be",
 		table + "    properties: [{name: a, logicalTypeOptions: {pattern: (}}]":                    "line 8: the pattern cannot be read",
 		"models:\n  - name: m\n    config: {contract: {enforced: true}}\n    columns: [{name: a}]": "line 4: m has an enforced contract",
+		kit + "  columns:\n    - {name: a, Nullable: false}":                                       "line 4: the key Nullable would be ignored: write nullable",
+		table + "    quality: [{metric: rowCount, mustBe: 1, Severity: info}]":                     "line 8: the key Severity would be ignored",
+		table + "    properties: [{name: a, primary_key: true}]":                                   "write primaryKey",
+		"models:\n  - name: m\n    config: {contract: {enforced: true}}\n    Columns: []":          "line 4: the key Columns would be ignored",
+		"models: []\n---\nmodels: []":                                                              "line 3: \"---\" starts a second document",
 		`{"metadata": {"dbt_schema_version": "v12"}, "nodes": {"a": {`:                             "not a whole dbt manifest",
 	} {
 		c, err := ReadOne("", text, Options{})
 		if err = errors.Join(err, c.Problems.Err()); !errors.Is(err, rules.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestProseAndAccentsAreKeptAsTheyAreWritten(t *testing.T) {
+	file := read(t, "contract:\n  table: t\n  description: “Zu\u0308rich”")
+	if got := file.Entries[0].Contract().Description; got != "“Zu\u0308rich”" || len(file.Problems) != 1 || file.Problems[0].Line != 3 || !file.Problems[0].Warning {
+		t.Errorf("got %q, with %v", got, file.Problems)
 	}
 }
 

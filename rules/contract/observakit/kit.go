@@ -11,6 +11,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // Kit is what a kit.yml says of contracts and alerts.
@@ -33,6 +34,12 @@ type Kit struct {
 
 var variable = regexp.MustCompile(`\$\{(\w+)(?::-([^}]*))?\}`)
 
+var (
+	kitSections = strings.Fields("contracts freshness volume alerts")
+	kitKeys     = slices.Concat(kitSections, strings.Fields(`enabled schedule_minutes mode contracts_dir directory tables table timestamp_column
+		routing default_channel channel match alert_type table_pattern severity webhook_url slack_channel email_to slack teams email webhook`))
+)
+
 type kitReader struct {
 	contract.Reading
 	getenv func(string) string
@@ -54,6 +61,11 @@ func ReadKit(data []byte, getenv func(string) string) (Kit, error) {
 	kit := Kit{FreshnessColumns: map[string]string{}, Secrets: map[string]string{}}
 	for _, field := range root.Fields {
 		kit.Sections = append(kit.Sections, field.Key)
+	}
+	for _, field := range root.Fields {
+		if lists.ContainsFold(kitSections, field.Key) {
+			r.Spelling(rules.Map(field), kitKeys, []string{"severity_map", "webhook_severity_map", "headers"})
+		}
 	}
 	r.contracts(&kit, r.expanded(root.Get("contracts")))
 	r.tables(&kit, r.expanded(root.Get("freshness")), r.expanded(root.Get("volume")))
@@ -91,7 +103,7 @@ func (r *kitReader) minutes(of rules.Value, key string) time.Duration {
 
 func (r *kitReader) contracts(kit *Kit, section rules.Value) {
 	kit.Enabled, kit.Every = r.Flag(section, "enabled", section.IsSet()), r.minutes(section, "schedule_minutes")
-	kit.WarnOnly = r.Text(section, "mode") == "warn"
+	kit.WarnOnly = strings.EqualFold(r.Text(section, "mode"), "warn")
 	kit.Folder = cmp.Or(r.Text(section, "contracts_dir"), r.Text(section, "directory"))
 }
 

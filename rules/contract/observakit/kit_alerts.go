@@ -36,7 +36,7 @@ func (r *kitReader) alerts(kit *Kit, alerts rules.Value) {
 	for _, written := range r.List(alerts, "routing") {
 		plain := r.expanded(written)
 		kind, match := rules.ChannelKind(r.Text(plain, "channel")), plain.Get("match")
-		alertType, raised := alertTypes[r.Text(match, "alert_type")]
+		alertType, raised := alertTypes[strings.ToLower(r.Text(match, "alert_type"))]
 		switch _, known := addresses[kind]; {
 		case kind == "":
 			r.Invalid(written.Line, "a route needs a channel: %s", channelNames)
@@ -45,7 +45,7 @@ func (r *kitReader) alerts(kit *Kit, alerts rules.Value) {
 		case !raised:
 			r.Warn(written.Line, "the route is left out, since the studio raises no %s alerts", r.Text(match, "alert_type"))
 		default:
-			route := rules.Route{Type: alertType, Table: r.Text(match, "table_pattern"), Severity: severities[r.Text(match, "severity")]}
+			route := rules.Route{Type: alertType, Table: r.Text(match, "table_pattern"), Severity: severities[strings.ToLower(r.Text(match, "severity"))]}
 			r.addRoute(kit, route, r.channel(kit, kind, written, alerts.Get(string(kind))), written.Line)
 		}
 	}

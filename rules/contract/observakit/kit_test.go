@@ -47,6 +47,8 @@ func TestAKitIsRefusedWhereObservaKitRefusesIt(t *testing.T) {
 		"freshness: {tables: [{table: a}]}":     "timestamp_column",
 		"volume: {tables: [{dag_id: a}]}":       "needs a table",
 		"contracts: {schedule_minutes: hourly}": "number of minutes",
+		"contracts: {Schedule_Minutes: 5}":      "write schedule_minutes",
+		"Alerts: {}":                            "write alerts",
 	} {
 		if kit, _ := ReadKit([]byte(text), func(string) string { return "" }); kit.Problems.Err() == nil || !strings.Contains(kit.Problems.Err().Error(), want) {
 			t.Errorf("%s gives %v", text, kit.Problems)

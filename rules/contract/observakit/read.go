@@ -80,11 +80,11 @@ func (r *reader) column(written rules.Value) {
 		Name: r.Text(written, "name"), Type: r.Type(written.Get("type").Line, r.Text(written, "type")), Description: r.Text(written, "description"),
 		PII: cmp.Or(contract.PIIClass(written.Get("classification")), contract.PIIClass(written.Get("pii"))),
 	}
+	r.Unknown(written, columnKeys)
 	if column.Name == "" {
 		r.clauses.Add(contract.Clause{Name: "column_check", Origin: "columns", Line: written.Line, Promise: r.Broken(written, "a column needs a name, as in - name: ride_id")})
 		return
 	}
-	r.Unknown(written, columnKeys)
 	r.table.Columns = append(r.table.Columns, column)
 	on := contract.Path{column.Name}
 	add := func(kind, key string, promise contract.Promise) {
@@ -169,6 +169,7 @@ const NoFreshnessColumn = "no column says how fresh the table is: add freshness:
 func (r *reader) freshness(root rules.Value, options Options) {
 	block, sla := root.Get("freshness"), root.Get("sla")
 	r.Unknown(block, strings.Fields("warn_after fail_after column timestamp_column description"))
+	r.Spelling(sla, strings.Fields("freshness_warn freshness_fail timestamp_column freshness_column column"), nil)
 	column := cmp.Or(r.Text(block, "column"), r.Text(block, "timestamp_column"), r.Text(sla, "timestamp_column"), r.Text(sla, "freshness_column"), r.Text(sla, "column"))
 	if column == "" && options.FreshnessColumn != nil {
 		column = options.FreshnessColumn(r.table.Location)

@@ -36,7 +36,12 @@ func criticality(severity string) rules.Criticality {
 	return rules.CriticalityError
 }
 
+var qualityKeys = strings.Fields(`id name type metric rule query engine implementation arguments severity dimension description unit
+	validValues missingValues pattern properties mustBe mustNotBe mustBeGreaterThan mustBeGreaterOrEqualTo mustBeLessThan
+	mustBeLessOrEqualTo mustBeBetween mustNotBeBetween`)
+
 func (r *reader) quality(o *object, written rules.Value, on contract.Path) {
+	r.Spelling(written, qualityKeys, []string{"implementation", "customProperties"})
 	clause := contract.Clause{
 		Origin: "quality", Line: written.Line, On: on, Description: r.Text(written, "description"), Criticality: criticality(r.Text(written, "severity")),
 	}

@@ -27,8 +27,10 @@ func Write(c contract.Contract) (rules.Value, []contract.LeftOut) {
 	var omitted []contract.LeftOut
 	var levels []rules.Value
 	for _, table := range c.Tables {
-		w := writer{contract: c, table: table, elements: map[string]*contract.Writing{"": {}}}
-		table.Walk(func(path contract.Path, _ contract.Column) { w.elements[path.String()] = &contract.Writing{} })
+		w := writer{contract: c, table: table, elements: map[string]*contract.Writing{"": {}}, types: map[string]contract.Type{}}
+		table.Walk(func(path contract.Path, column contract.Column) {
+			w.elements[path.String()], w.types[path.String()] = &contract.Writing{}, column.Type
+		})
 		for _, clause := range table.Clauses {
 			if err := w.clause(clause); err != nil {
 				omitted = append(omitted, contract.LeftOut{Table: table.Name, Clause: clause.Name, Reason: err.Error()})
@@ -45,6 +47,7 @@ type writer struct {
 	table    contract.Table
 	// elements holds the promises of each column by its path, and those of the table under "".
 	elements map[string]*contract.Writing
+	types    map[string]contract.Type
 	levels   []rules.Value
 }
 
@@ -116,12 +119,7 @@ func (w *writer) term(element *contract.Writing, clause contract.Clause) bool {
 	if clause.Limit != nil || clause.Criticality != rules.CriticalityError {
 		return false
 	}
-	var category string
-	w.table.Walk(func(path contract.Path, column contract.Column) {
-		if slices.Equal(path, clause.On) {
-			category = column.Type.Category()
-		}
-	})
+	category := w.types[clause.On.String()].Category()
 	switch promise := clause.Promise.(type) {
 	case contract.Present:
 		element.SetFlag("required", true)

@@ -209,9 +209,8 @@ func settingChanges(live, after Registered) (changes []rules.Change) {
 // dbtTarget matches the catalog and schema before a table's name.
 var dbtTarget = regexp.MustCompile("(?:`[^`]+`|\\b[A-Za-z_]\\w*)\\.(?:`[^`]+`|[A-Za-z_]\\w*)\\.([`A-Za-z_])")
 
-// Repeats reports whether a body says what own, the contract's, does.
-// A dbt model that was compiled for
-// another target, and is mapped to the same tables, does.
+// Repeats reports whether body says the same as own, which is this contract's. A dbt model that was
+// only compiled for another target does, if it is mapped to the same tables.
 func (r Registered) Repeats(own, body string) bool {
 	if own == body || r.Format != contract.DBT || body == "" {
 		return own == body

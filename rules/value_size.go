@@ -1,0 +1,13 @@
+package rules
+
+// Size counts v and the values in it. Long text counts as one more for every 16 bytes.
+func (v Value) Size() int {
+	n := 1 + len(v.Text)/16
+	for _, item := range v.Items {
+		n += item.Size()
+	}
+	for _, field := range v.Fields {
+		n += field.Value.Size()
+	}
+	return n
+}
