@@ -41,7 +41,7 @@ func (c *compiler) foldedCast(v value, to rules.Type, try bool) (value, bool) {
 		return c.literal(&Literal{Type: to, Value: folded}), true
 	}
 	if v.is(rules.TypeString) && !try && surelyNot(text, to) {
-		panic(c.fail(Mismatch, "the text %.40q cannot be converted to %s", text, to))
+		panic(c.fail(Mismatch, "the text %.40q cannot be converted to %s%s", text, to, SpellingAdvice(text)))
 	}
 	return v, false
 }

@@ -133,7 +133,7 @@ func TestOutputGrowsInLineWithNesting(t *testing.T) {
 	for _, form := range []string{
 		"upper(%s || s)", "nullif(%s, 'a')", "string(try_cast(%s AS TIMESTAMP))", "substring(%s, qty, qty)", "string(x / length(%s))",
 		"CASE %s WHEN 'a' THEN s WHEN 'b' THEN s END", "string(qty = 0 OR %s > '' AND x / qty > 1)", "split(%s, ',')[qty]",
-		"array_join(transform(xs, v -> %s), '')", "string(%s BETWEEN s AND s)",
+		"array_join(transform(xs, v -> %s), '')", "string(%s BETWEEN s AND s)", "lpad(%s, qty, s)",
 	} {
 		for _, dialect := range dialects {
 			size := func(depth int) int {

@@ -49,7 +49,9 @@ func textFunctions() family {
 			if pad, ok := k.args[2].constant(); ok && pad != "" || k.postgres {
 				return k.sql(stringType, k.node.Name+"($1, $2, $3)", k.args...)
 			}
-			return k.sql(stringType, "CASE WHEN $3 = '' THEN $4 ELSE "+k.node.Name+"($1, $2, $3) END", append(k.args, k.spark("left($1, $2)", k.args...))...)
+			return k.sharing("$1 $1 $2 $2", k.args, func(args []value) value {
+				return k.sql(stringType, "CASE WHEN $3 = '' THEN $4 ELSE "+k.node.Name+"($1, $2, $3) END", append(args, k.spark("left($1, $2)", args...))...)
+			})
 		}},
 		"repeat":    {takes: takes(text, integer), sql: "repeat($1, $2)"},
 		"space":     {takes: takes(integer), as: "repeat(' ', $1)"},

@@ -51,6 +51,9 @@ func parse[T any](text string, holes []Expr, rule func(*parser) T) (result T, er
 	p.tokenize()
 	parsed := rule(p)
 	if p.peek().kind != endToken {
+		if advice := SpellingAdvice(text); advice != "" {
+			panic(abort{errorAt(Syntax, Span{0, len(text)}, "%s cannot be read%s", text, advice)})
+		}
 		panic(p.expected("an operator or the end"))
 	}
 	return parsed, nil

@@ -71,11 +71,9 @@ func (b binding) qualifiedBy(qualifier []string) bool {
 // find looks for the column that a dotted name starts with, and returns the fields that follow it.
 func (c *compiler) find(bindings []binding, parts []string) (found binding, fields []string, ok bool) {
 	for at := min(len(parts)-1, 3); at >= 0; at-- {
-		var matches []binding
-		for _, b := range bindings {
-			if strings.EqualFold(b.name, parts[at]) && b.qualifiedBy(parts[:at]) {
-				matches = append(matches, b)
-			}
+		matches := named(bindings, parts[:at+1], strings.EqualFold)
+		if len(matches) == 0 && c.scope.Dialect != rules.Spark { // there the exported rule must find it too
+			matches = named(bindings, parts[:at+1], rules.LookAlike)
 		}
 		// A table may have columns whose names differ only in case. Then the exact one wins.
 		if len(matches) > 1 && slices.Equal(matches[0].table, matches[1].table) {
@@ -91,6 +89,16 @@ func (c *compiler) find(bindings []binding, parts []string) (found binding, fiel
 		}
 	}
 	return binding{}, nil, false
+}
+
+func named(bindings []binding, parts []string, same func(a, b string) bool) (matches []binding) {
+	last := len(parts) - 1
+	for _, b := range bindings {
+		if same(b.name, parts[last]) && b.qualifiedBy(parts[:last]) {
+			matches = append(matches, b)
+		}
+	}
+	return matches
 }
 
 func (c *compiler) column(ref *ColumnRef) value {
@@ -138,7 +146,8 @@ func (c *compiler) unknownColumn(opening string, parts, known []string) abort {
 	err.Name = strings.Join(parts, ".")
 	for _, guess := range []string{err.Name, parts[len(parts)-1], parts[0]} {
 		if err.Nearest = Nearest(guess, known); err.Nearest != "" {
-			err.Message += "; did you mean " + QuoteName(err.Nearest) + "?"
+			err.Message += "; did you mean " + QuoteName(err.Nearest) + "?" +
+				optional(rules.LookAlike(guess, err.Nearest), " Its accents or spaces are stored differently, so copy it from the table.")
 			break
 		}
 	}

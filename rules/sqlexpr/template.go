@@ -20,10 +20,16 @@ func (c *compiler) sql(t rules.Type, template string, args ...value) value {
 	if !isCall(template) {
 		template = "(" + template + ")"
 	}
-	return c.sharing(template, args, func(args []value) value {
-		filled := hole.ReplaceAllStringFunc(template, func(name string) string { return args[atoi(name[1:])-1].sql })
-		return c.made(t, filled, args...)
-	})
+	fill := func(args []value) value {
+		return c.sharing(template, args, func(args []value) value {
+			filled := hole.ReplaceAllStringFunc(template, func(name string) string { return args[atoi(name[1:])-1].sql })
+			return c.made(t, filled, args...)
+		})
+	}
+	if copiesOperands(template) {
+		return c.againstCopying(args, fill)
+	}
+	return fill(args)
 }
 
 // either is sql with a template for each engine. An empty one means that the engine cannot do it.

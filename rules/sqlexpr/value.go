@@ -33,6 +33,9 @@ const (
 	hasRawCall
 	// fallible marks what raises an error on ordinary data, and so must not run where Spark skips it.
 	fallible
+	// copiesOnce and copiesTwice count the forms, one inside another, whose operands the engine copies.
+	copiesOnce
+	copiesTwice
 )
 
 func (t traits) has(some traits) bool { return t&some != 0 }
