@@ -65,19 +65,19 @@ func printReading(w io.Writer, table rules.Table, isFirst bool) {
 	if table.Reading == nil {
 		return
 	}
-	name := table.Name.Table
+	name := printable(table.Name.Table)
 	for _, note := range table.Reading.Notes {
-		fmt.Fprintf(w, "note: %s: %s\n", name, note)
+		fmt.Fprintf(w, "note: %s: %s\n", name, printable(note))
 	}
 	for _, question := range table.Reading.Questions {
 		flag := "--" + flagFor(question.Field)
 		if !isFirst {
 			flag = fmt.Sprintf("--read %s:%s=…", name, flagFor(question.Field))
 		}
-		fmt.Fprintf(w, "warning: %s: %s (%s)\n", name, rules.Problem{Line: question.Line, Message: question.Message}, flag)
+		fmt.Fprintf(w, "warning: %s: %s (%s)\n", name, rules.Problem{Line: question.Line, Message: printable(question.Message)}, flag)
 	}
 	for _, row := range table.Reading.Rejected {
-		fmt.Fprintf(w, "warning: %s: line %d was not read: %s: %q\n", name, row.Line, row.Reason, row.Text)
+		fmt.Fprintf(w, "warning: %s: line %d was not read: %s: %q\n", name, row.Line, printable(row.Reason), row.Text)
 	}
 	if more := table.Reading.RejectedRows - int64(len(table.Reading.Rejected)); more > 0 {
 		fmt.Fprintf(w, "warning: %s: %d more lines were not read\n", name, more)

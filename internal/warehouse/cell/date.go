@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"bytes"
 	"math"
 	"time"
 )
@@ -137,7 +138,9 @@ func (v *Value) parseClock(s scanner) bool {
 		return false
 	}
 	seconds, ok := parseSeconds(&s)
-	s.oneOf(" ")
+	if s.oneOf(" ") == 0 {
+		s = bytes.TrimPrefix(s, []byte("\u202f")) // what browsers and Java put before PM
+	}
 	if afternoon := s.word("PM"); afternoon || s.word("AM") {
 		ok = ok && hour >= 1 && hour <= 12
 		if hour %= 12; afternoon {

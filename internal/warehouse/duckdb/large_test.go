@@ -44,7 +44,7 @@ func TestEveryRejectedRowIsCounted(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	runReadCases(t, ".csv", map[string]readCase{
-		"too wide": {content: strings.Repeat("a,", 5000) + "a\n", refusal: "5001 columns"},
+		"too wide": {content: strings.Repeat("a,", 5000) + "a\n", refusal: "more than 5000 columns"},
 	})
 	runReadCases(t, ".json", map[string]readCase{
 		"too deep": {content: `[{"a":` + strings.Repeat("[", 20_000), refusal: "not valid JSON"},

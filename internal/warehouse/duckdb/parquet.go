@@ -5,6 +5,7 @@ package duckdb
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,13 +14,17 @@ import (
 	"dqstudio/rules"
 )
 
+var notParquet = regexp.MustCompile(`No magic bytes|too small to be a Parquet file`)
+
 func (e *Engine) loadParquet(ctx context.Context, r *relation) (rules.Table, error) {
 	patterns := make([]string, len(r.source.Files))
 	for i, file := range r.source.Files {
 		patterns[i] = literalPattern(file)
 	}
 	instants, err := e.int96Columns(ctx, patterns[0])
-	if err != nil {
+	if err != nil && notParquet.MatchString(err.Error()) {
+		return rules.Table{}, rules.Errorf(rules.ErrInvalid, "it is cut short, or is not Parquet: copy it again, or give it the right extension")
+	} else if err != nil {
 		return rules.Table{}, err
 	}
 	// DuckDB's own partitioning would also take columns from the folders above the table's.

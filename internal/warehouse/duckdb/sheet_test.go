@@ -4,6 +4,7 @@ package duckdb
 
 import (
 	"archive/zip"
+	"io/fs"
 	"strings"
 	"testing"
 	"time"
@@ -43,6 +44,27 @@ func workbook(t *testing.T, from1904 bool, sheets ...[][]any) string {
 	return content.String()
 }
 
+// edited returns a workbook with some text of its first sheet replaced.
+func edited(t *testing.T, workbook, old, replacement string) string {
+	original, err := zip.NewReader(strings.NewReader(workbook), int64(len(workbook)))
+	must(t, err)
+	var copied strings.Builder
+	archive := zip.NewWriter(&copied)
+	for _, part := range original.File {
+		content, err := fs.ReadFile(original, part.Name)
+		must(t, err)
+		if part.Name == "xl/worksheets/sheet1.xml" {
+			content = []byte(strings.Replace(string(content), old, replacement, 1))
+		}
+		file, err := archive.Create(part.Name)
+		must(t, err)
+		_, err = file.Write(content)
+		must(t, err)
+	}
+	must(t, archive.Close())
+	return copied.String()
+}
+
 func TestSheets(t *testing.T) {
 	plain := [][]any{{"id", "name"}, {1, "a"}, {}, {2, "b"}}
 	var bomb strings.Builder
@@ -60,6 +82,11 @@ func TestSheets(t *testing.T) {
 		"empty":         {content: workbook(t, false), refusal: "it is empty"},
 		"no workbook":   {content: "id,name\n", refusal: "not an .xlsx workbook"},
 		"too large":     {content: bomb.String(), refusal: "unzips to more than 512 MB"},
+		"damaged":       {content: edited(t, workbook(t, false, plain), `<row r="5"`, `& <row r="5"`), refusal: "it is damaged"},
+		"header again":  {content: workbook(t, false, [][]any{{"id", "name"}, {1, "a"}, {"id", "name"}, {2, "b"}}), remarks: "note"},
+		"formula without a value": {
+			content: edited(t, workbook(t, false, [][]any{{"id", "name"}, {1, 77}}), "<v>77</v>", "<f>B3*2</f>"), rows: "1|∅", remarks: "sheet@3",
+		},
 		"true values": {
 			content: workbook(t, false, [][]any{
 				{"share", "price", "big", "zip", "ok", "day", "at", "clock", "days"},

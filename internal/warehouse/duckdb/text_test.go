@@ -62,6 +62,26 @@ func remarksOf(reading *rules.Reading) string {
 	return strings.Join(remarks, " ")
 }
 
+func TestCSVAsReportsAreSaved(t *testing.T) {
+	const amounts = "name string, n double"
+	runReadCases(t, ".csv", map[string]readCase{
+		"title, commas and a total": {
+			content: "\ufeffBericht;\r\n;\r\nname;n\r\na;1.250,5\r\nb;2,5\r\nGesamtsumme;1.253,0\r\n", columns: amounts, rows: "a|1250.5 / b|2.5 / Gesamtsumme|1253.0", remarks: "last_row@6 note",
+		},
+		"a total above a source": {content: "name,n\na,1.5\nTotal (1 row),1.5\n\nSource: ERP,\n", columns: amounts, rows: "a|1.5 / Total (1 row)|1.5 / Source: ERP|∅", remarks: "last_row@3"},
+		"a firm called Total":    {content: "name,n\nTotal,1.5\nTotal Wine,2.5\n", columns: amounts, rows: "Total|1.5 / Total Wine|2.5"},
+		"two files joined":       {content: "\ufeffid,name\n1,a\n\ufeffid,name\n2,b\n", remarks: "note"},
+		"unseen marks":           {content: "\ufeff\ufeffid,name\u200b\n1,a\n2,b\n\x1a"},
+		"a fence":                {content: "```csv\nid,name\n1,a\n2,b\n```\n", remarks: "note"},
+		"lines in quotes":        {content: "\"id;name\"\n\"1;a\"\n", columns: "id;name string", rows: "1;a", remarks: "separator@1"},
+		"separate accents":       {content: "id,name\n1,e\u0301\n", rows: "1|e\u0301", remarks: "note"},
+		"a narrow space":         {content: "at\n1/31/2024 2:05\u202fPM\n", columns: "at timestamp", rows: "2024-01-31 14:05:00+00"},
+		"a web page":             {content: "<!DOCTYPE html>\n<p>Sign in, please", refusal: "this is a web page"},
+		"endless cells":          {content: "id,name\n1,a\n" + strings.Repeat(",", 50_000) + "x\n2,b\n", remarks: "reject@3"},
+	})
+	runReadCases(t, ".parquet", map[string]readCase{"not Parquet": {content: "id,name\n1,a\n2,b\n", refusal: "it is cut short, or is not Parquet"}})
+}
+
 func TestCSVLayout(t *testing.T) {
 	runReadCases(t, ".csv", map[string]readCase{
 		"mixed line ends":         {content: "id,name\r\n1,a\r2,b"},
@@ -104,7 +124,7 @@ func TestCSVLayout(t *testing.T) {
 		"trailing separators":     {content: "id,name,\n1,a,\n2,b\n"},
 		"on rows only":            {content: "id,name\n1,a,\n2,b,\n"},
 		"empty lines":             {content: "\nid,name\n1,a\n\n  \n2,b\n\n"},
-		"a row of NULLs":          {content: "id,name\n1,a\n,\n2,\"\"\n,\n", rows: "1|a / ∅|∅ / 2|∅", remarks: "note"},
+		"a row of NULLs":          {content: "id,name\n1,a\n,\n2,\"\"\n,\n", rows: "1|a / ∅|∅ / 2|∅", remarks: "note note"},
 		"gaps in one column":      {content: "id\n1\n\n\"\"\n2\n", columns: "id bigint", rows: "1 / ∅ / 2", remarks: "note"},
 		"ragged rows":             {content: "id,name\n1,a\n3\n4,x,y\n5,x,\n2,b\n6,c\n", rows: "1|a / 2|b / 6|c", remarks: "reject@3 reject@4 reject@5"},
 		"first row too long":      {content: "id,name\nx,y,z\n1,a\n2,b\n", remarks: "reject@2"},

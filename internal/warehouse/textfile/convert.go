@@ -16,6 +16,10 @@ import (
 // maxColumns is the width past which a file is refused.
 const maxColumns = 5000
 
+func tooWide(line int64) error {
+	return refuse("", line, "it has more than %d columns, which is the most that can be read", maxColumns)
+}
+
 // Result describes a converted file.
 type Result struct {
 	Reading rules.Reading

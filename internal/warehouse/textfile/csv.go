@@ -3,16 +3,8 @@ package textfile
 import (
 	"bytes"
 	"context"
-	"errors"
-	"slices"
 
 	"dqstudio/rules"
-)
-
-const (
-	// The separator and the header are found from a file's first records.
-	headBytes   = 256 << 10
-	headRecords = 200
 )
 
 // csvFile is a file of separated values, with its dialect and layout settled.
@@ -32,7 +24,7 @@ func openTSV(ctx context.Context, path string, options rules.ReadOptions) (*sour
 }
 
 func openSeparated(ctx context.Context, path string, options rules.ReadOptions, usual byte) (*source, error) {
-	head, encoding, err := readHead(ctx, path, options)
+	head, err := readHead(ctx, path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -45,39 +37,12 @@ func openSeparated(ctx context.Context, path string, options rules.ReadOptions, 
 		return nil, err
 	}
 	src.blocks = f.blocks
-	src.reading.Used.Separator, src.reading.Used.Encoding = string(f.separator), string(encoding)
+	src.reading.Used.Separator, src.reading.Used.Encoding = string(f.separator), options.Encoding
+	src.noteAccents(head, 1)
 	if f.separator == ';' {
 		src.usualMark = ','
 	}
 	return src, nil
-}
-
-// readHead returns whole lines from the start of a file, enough to reach past its header.
-func readHead(ctx context.Context, path string, options rules.ReadOptions) ([]byte, encoding, error) {
-	file, err := openText(path, options.Encoding)
-	if err != nil {
-		return nil, "", err
-	}
-	defer file.Close()
-	var head []byte
-	const fewestLines = 20
-	err = cutText(ctx, file, headBytes, wholeLines, func(p piece) error {
-		head = append(head, p.data...)
-		if p.line+countLines(p.data) > int64(max(options.HeaderRow, options.FirstRow)+fewestLines) || len(head) > maxRecordBytes {
-			return errEnough
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, errEnough) {
-		return nil, "", err
-	}
-	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PAR1\x15")) || bytes.HasPrefix(head, []byte("\x1f\x8b")) {
-		return nil, "", refuse("", 0, "this is a workbook, a Parquet file or an archive, not text: unpack it or give it the right extension")
-	}
-	if bytes.IndexByte(head[:afterLine(head, 0)], 0) >= 0 {
-		return nil, "", file.misfit(1)
-	}
-	return head, file.encoding, file.check(head, 1)
 }
 
 func (f *csvFile) blocks(ctx context.Context, size int, each func(block) error) error {
@@ -112,8 +77,7 @@ func (f *csvFile) read(p piece, s *sink) {
 	}
 	records := splitter{dialect: f.dialect, data: p.data[:end], line: p.line}
 	var r record
-	var lastLine int64
-	var label []byte
+	var ending lastRows
 	for records.next(&r) {
 		switch {
 		case !f.covers(r.line):
@@ -121,24 +85,28 @@ func (f *csvFile) read(p piece, s *sink) {
 			if len(f.names) == 1 {
 				s.blankLines++
 			}
+		case len(r.cells) == 1 && isEndMark(r.text):
+		case f.repeatsHeader(r.cells):
+			s.headers++
 		case r.broken:
 			s.reject(r.line, r.text, "a quote is not closed where its cell ends")
+		case len(r.cells) > maxCells:
+			s.reject(r.line, r.text, "it has more than %d cells", maxCells)
 		case !f.fits(r.cells):
 			s.reject(r.line, r.text, "it has %s where the table has %d", counted(len(r.cells), "cell"), f.fewest)
 		default:
+			if len(r.text) < len(r.cells) {
+				s.nullRows.add(r.line)
+			}
 			for len(r.cells) < len(f.names) {
 				r.cells = append(r.cells, nil)
 			}
 			s.row(r.line, r.cells)
-			lastLine, label = r.line, firstValue(r.cells)
+			ending.add(r.line, r.cells)
 		}
 	}
-	s.lastRow = example{lastLine, excerpt(label)}
+	s.ending = ending.examples()
 }
 
-func firstValue(cells [][]byte) []byte {
-	if i := slices.IndexFunc(cells, isFilled); i >= 0 {
-		return cells[i]
-	}
-	return nil
-}
+// isEndMark recognises what DOS and Markdown put after a text.
+func isEndMark(line []byte) bool { return string(line) == "\x1a" || string(line) == "```" }

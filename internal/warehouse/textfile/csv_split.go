@@ -10,6 +10,8 @@ const (
 	quote = '"'
 	// maxQuotedBytes is how far a closing quote is looked for.
 	maxQuotedBytes = 16 << 20
+	// maxCells is how many cells of a line are kept. A spreadsheet can pad a line to 16,384.
+	maxCells = 20_000
 )
 
 // dialect is how a file's lines divide into cells.
@@ -32,7 +34,7 @@ type splitter struct {
 // record is a line, or several if a quoted cell holds line ends.
 type record struct {
 	line int64
-	// cells holds nil for an empty cell.
+	// cells holds nil for an empty cell. It stops at one more than maxCells.
 	cells [][]byte
 	text  []byte
 	// broken marks a line with a quote that does not close where a cell ends.
@@ -57,11 +59,11 @@ func (s *splitter) next(r *record) bool {
 			cells = append(cells, nilIfEmpty(data[at:end]))
 		}
 		if end == len(data) || data[end] != s.separator {
-			r.cells, r.text = cells, data[s.at:end]
+			r.cells, r.text = cells[:min(len(cells), maxCells+1)], data[s.at:end]
 			s.at, s.line = afterLine(data, end), s.line+1
 			return true
 		}
-		at = end + 1
+		at, cells = end+1, cells[:min(len(cells), maxCells+1)]
 	}
 }
 
@@ -72,7 +74,7 @@ func (s *splitter) plainCells(cells [][]byte, at int) (_ [][]byte, start, end in
 	if at < len(data) && isSpecial(data[at], separator) {
 		return cells, at, at
 	}
-	for word := at; word+8 < len(data); word += 8 {
+	for word := at; word+8 < len(data) && len(cells) <= maxCells; word += 8 {
 		for stops := stopsIn(binary.LittleEndian.Uint64(data[word:]), separator); stops != 0; stops &= stops - 1 {
 			if end = word + bits.TrailingZeros64(stops)/8; data[end] != separator {
 				return cells, at, end

@@ -25,6 +25,13 @@ func (p plan) typ() rules.Type {
 	return rules.Type{Kind: p.kind}
 }
 
+func (p plan) dateOrder() rules.DateOrder {
+	if p.monthFirst {
+		return rules.MonthFirst
+	}
+	return rules.DayFirst
+}
+
 // verdict is a plan for each column, and the questions that keep some as text.
 type verdict struct {
 	plans     []plan

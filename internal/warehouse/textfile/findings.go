@@ -27,8 +27,23 @@ type findings struct {
 	// blankLines counts the empty lines of a table of one column, where they might be meant as rows,
 	// and emptyRows the lines of bare separators that end a file.
 	blankLines, emptyRows int64
-	// lastRow holds the first value of the last row.
-	lastRow example
+	// headers counts the repeats of the header, and nullRows the other lines of bare separators.
+	headers  int64
+	nullRows tally
+	// ending holds the first value of each of the last rows.
+	ending []example
+}
+
+// tally counts some lines, and knows the first.
+type tally struct{ count, first int64 }
+
+func (t *tally) add(line int64) { t.merge(tally{1, line}) }
+
+func (t *tally) merge(other tally) {
+	if t.count == 0 || other.count > 0 && other.first < t.first {
+		t.first = other.first
+	}
+	t.count += other.count
 }
 
 func (f *findings) merge(other *findings) {
@@ -42,9 +57,9 @@ func (f *findings) merge(other *findings) {
 	f.rejects = append(f.rejects, other.rejects...)
 	slices.SortStableFunc(f.rejects, func(a, b rules.RejectedRow) int { return cmp.Compare(a.Line, b.Line) })
 	f.rejects = f.rejects[:min(len(f.rejects), listedRejects)]
-	if other.lastRow.line > f.lastRow.line {
-		f.lastRow = other.lastRow
-	}
+	f.headers += other.headers
+	f.nullRows.merge(other.nullRows)
+	f.ending = latest(append(f.ending, other.ending...))
 }
 
 // example is a value and the line that holds it.

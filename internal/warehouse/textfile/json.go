@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -32,7 +33,7 @@ type jsonColumn struct {
 }
 
 func openJSON(ctx context.Context, path string, options rules.ReadOptions) (*source, error) {
-	head, encoding, err := readHead(ctx, path, rules.ReadOptions{Encoding: options.Encoding})
+	head, err := readHead(ctx, path, rules.ReadOptions{Encoding: options.Encoding})
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +43,8 @@ func openJSON(ctx context.Context, path string, options rules.ReadOptions) (*sou
 		return nil, err
 	}
 	src := &source{blocks: f.blocks, pointOnly: true, usualMark: '.'}
-	src.reading.Used.Encoding = string(encoding)
+	src.reading.Used.Encoding = options.Encoding
+	src.noteAccents(head, 1)
 	src.nameColumns(f.keys)
 	for i, key := range f.keys {
 		src.columns[i].unnamed = false
@@ -52,6 +54,9 @@ func openJSON(ctx context.Context, path string, options rules.ReadOptions) (*sou
 		if nested := src.columns[i].nested; objects == 1 && f.form != jsonArray && nested != nil && nested.Kind == rules.TypeArray && nested.Element.Kind == rules.TypeStruct {
 			src.reading.Notes = append(src.reading.Notes, fmt.Sprintf("The file is one object, and so one row. To check the items of %s, save that array as a file of its own.", key))
 		}
+	}
+	if objects == 1 && f.form != jsonArray && len(src.columns) > 1 && !slices.ContainsFunc(f.keys, func(key string) bool { return f.columns[key].kinds != jsonObject }) {
+		src.reading.Notes = append(src.reading.Notes, "The file is one object, and so one row. If its keys are columns or rows, save it as an array of objects.")
 	}
 	return src, nil
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"dqstudio/rules"
 )
 
 // member is a key of an object and its value.
@@ -31,6 +33,9 @@ func (m *memberReader) read(text []byte) error {
 		return errors.New("this is not an object: each row must be one, with the columns as its keys")
 	}
 	for err == nil && m.decoder.PeekKind() != '}' {
+		if len(m.list) == maxColumns {
+			return fmt.Errorf("the object has more than %d keys", maxColumns)
+		}
 		var key, value []byte
 		if key, err = m.next(text); err == nil {
 			value, err = m.next(text)
@@ -47,7 +52,7 @@ func (m *memberReader) read(text []byte) error {
 	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		err = fault.Err
 	}
-	return fmt.Errorf("this is not valid JSON: %w", err)
+	return errors.New(rules.NotJSON(err))
 }
 
 // next returns the next key or value as a part of text, which outlasts the decoder's own copy.

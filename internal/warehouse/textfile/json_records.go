@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"dqstudio/rules"
 )
 
 // jsonRecord is a value that should be an object, and is valid only during the call that gets it.
@@ -83,7 +85,7 @@ func (f *jsonFile) streamedRecords(ctx context.Context, file *text, each func(js
 			}
 		}
 		if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			return refuse("", lines.lineAt(fault.ByteOffset), "this is not valid JSON: %v", fault.Err)
+			return refuse("", lines.lineAt(fault.ByteOffset), "%s", rules.NotJSON(fault.Err))
 		}
 		if errors.Is(err, io.EOF) {
 			return nil

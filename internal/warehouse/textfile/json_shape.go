@@ -11,8 +11,8 @@ import (
 	"dqstudio/rules"
 )
 
-// An object with more keys or depth than this uses them as data, and is kept as JSON text.
-const maxFields, maxDepth = 500, 32
+// An object with more keys, depth or nested keys in all than this uses them as data, and is kept as JSON text.
+const maxFields, maxDepth, maxNestedFields = 500, 32, 2000
 
 // jsonKinds is a set of JSON's kinds of value.
 type jsonKinds uint8
@@ -111,7 +111,7 @@ func (s *shape) typ() rules.Type {
 		return s.numberType()
 	case s.kinds == jsonList:
 		return rules.Type{Kind: rules.TypeArray, Element: new(s.element.typ())}
-	case s.kinds == jsonObject && s.hasUsableKeys():
+	case s.kinds == jsonObject && s.hasUsableKeys() && s.size() <= maxNestedFields:
 		typ := rules.Type{Kind: rules.TypeStruct}
 		for _, key := range s.keys {
 			typ.Fields = append(typ.Fields, rules.Column{Name: key, Type: s.fields[key].typ()})
@@ -119,6 +119,17 @@ func (s *shape) typ() rules.Type {
 		return typ
 	}
 	return rules.Type{Kind: rules.TypeString}
+}
+
+// size counts the keys at and below a place.
+func (s *shape) size() (keys int) {
+	if s.element != nil {
+		keys = s.element.size()
+	}
+	for _, field := range s.fields {
+		keys += 1 + field.size()
+	}
+	return keys
 }
 
 // numberType leaves as text what DuckDB's JSON reader would round.

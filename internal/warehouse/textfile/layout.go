@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"dqstudio/rules"
 )
@@ -30,6 +31,19 @@ func (l layout) covers(line int64) bool { return l.firstLine <= line && line <= 
 func (l layout) fits(cells [][]byte) bool {
 	return len(cells) == len(l.names) ||
 		l.fewest <= len(cells) && len(cells) <= l.most && !slices.ContainsFunc(cells[min(len(cells), len(l.names)):], isFilled)
+}
+
+// repeatsHeader recognises the header of a further page, or of a file that was joined to this one.
+func (l layout) repeatsHeader(cells [][]byte) bool {
+	if l.headerLine == 0 || l.fewest < 2 || len(cells) < l.fewest || string(cells[l.fewest-1]) != l.names[l.fewest-1] {
+		return false
+	}
+	return slices.EqualFunc(cells[:l.fewest], l.names[:l.fewest], func(cell []byte, name string) bool { return headerName(cell) == name })
+}
+
+// headerName trims a header's cell of spaces, and of marks that have no width.
+func headerName(cell []byte) string {
+	return string(bytes.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }))
 }
 
 // findLayout finds the header among the first records, unless the options say where it is.
@@ -57,7 +71,7 @@ func findLayout(records []record, options rules.ReadOptions) (layout, error) {
 	if hasHeader {
 		l.headerLine, l.firstLine, l.fewest = top.line, top.line+1, lastFilled(top)+1
 		for i, name := range top.cells {
-			l.names[i] = string(bytes.TrimSpace(name))
+			l.names[i] = headerName(name)
 		}
 	}
 	l.firstLine, l.most = max(l.firstLine, int64(options.FirstRow)), len(l.names)
@@ -68,13 +82,23 @@ func findLayout(records []record, options rules.ReadOptions) (layout, error) {
 	if hasHeader && options.FirstRow == 0 && len(below) > 1 && isUnits(below[0], below[1:]) {
 		l.questions = append(l.questions, ask(optionFirstRow, "", below[0].line, "this row has text where the rows below have numbers, and is read as data: if it holds units, set the first row to %d", below[1].line))
 	}
+	if hasHeader && options.Separator == "" && isUnsplit(top, below) {
+		l.questions = append(l.questions, ask(optionSeparator, "", top.line, "each whole line is one cell, as when a spreadsheet opens a file with the wrong separator: split it into columns, and save it again"))
+	}
 	return l, nil
+}
+
+// isUnsplit reports whether a table has one column, whose name and values all hold separators.
+func isUnsplit(header record, below []record) bool {
+	at := bytes.IndexAny(header.cells[0], separators)
+	return len(header.cells) == 1 && at >= 0 && len(below) > 0 &&
+		!slices.ContainsFunc(below, func(r record) bool { return bytes.IndexByte(r.cells[0], header.cells[0][at]) < 0 })
 }
 
 // source names the columns, and reports the layout.
 func (l layout) source(options rules.ReadOptions) (*source, error) {
 	if len(l.names) > maxColumns {
-		return nil, refuse("", l.headerLine, "it has %d columns, and at most %d can be read", len(l.names), maxColumns)
+		return nil, tooWide(l.headerLine)
 	}
 	src := &source{usualMark: '.'}
 	src.reading.Questions = l.questions
@@ -88,15 +112,16 @@ func (l layout) source(options rules.ReadOptions) (*source, error) {
 
 // nameColumns gives each column a name of its own, whatever the case, as Spark needs.
 func (s *source) nameColumns(names []string) {
-	written, given := map[string]bool{}, map[string]bool{}
+	written, given, repeats := map[string]bool{}, map[string]bool{}, map[string]int{}
 	for _, name := range names {
 		written[strings.ToLower(name)] = true
 	}
 	for i, name := range names {
 		stem := cmp.Or(strings.ReplaceAll(name, "\x00", ""), fmt.Sprintf("_c%d", i))
 		column := sourceColumn{name: stem, unnamed: name == ""}
-		for n := 2; given[strings.ToLower(column.name)] || column.name != name && written[strings.ToLower(column.name)]; n++ {
-			column.name = fmt.Sprintf("%s_%d", stem, n)
+		for given[strings.ToLower(column.name)] || column.name != name && written[strings.ToLower(column.name)] {
+			repeats[strings.ToLower(stem)]++
+			column.name = fmt.Sprintf("%s_%d", stem, repeats[strings.ToLower(stem)]+1)
 		}
 		if column.name != stem {
 			s.reading.Notes = append(s.reading.Notes, fmt.Sprintf("Column %d is named %s, since %s is taken.", i+1, column.name, stem))

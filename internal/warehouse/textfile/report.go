@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"dqstudio/internal/warehouse/cell"
 	"dqstudio/rules"
 )
-
-var totalsLabel = regexp.MustCompile(`(?i)^\s*((grand |sub)?totals?|sum|summe|gesamt|totaal|totale)\s*:?\s*$`)
 
 func (c *conversion) report(found *findings, v verdict) Result {
 	result := Result{Reading: c.reading, Nested: map[string]rules.Type{}}
@@ -24,6 +21,12 @@ func (c *conversion) report(found *findings, v verdict) Result {
 	}
 	if found.emptyRows > 0 {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s at the end.", counted(found.emptyRows, "row of bare separators")))
+	}
+	if found.headers > 0 {
+		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s with the header again.", counted(found.headers, "line")))
+	}
+	if nulls := found.nullRows; nulls.count > 0 {
+		reading.Notes = append(reading.Notes, fmt.Sprintf("Read %s as missing values, from line %d. Delete any that only leave a gap.", counted(nulls.count, "row of bare separators"), nulls.first))
 	}
 	used := &reading.Used
 	used.MissingWords, used.Types = c.missingWords, map[string]rules.TypeKind{}
@@ -48,7 +51,7 @@ func (c *conversion) report(found *findings, v verdict) Result {
 			used.DecimalMark = cmp.Or(used.DecimalMark, string(chosen.mark))
 		}
 		if chosen.typ().Family() == rules.FamilyTime && traits.Has(cell.YearLast) {
-			used.DateOrder = cmp.Or(used.DateOrder, map[bool]rules.DateOrder{false: rules.DayFirst, true: rules.MonthFirst}[chosen.monthFirst])
+			used.DateOrder = cmp.Or(used.DateOrder, chosen.dateOrder())
 		}
 	}
 	return result
@@ -80,10 +83,7 @@ func (c *conversion) missingWordQuestions(found *findings, plans []plan) (questi
 }
 
 func (c *conversion) layoutQuestions(found *findings) []rules.Question {
-	var questions []rules.Question
-	if last := found.lastRow; c.options.LastRow == 0 && found.rows > 1 && totalsLabel.MatchString(last.text) {
-		questions = append(questions, ask(optionLastRow, "", last.line, "the last row starts with %q and is read as data: if it holds totals, set the last row to %d", last.text, last.line-1))
-	}
+	questions := c.totalsQuestions(found)
 	if found.rejected > found.rows && c.reading.Used.Separator != "" && c.options.Separator == "" && c.options.HeaderRow == 0 {
 		questions = append(questions, ask(optionSeparator, "", found.rejects[0].Line, "most lines could not be read as rows: check the separator and the header row"))
 	}

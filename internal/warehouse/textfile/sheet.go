@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,12 +30,16 @@ func openSheet(ctx context.Context, path string, options rules.ReadOptions) (*so
 		return nil, unreadableWorkbook(err)
 	}
 	defer file.Close()
+	damage := make(chan error, 1)
+	go func() { damage <- findDamage(path, file) }() // beside the reading, which takes longer
 	book, err := newWorkbook(file, options.DecimalMark)
 	if err != nil {
 		return nil, unreadableWorkbook(err)
 	}
 	sheet, records, err := book.choose(ctx, options.Sheet)
-	if err != nil {
+	if fault := <-damage; fault != nil {
+		return nil, unreadableWorkbook(fault)
+	} else if err != nil {
 		return nil, err
 	}
 	head := records[max(0, slices.IndexFunc(records, func(r record) bool { return r.line >= int64(options.HeaderRow) })):]
@@ -46,9 +51,15 @@ func openSheet(ctx context.Context, path string, options rules.ReadOptions) (*so
 	if err != nil {
 		return nil, err
 	}
+	for _, r := range head[:min(len(head), headRecords)] {
+		if src.noteAccents(bytes.Join(r.cells, []byte{' '}), r.line) {
+			break
+		}
+	}
 	records = slices.DeleteFunc(records, func(r record) bool { return !l.covers(r.line) })
+	src.reading.Questions = append(src.reading.Questions, book.formulaQuestions(sheet, src.columns, records)...)
 	src.blocks = func(_ context.Context, size int, each func(block) error) error {
-		return sheetBlocks(records, max(1, size/bytesPerCell/len(l.names)), each)
+		return l.sheetBlocks(records, max(1, size/bytesPerCell/len(l.names)), each)
 	}
 	src.spellsDates = true
 	src.reading.Used.Sheet, src.reading.Sheets = sheet, file.GetSheetList()
@@ -95,14 +106,19 @@ func (b *workbook) choose(ctx context.Context, name string) (string, []record, e
 	return name, cover, nil
 }
 
-func sheetBlocks(records []record, rowsPerBlock int, each func(block) error) error {
+func (l layout) sheetBlocks(records []record, rowsPerBlock int, each func(block) error) error {
 	for part := range slices.Chunk(records, rowsPerBlock) {
 		err := each(func(s *sink) error {
+			var ending lastRows
 			for _, r := range part {
+				if l.repeatsHeader(r.cells) {
+					s.headers++
+					continue
+				}
 				s.row(r.line, r.cells)
+				ending.add(r.line, r.cells)
 			}
-			last := part[len(part)-1]
-			s.lastRow = example{last.line, excerpt(firstValue(last.cells))}
+			s.ending = ending.examples()
 			return nil
 		})
 		if err != nil {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"dqstudio/rules"
 )
 
 // Two of Excel's built-in number formats, which show as 1/31/24 14:05 and 14:05:09.
@@ -32,6 +34,8 @@ type workbook struct {
 	from1904 bool
 	// decimalMark is the one that the options give for numbers typed as text, so true ones get it too.
 	decimalMark string
+	// left counts the empty columns before the table of the sheet that was read last.
+	left int
 }
 
 func newWorkbook(file *excelize.File, decimalMark string) (*workbook, error) {
@@ -88,7 +92,7 @@ func (b *workbook) read(ctx context.Context, sheet string) ([]record, error) {
 	defer raw.Close()
 	defer hints.Close()
 	var records []record
-	left, right := math.MaxInt, 0
+	left, right, textBytes := math.MaxInt, 0, 0
 	for line := int64(1); raw.Next() && hints.Next() && ctx.Err() == nil; line++ {
 		r, err := b.readRow(raw, hints)
 		if err != nil {
@@ -99,17 +103,42 @@ func (b *workbook) read(ctx context.Context, sheet string) ([]record, error) {
 		}
 		records = append(records, r)
 		left, right = min(left, slices.IndexFunc(r.cells, isFilled)), max(right, len(r.cells))
-		if len(records)*right > maxSheetCells {
-			return nil, refuse("", 0, "the sheet %s has more than %d million cells: save it as CSV", sheet, maxSheetCells/1_000_000)
+		for _, text := range r.cells {
+			textBytes += len(text) // cells may all repeat one long text, which the workbook holds once
+		}
+		if right-left > maxColumns {
+			return nil, tooWide(line)
+		} else if len(records)*right > maxSheetCells || textBytes > maxUnzippedBytes {
+			return nil, refuse("", 0, "the sheet %s has more than %d million cells, or %d MB of text: save it as CSV", sheet, maxSheetCells/1_000_000, maxUnzippedBytes>>20)
 		}
 	}
 	if err := raw.Error(); err != nil {
 		return nil, unreadableWorkbook(err)
 	}
+	b.left = left
 	for i, r := range records {
 		records[i].cells = append(r.cells, make([][]byte, right-len(r.cells))...)[left:]
 	}
 	return records, ctx.Err()
+}
+
+// formulaQuestions points out the columns that are empty because a program wrote their formulas
+// and no spreadsheet has worked them out.
+func (b *workbook) formulaQuestions(sheet string, columns []sourceColumn, records []record) (questions []rules.Question) {
+	const mostCells = 500_000 // to find a formula, excelize loads the whole sheet
+	if len(records) == 0 || len(records)*len(columns) > mostCells {
+		return nil
+	}
+	for i, column := range columns {
+		if slices.ContainsFunc(records, func(r record) bool { return r.cells[i] != nil }) {
+			continue
+		}
+		cell, _ := excelize.CoordinatesToCellName(b.left+i+1, int(records[0].line))
+		if formula, _ := b.file.GetCellFormula(sheet, cell); formula != "" {
+			questions = append(questions, ask(optionSheet, column.name, records[0].line, "%s is empty, since its formulas were saved without values: open the workbook in a spreadsheet, and save it again", column.name))
+		}
+	}
+	return questions
 }
 
 func (b *workbook) readRow(raw, hints *excelize.Rows) (record, error) {

@@ -9,7 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"dqstudio/rules/charset"
 )
 
 const readBuffer = 64 << 10
@@ -23,7 +24,7 @@ type text struct {
 	encoding
 }
 
-// encoding is the name of what a file's bytes are taken to be.
+// encoding is the name of what a file's bytes are taken to be, unless it has a byte-order mark.
 type encoding string
 
 const utf8Encoding encoding = "utf-8"
@@ -31,14 +32,14 @@ const utf8Encoding encoding = "utf-8"
 // openText decodes a file by its byte-order mark, or else by the named encoding, or else as UTF-8.
 func openText(path, name string) (*text, error) {
 	t := &text{encoding: utf8Encoding}
-	var decoder transform.Transformer = transform.Nop
+	unmarked := charset.UTF8
 	if name != "" {
 		chosen, err := htmlindex.Get(name)
 		if err != nil {
 			return nil, refuse(optionEncoding, 0, "%q is not a known encoding: use a name such as utf-8, windows-1252 or shift_jis", name)
 		}
 		if name, _ = htmlindex.Name(chosen); chosen != unicode.UTF8 {
-			decoder, t.encoding = chosen.NewDecoder(), encoding(name)
+			unmarked, t.encoding = chosen, encoding(name)
 		}
 	}
 	file, err := os.Open(path)
@@ -48,16 +49,7 @@ func openText(path, name string) (*text, error) {
 	if info, err := file.Stat(); err == nil {
 		t.size = info.Size()
 	}
-	buffered := bufio.NewReaderSize(file, readBuffer)
-	t.Reader, t.Closer = buffered, file
-	start, _ := buffered.Peek(2) // A failure shows again at the first read.
-	marked, hasMark := map[string]encoding{"\xef\xbb": utf8Encoding, "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be"}[string(start)]
-	if hasMark {
-		t.encoding = marked
-	}
-	if hasMark || t.encoding != utf8Encoding { // Plain UTF-8 is spared two copies.
-		t.Reader = transform.NewReader(buffered, unicode.BOMOverride(decoder))
-	}
+	t.Reader, t.Closer = charset.NewReader(bufio.NewReaderSize(file, readBuffer), unmarked), file
 	return t, nil
 }
 
