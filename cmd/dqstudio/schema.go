@@ -99,12 +99,7 @@ func (f classFlag) pick(warnings io.Writer, paths ...string) (schema.Table, erro
 		return schema.Table{}, err
 	}
 	answer, all := printSchemaProblems(warnings, modules), tablesOf(modules)
-	meant := slices.DeleteFunc(slices.Clone(all), func(t schema.Table) bool { return f.Class != "" && t.Class != f.Class })
-	if len(meant) == 0 {
-		meant = slices.DeleteFunc(slices.Clone(all), func(t schema.Table) bool {
-			return !lists.ContainsFold([]string{t.Class, t.Name, t.FullName()}, f.Class)
-		})
-	}
+	meant := schema.Called(all, f.Class)
 	switch {
 	case answer != nil && (len(meant) == 0 || f.Class == ""):
 		return schema.Table{}, answer

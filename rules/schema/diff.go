@@ -3,6 +3,8 @@ package schema
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"dqstudio/rules"
@@ -18,6 +20,48 @@ func Diff(before, after Table) []rules.Change {
 // Widens reports whether every value of a type is also one of another.
 func Widens(from, to Type) bool {
 	return contract.CompareTypes(from.asContract(), to.asContract())&contract.Narrower == 0 && keepsPlaces(from, to)
+}
+
+// wholeDigits is the most digits that each whole kind has.
+var wholeDigits = map[Kind]int{Tinyint: 3, Smallint: 5, Integer: 10, Bigint: 19}
+
+// Survives reports whether every value of a type is kept when it is converted to another.
+func Survives(from, to Type) bool {
+	digits, isWhole := wholeDigits[from.Kind]
+	if from.Kind == Decimal {
+		digits, isWhole = from.Size, from.Scale == 0
+	}
+	switch {
+	case Widens(from, to):
+		return true
+	case to.Kind == Varchar && !from.IsNested() && from.Kind != Varbinary:
+		return to.Size == 0 || to.Size >= from.longestText()
+	case to.Kind == Timestamp:
+		return from.Kind == Date
+	case to.Kind == Decimal:
+		return isWhole && digits <= to.Size-to.Scale
+	case wholeDigits[to.Kind] > 0:
+		return isWhole && digits < wholeDigits[to.Kind]
+	case to.Kind == Real || to.Kind == Double:
+		return isWhole && digits <= map[Kind]int{Real: 7, Double: 15}[to.Kind]
+	case from.Kind != to.Kind || !from.IsNested() || !keepsPlaces(from, to):
+		return false
+	}
+	inner := from.Inner()
+	return slices.EqualFunc(inner, to.Inner()[:len(inner)], Survives)
+}
+
+// longestText is the most characters that a plain value has as text.
+func (t Type) longestText() int {
+	switch {
+	case wholeDigits[t.Kind] > 0:
+		return len("-") + wholeDigits[t.Kind]
+	case t.Kind == Decimal:
+		return len("-0.") + t.Size
+	case t.Size > 0:
+		return t.Size
+	}
+	return cmp.Or(map[Kind]int{Boolean: 5, Date: 10, Time: 18, Timestamp: 35, Real: 24, Double: 24, IPAddress: 49}[t.Kind], math.MaxInt)
 }
 
 // keepsPlaces reports whether every nested field is where it was, since some formats find them by position.

@@ -172,3 +172,19 @@ func TestMovingANestedFieldIsNoWidening(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichConversionsKeepEveryValue(t *testing.T) {
+	for change, want := range map[string]bool{
+		"integer to double": true, "bigint to double": false, "integer to real": false, "integer to decimal(12,2)": true, "integer to decimal(11,2)": false,
+		"decimal(9,0) to integer": true, "decimal(10,0) to integer": false, "decimal(5,1) to bigint": false, "date to timestamp": true, "timestamp to date": false,
+		"bigint to varchar": true, "bigint to varchar(19)": false, "varchar to varchar(9)": false, "varchar to integer": false, "varbinary to varchar": false,
+		"array<integer> to array<double>": true, "array<double> to array<integer>": false, "row<a: date> to row<a: timestamp, b: date>": true,
+	} {
+		before, after, _ := strings.Cut(change, " to ")
+		from, _ := ParseType(before)
+		to, _ := ParseType(after)
+		if Survives(from, to) != want {
+			t.Errorf("%s: want %t", change, want)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // Module is what one file declares.
@@ -113,6 +114,16 @@ type Property struct {
 
 // FullName is the table's name in the warehouse.
 func (t Table) FullName() string { return t.Prefix + t.Name }
+
+// Called returns the tables of exactly that class or, failing any, of that class or name in any
+// letter case. "" means them all.
+func Called(tables []Table, name string) []Table {
+	meant := slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return name != "" && t.Class != name })
+	if len(meant) > 0 {
+		return meant
+	}
+	return slices.DeleteFunc(slices.Clone(tables), func(t Table) bool { return !lists.ContainsFold([]string{t.Class, t.Name, t.FullName()}, name) })
+}
 
 // Column finds a column without regard to case.
 func (t Table) Column(name string) (Column, bool) {

@@ -1,11 +1,15 @@
 package dbsa
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
+
+// maxTokens bounds the memory that one file takes.
+const maxTokens = 1_000_000
 
 type tokenKind int
 
@@ -57,6 +61,7 @@ type lexer struct {
 	open    []int
 	current statement
 	lines   []statement
+	emitted int
 }
 
 // lex splits Python into logical lines. A fault spoils only its own line.
@@ -64,7 +69,10 @@ func lex(source string) []statement {
 	l := lexer{rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source), line: 1}
 	l.startLine()
 	for l.rest != "" {
-		l.next()
+		if l.next(); l.emitted > maxTokens {
+			fault := fmt.Sprintf("the file holds more than %d words and signs: split it", maxTokens)
+			return []statement{{tokens: []token{{faultToken, fault, l.line}}}}
+		}
 	}
 	l.endLine()
 	return l.lines
@@ -81,7 +89,7 @@ func (l *lexer) takeWhile(belongs func(rune) bool) string {
 }
 
 func (l *lexer) emit(kind tokenKind, text string, line int) {
-	l.current.tokens = append(l.current.tokens, token{kind, text, line})
+	l.current.tokens, l.emitted = append(l.current.tokens, token{kind, text, line}), l.emitted+1
 }
 
 func (l *lexer) startLine() {

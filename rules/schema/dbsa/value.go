@@ -98,7 +98,10 @@ func spell(v value) (string, bool) {
 	case float64:
 		return rules.Float(v).Text, true
 	case bool:
-		return map[bool]string{true: "True", false: "False"}[v], true
+		if v {
+			return "True", true
+		}
+		return "False", true
 	}
 	return "", false
 }

@@ -113,11 +113,13 @@ func (a *alteration) retyped() []columnChange {
 // retype takes "" for a change that the engine cannot make.
 func (a *alteration) retype(change columnChange, action string) {
 	name, from, to := change.after.Name, change.before.Type, change.after.Type
-	switch widens := schema.Widens(from, to); {
+	switch survives := schema.Survives(from, to); {
 	case action == "":
-		a.byHand(!widens, "%s cannot change %s from %s to %s in place: write the table anew", a.Title, name, from, to)
-	case widens:
+		a.byHand(!survives, "%s cannot change %s from %s to %s in place: write the table anew", a.Title, name, from, to)
+	case schema.Widens(from, to):
 		a.alterTable(false, action, "Widens %s from %s to %s", name, from, to)
+	case survives:
+		a.alterTable(false, action, "Changes %s from %s to %s, which holds every value", name, from, to)
 	default:
 		a.alterTable(true, action, "Changes %s from %s to %s, which not every value may survive", name, from, to)
 	}
@@ -128,14 +130,19 @@ func (a *alteration) rebuildForPartitions() {
 		return cmp.Or(strings.Join(lists.Map(t.Partitions(), func(c schema.Column) string { return c.Name + " " + c.Type.String() }), ", "), "none")
 	}
 	if before, after := spell(a.before), spell(a.t); !strings.EqualFold(before, after) {
-		a.byHand(true, "The partitions change from (%s) to (%s): create the table anew, and copy its rows", before, after)
+		columns := schema.ByName(a.t.Columns)
+		loses := slices.ContainsFunc(a.before.Columns, func(old schema.Column) bool {
+			c, isKept := columns[strings.ToLower(old.Name)]
+			return (old.Partition || c.Partition) && (!isKept || !schema.Survives(old.Type, c.Type))
+		})
+		a.byHand(loses, "The partitions change from (%s) to (%s): create the table anew, and copy its rows", before, after)
 	}
 }
 
 func (a *alteration) rebuildForProperties() {
 	for _, kind := range a.properties {
 		if _, changed := a.property(kind); changed {
-			a.byHand(true, "The %s changes, which the existing files do not follow: create the table anew, and copy its rows", kind)
+			a.byHand(false, "The %s changes, which the existing files do not follow: create the table anew, and copy its rows", kind)
 		}
 	}
 }

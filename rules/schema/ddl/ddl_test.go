@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -68,6 +69,26 @@ func TestStatements(t *testing.T) {
 	}
 }
 
+func TestADateWithoutQuotesIsNotWorkedOut(t *testing.T) {
+	const table = "table: t\ncolumns: [{name: ds, type: date, partition: true, value: 2024-05-17}, {name: since, type: date, default: 2020-01-01}]\nretention: {partition: {ds: 2023-01-31}}"
+	for _, test := range []struct {
+		dialect                *Dialect
+		statement, given, want string
+	}{
+		{databricks, "delete_current_partition", "", "`ds` = '2024-05-17'"},
+		{trino, "delete_current_partition", "2024-06-01", `"ds" = DATE '2024-06-01'`},
+		{trino, "delete_current_partition", "current_date", `"ds" = current_date`},
+		{postgres, "retention", "", `"ds" = '2023-01-31'`},
+		{postgres, "create_table", "", `DEFAULT '2020-01-01'`},
+		{postgres, "delete_current_partition", "17/05/2024", "write a date as 2024-01-31"},
+	} {
+		got, err := test.dialect.SQL(parse(t, table), test.statement, Options{Partitions: map[string]string{"ds": test.given}})
+		if !strings.Contains(fmt.Sprint(got, err), test.want) {
+			t.Errorf("%s %s gives %s %v, want %s", test.dialect.Name, test.statement, got, err, test.want)
+		}
+	}
+}
+
 func TestEveryPrinterIsListed(t *testing.T) {
 	for _, d := range Dialects {
 		listed := len(d.Statements())
@@ -99,8 +120,13 @@ func TestAlter(t *testing.T) {
 		{redshift, "tinyint", "smallint", ""},
 		{presto, "tinyint", "bigint", `-- Widens n from tinyint to bigint. ALTER TABLE "s"."visits" ALTER COLUMN "n" SET DATA TYPE BIGINT;`},
 		{presto, "table: visits", "table: calls", `ALTER TABLE "s"."visits" RENAME TO "s"."calls";`},
-		{presto, "partition: true,", "", "-- DESTRUCTIVE: BY HAND: The partitions change from (ds varchar(10)) to (none)"},
-		{presto, "schema: s", "properties: {format: ORC}", "BY HAND: The format changes"},
+		{presto, "partition: true,", "", "-- BY HAND: The partitions change from (ds varchar(10)) to (none)"},
+		{presto, "name: ds,", "name: day,", "-- DESTRUCTIVE: BY HAND: The partitions change"},
+		{presto, "varchar(10)", "varchar(8)", "-- DESTRUCTIVE: BY HAND: The partitions change"},
+		{postgres, "tinyint", "double", "-- Changes n from tinyint to double, which holds every value."},
+		{postgres, "tinyint", "'decimal(4,2)'", "-- DESTRUCTIVE: Changes n"},
+		{databricks, "tinyint", "varchar", "-- BY HAND: Databricks cannot change n"},
+		{presto, "schema: s", "properties: {format: ORC}", "-- BY HAND: The format changes"},
 		{postgres, "schema: s", "schema: other", `BY HAND: Move "s"."visits" to "other"."visits"`},
 		{hive, "name: n,", "name: m,", "-- DESTRUCTIVE: Drops n."},
 		{redshift, "varchar(9)", "varchar(4)", `-- DESTRUCTIVE: Changes a"b from varchar(9) to varchar(4)`},

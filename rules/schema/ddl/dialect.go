@@ -22,6 +22,8 @@ type Dialect struct {
 	backticks bool
 	// plainPartitions is set where a partition is a column like any other.
 	plainPartitions bool
+	// typedDates is set where text is not converted to be compared with a date.
+	typedDates bool
 	// end follows most statements.
 	end string
 	// types has a name for each plain kind that the dialect holds, and a pattern for each nested one.
@@ -103,14 +105,6 @@ func (d *Dialect) Omits(t schema.Table) (omitted []string) {
 		}
 	}
 	return omitted
-}
-
-// TypeName spells a type.
-func (d *Dialect) TypeName(t schema.Type) (string, error) {
-	if kind, lacks := d.lacks(t); lacks {
-		return "", invalid("%s has no %s type", d.Title, kind)
-	}
-	return d.typeName(t), nil
 }
 
 func (d *Dialect) lacks(t schema.Type) (schema.Kind, bool) {

@@ -41,8 +41,8 @@ var nextVersion = []string{"type: integer}", "type: bigint, comment: It's new}",
 func withEveryType(t *testing.T, d *Dialect, table schema.Table) (extended schema.Table, nulls string) {
 	for i, written := range schema.TypeExamples {
 		c := schema.Column{Name: fmt.Sprint("c", i), Type: must(schema.ParseType(written))(t)}
-		if name, err := d.TypeName(c.Type); err == nil {
-			table.Columns, nulls = append(table.Columns, c), nulls+", CAST(NULL AS "+name+") AS "+c.Name
+		if _, lacks := d.lacks(c.Type); !lacks {
+			table.Columns, nulls = append(table.Columns, c), nulls+", CAST(NULL AS "+d.typeName(c.Type)+") AS "+c.Name
 		}
 	}
 	return table, nulls

@@ -42,7 +42,7 @@ var duckDB = &Dialect{
 }
 
 func (p *printer) defaultedColumn(c schema.Column) string {
-	return p.nameAndType(c) + clause(" DEFAULT ", c.Default, "")
+	return p.nameAndType(c) + clause(" DEFAULT ", p.defaultOf(c), "")
 }
 
 // setComment is the standard's COMMENT ON, for a column or, with none, the table.
@@ -79,7 +79,7 @@ func postgresAlter(a *alteration) {
 			a.retype(change, "ALTER COLUMN "+column+" TYPE "+a.typeName(c.Type)+" USING CAST("+column+" AS "+a.typeName(target)+")")
 		}
 		if c.Default != "" && (isRetyped || c.Default != old.Default) {
-			a.alterTable(false, "ALTER COLUMN "+column+" SET DEFAULT "+c.Default, "Sets the default of %s", c.Name)
+			a.alterTable(false, "ALTER COLUMN "+column+" SET DEFAULT "+a.defaultOf(c), "Sets the default of %s", c.Name)
 		}
 		if old.Name != c.Name {
 			a.alterTable(false, "RENAME COLUMN "+column+" TO "+a.quote(c.Name), "Spells %s as %s", old.Name, c.Name)

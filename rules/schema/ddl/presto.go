@@ -13,7 +13,7 @@ var presto, trino = prestoNamed("Presto"), prestoNamed("Trino")
 
 func prestoNamed(title string) *Dialect {
 	return &Dialect{
-		Name: strings.ToLower(title), Title: title, as: " AS ", sample: "ARBITRARY({c})",
+		Name: strings.ToLower(title), Title: title, as: " AS ", sample: "ARBITRARY({c})", typedDates: true,
 		types: typesWith(map[schema.Kind]string{schema.Array: "ARRAY(%s)", schema.Map: "MAP(%s, %s)", schema.Row: "ROW(%s)"}),
 		field: "%s %s", unsized: []schema.Kind{schema.Varbinary},
 		properties: []schema.PropertyKind{schema.Format, schema.Bucket},

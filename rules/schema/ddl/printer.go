@@ -31,7 +31,7 @@ func newPrinter(d *Dialect, t schema.Table, o Options) *printer {
 		p.o.Condition += "\n" // or a comment would take in what follows
 	}
 	for _, c := range partitions {
-		p.o.Partitions[c.Name] = cmp.Or(p.o.Partitions[c.Name], c.Value)
+		p.o.Partitions[c.Name] = cmp.Or(p.o.Partitions[c.Name], p.valueFor(c, c.Value))
 	}
 	return p
 }
@@ -60,7 +60,7 @@ func (p *printer) resolve(names []string, known map[string]schema.Column, what s
 func (p *printer) resolveKeys(values map[string]string, known map[string]schema.Column, what string) map[string]string {
 	given, resolved := slices.Sorted(maps.Keys(values)), map[string]string{}
 	for i, name := range p.resolve(given, known, what) {
-		resolved[name] = strings.TrimSpace(values[given[i]])
+		resolved[name] = p.valueFor(known[strings.ToLower(name)], strings.TrimSpace(values[given[i]]))
 	}
 	return resolved
 }

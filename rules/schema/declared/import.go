@@ -1,6 +1,8 @@
 package declared
 
 import (
+	"slices"
+
 	"dqstudio/rules"
 	"dqstudio/rules/contract/registry"
 	"dqstudio/rules/lists"
@@ -78,14 +80,7 @@ func (i Import) Err() error {
 
 // Pick returns the one table of some files that has a class or a name; "" means their only table.
 func Pick(files []schema.Module, name string) (schema.Table, error) {
-	var meant []schema.Table
-	for _, file := range files {
-		for _, t := range file.Tables {
-			if name == "" || lists.ContainsFold([]string{t.Class, t.Name, t.FullName()}, name) {
-				meant = append(meant, t)
-			}
-		}
-	}
+	meant := schema.Called(slices.Concat(lists.Map(files, func(m schema.Module) []schema.Table { return m.Tables })...), name)
 	switch unread := (Import{Files: files}).Problems().Err(); {
 	case unread != nil && (len(meant) == 0 || name == ""):
 		return schema.Table{}, unread

@@ -39,8 +39,6 @@ func Read(files []File) []schema.Module {
 	for i, file := range files {
 		ending := strings.ToLower(path.Ext(file.Path))
 		switch text, err := dqx.Decode(file.Data); {
-		case len(file.Data) > dqx.MaxFileBytes:
-			modules[i].Problems = rules.ProblemsOf(rules.Errorf(rules.ErrTooLarge, "a schema file may hold at most %d MiB", dqx.MaxFileBytes>>20))
 		case err != nil:
 			modules[i].Problems = rules.ProblemsOf(err)
 		case ending == ".py" || !slices.Contains(yamlEndings, ending) && pythonLine.Match(text):
