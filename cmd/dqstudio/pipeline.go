@@ -104,10 +104,10 @@ func answerOf(report pipeline.Report) error {
 
 func printFindings(out io.Writer, report pipeline.Report) {
 	for _, finding := range report.Errors {
-		fmt.Fprintf(out, "error: %s (%s)\n", finding, finding.Code)
+		fmt.Fprintf(out, "error: %s (%s)\n", printable(finding.String()), finding.Code)
 	}
 	for _, finding := range report.Warnings {
-		fmt.Fprintf(out, "warning: %s (%s)\n", finding, finding.Code)
+		fmt.Fprintf(out, "warning: %s (%s)\n", printable(finding.String()), finding.Code)
 	}
 }
 

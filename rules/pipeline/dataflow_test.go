@@ -79,6 +79,23 @@ func TestLinksJoinTablesThroughViews(t *testing.T) {
 	}
 }
 
+func TestLinksFindEveryTableOfAQuery(t *testing.T) {
+	for query, want := range map[string]string{
+		"SELECT 1 FROM a, b.c x, {gold}.d WHERE e IN (SELECT 1 FROM f, g)":                     "a c d f g",
+		"WITH w AS (SELECT 1 FROM STREAM(a) s, STREAM b) SELECT extract(day FROM x), y FROM w": "a b",
+		"SELECT 1 FROM a LATERAL VIEW explode(m) t AS k, v":                                    "a",
+		"SELECT x:y FROM a VERSION AS OF 3, b WHERE z = 'FROM c'":                              "a b",
+	} {
+		var got []string
+		for _, link := range open(target("m", `table_type: mv, sql_statement: "`+query+`"`)).Links() {
+			got = append(got, link.From.Table)
+		}
+		if slices.Sort(got); strings.Join(got, " ") != want {
+			t.Errorf("%s reads %q, want %s", query, got, want)
+		}
+	}
+}
+
 func TestEveryWayToRenameAFlowIsNoticed(t *testing.T) {
 	more, before := source("v_more", "table: more"), open(raw, target("t", "input_flows: [v_raw]"))
 	for want, after := range map[string]pipeline.Pipeline{

@@ -33,6 +33,8 @@ type Clock struct {
 var (
 	parser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.DowOrDom | cron.Extended)
 
+	hashed = regexp.MustCompile(`(?i)\bH\b`)
+
 	shorthands = map[string]string{
 		"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0",
 		"@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *",
@@ -56,6 +58,8 @@ func Parse(timing rules.Timing) (clock Clock, err error) {
 		return clock, nil
 	case len(strings.Fields(timing.Cron)) != 5 || len(timing.Cron) > longestCron || strings.Contains(timing.Cron, "="):
 		return clock, rules.InvalidField("cron", "A cron expression has five fields: minute, hour, day of the month, month and day of the week, as in 0 6 * * MON.")
+	case hashed.MatchString(timing.Cron):
+		return clock, rules.InvalidField("cron", "H, with which Jenkins picks a time for you, is not supported. Write a number in its place, as in 17 6 * * *, or * before a step, as in */15.")
 	}
 	parsed, err := parser.Parse(timing.Cron)
 	if err != nil {

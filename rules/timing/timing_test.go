@@ -116,3 +116,11 @@ func TestAnyExpressionIsRefusedOrSurvivesTheForm(t *testing.T) {
 		}
 	})
 }
+
+func TestJenkinsHIsNamed(t *testing.T) {
+	for cron, isHashed := range map[string]bool{"H 6 * * *": true, "h/15 * * * *": true, "0 H(0-7) * * *": true, "0 6 * * THU": false} {
+		if _, err := Parse(rules.Timing{Cron: cron}); (err != nil) != isHashed || isHashed && !strings.Contains(err.Error(), "Write a number in its place") {
+			t.Errorf("%s gives %v", cron, err)
+		}
+	}
+}
