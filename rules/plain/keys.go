@@ -119,6 +119,15 @@ func addKeys(g *grammar) {
 		[there [$must] be] no (duplicate|repeated) <columns> $pair | unique [key|constraint] (on|by|:) (<columns> | OPEN <columns> CLOSE) | <noun> [$must] be unique (on|by) (<columns> | OPEN <columns> CLOSE) |
 		[there [$must] be] no (duplicate|repeated) ($pair of | <noun> (for|per|by|on|with) [the same]) <columns>`,
 		together(func(m match) []operand { return append(columns.all(m), columnLists.of(m)...) }))
+	clauses.say(g, `(each|every) <noun> [$must|$may] ((appear|occur) (only|at most|exactly) once | only (appear|occur) once)`, func(m match) clause {
+		return func(s *scene) ([]claim, error) {
+			ids := s.names[exactName][rowNouns.of(m)+"id"]
+			if len(ids) != 1 {
+				return nil, errNoMeaning
+			}
+			return []claim{{check: rules.NewRule("is_unique", argument("columns", rules.Texts(ids[0].Name)))}}, nil
+		}
+	})
 	clauses.say(g, `<column> (+|plus) <column> $isunique`, together(columns.all))
 	clauses.say(g, `<columns> [together] ([$must] be|form|make up) [the|a] [composite] primary key | [the] primary key (be|:) (<columns> | OPEN <columns> CLOSE)`, func(m match) clause {
 		return func(s *scene) ([]claim, error) {
@@ -133,7 +142,7 @@ func addKeys(g *grammar) {
 	targets.scan(g, scanTarget)
 	found := func(m match) test { return foundIn(targets.of(m)) }
 	actions.say(g, `((exist|appear) (in|as) | reference | (refer|point|belong|correspond|link) to | match | come from) [a|the] [existing|valid|real|known] [(row|record|entry|<noun>) in [the]] <target>`, found)
-	qualities.say(g, `([found|present|listed] in | a foreign key (to|into)) [the] <target>`, found)
+	qualities.say(g, `([found|present|listed] in | a foreign key (to|into)) [the] <target> | a (known|existing) <target>`, found)
 }
 
 func one(c claim, err error) ([]claim, error) { return []claim{c}, err }

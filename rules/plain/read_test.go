@@ -1,6 +1,7 @@
 package plain_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"dqstudio/rules/check"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/plain"
+	"dqstudio/rules/profile"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -76,6 +78,20 @@ func TestLongSentencesAreReadOrRefusedInBoundedWork(t *testing.T) {
 	} {
 		if found := plain.Read(text, shop); (len(found.Omissions) == 0) != understood {
 			t.Errorf("%.40s… gave %d rules and %.300v", text, len(found.Candidates), found.Omissions)
+		}
+	}
+}
+
+func TestKeysAreUnderstoodOrAWholeSentenceIsOffered(t *testing.T) {
+	visits, patients := bare("visit_id INT, patient_id INT, fee DOUBLE"), bare("id INT").Table
+	visits.Table.Name.Table, patients.Name.Table = "visits", "patients"
+	visits.Neighbours = []profile.Neighbour{{Name: "patients", Table: patients}}
+	for text, want := range map[string]string{
+		"Patient id must be a known patient": "foreign_key", "Each visit appears only once": `"columns":["visit_id"]`,
+		"Patient id must be in": "“Patient id must exist in patients”", "fee must be": "“fee is between 0 and 100”",
+	} {
+		if found := plain.Read(text, visits); !strings.Contains(fmt.Sprint(lists.Map(found.Candidates, func(c rules.Candidate) string { return c.Rule.String() }), found.Omissions), want) {
+			t.Errorf("%q gave %+v", text, found)
 		}
 	}
 }
