@@ -3,7 +3,7 @@ package check
 import "dqstudio/rules"
 
 // MaxSize bounds the Size of a rule, and of all the rules of a run.
-const MaxSize = 500_000
+const MaxSize = 200_000
 
 // Size counts the values that a rule's checks hand to an engine, with for_each_column expanded.
 func Size(r rules.Rule) int {

@@ -20,7 +20,7 @@ func YAML(list []rules.Rule) []byte {
 	// One rule at a time, because the encoder keeps every event of a document in memory.
 	var file []byte
 	for _, rule := range list {
-		file = append(file, encode(yamlNode(rules.List(rule.Value)))...)
+		file = append(file, encode(&yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{yamlNode(rule.Value)}})...)
 	}
 	return file
 }

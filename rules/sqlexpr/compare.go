@@ -141,6 +141,11 @@ func (c *compiler) in(e *InList) value {
 		return c.logic(OpOr, lists.Map(e.Items, func(item Expr) value { return c.sameTuple(left, c.exprs(tupleItems(item))) }))
 	}
 	all := c.comparable(append([]value{c.expr(e.X)}, c.exprs(e.Items)...))
+	for i := 1; i < len(all) && !c.postgres; i++ {
+		if digits, ok := all[i].constant(); ok && all[i].is(rules.TypeDouble) && strings.Trim(digits, "-.0123456789") == "" {
+			all[i].sql = digits + "e0" // a CAST for each item of a long list takes three times the memory
+		}
+	}
 	return c.sql(booleanType, "$1 IN ($2)", all[0], c.list(all[1:], ", "))
 }
 

@@ -69,6 +69,8 @@ func TestCSVAsReportsAreSaved(t *testing.T) {
 			content: "\ufeffBericht;\r\n;\r\nname;n\r\na;1.250,5\r\nb;2,5\r\nGesamtsumme;1.253,0\r\n", columns: amounts, rows: "a|1250.5 / b|2.5 / Gesamtsumme|1253.0", remarks: "last_row@6 note",
 		},
 		"a total above a source": {content: "name,n\na,1.5\nTotal (1 row),1.5\n\nSource: ERP,\n", columns: amounts, rows: "a|1.5 / Total (1 row)|1.5 / Source: ERP|∅", remarks: "last_row@3"},
+		"a comma in the title":   {content: "Prices, as agreed\n\nname;n\na;2,5\nb;4,0\nc;1,5;ask\nd;0,5\n", columns: amounts, rows: "a|2.5 / b|4.0 / d|0.5", remarks: "reject@6 note"},
+		"lists in a cell":        {content: "name,tags\nAnn,a;b\nBob,c;1\nCy,d;2\n", columns: "name string, tags string", rows: "Ann|a;b / Bob|c;1 / Cy|d;2"},
 		"a firm called Total":    {content: "name,n\nTotal,1.5\nTotal Wine,2.5\n", columns: amounts, rows: "Total|1.5 / Total Wine|2.5"},
 		"two files joined":       {content: "\ufeffid,name\n1,a\n\ufeffid,name\n2,b\n", remarks: "note"},
 		"unseen marks":           {content: "\ufeff\ufeffid,name\u200b\n1,a\n2,b\n\x1a"},

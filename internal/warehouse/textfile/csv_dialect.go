@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // separators are tried in this order, and the first wins a tie: a comma is the likeliest in text.
@@ -32,9 +33,10 @@ func findDialect(head []byte, usual byte, options rules.ReadOptions) (dialect, l
 	best := try(usual, head, from, options)
 	var rival *trial
 	bestShare := 0.0
-	for _, separator := range []byte(candidates) {
-		t := try(separator, head, from, options)
-		switch share := t.share(separator == usual); {
+	trials := lists.Map([]byte(candidates), func(separator byte) trial { return try(separator, head, from, options) })
+	for _, t := range trials {
+		switch share := t.share(t.separator == usual); {
+		case slices.ContainsFunc(trials, t.tookTitleOf):
 		case share > bestShare:
 			best, bestShare, rival = t, share, nil
 		case share == bestShare && share > 0 && rival == nil:
@@ -109,4 +111,11 @@ func (t trial) share(isUsual bool) float64 {
 		return 0 // Some line of a single column happens to hold this character.
 	}
 	return share
+}
+
+// tookTitleOf reports whether t's header is only a title that holds its separator, as the decimal
+// commas of the rows do too, above the header that other has found.
+func (t trial) tookTitleOf(other trial) bool {
+	return t.headerLine > 0 && other.headerLine > t.headerLine && other.share(false) > 0.5 && other.typedCells >= max(t.typedCells, 1) &&
+		!strings.Contains(strings.Join(other.names, ""), string(t.separator))
 }
