@@ -1,0 +1,73 @@
+//go:build linux
+
+package main
+
+import (
+	"math/rand/v2"
+	"slices"
+	"time"
+)
+
+const files = "local.main"
+
+func load(s *server) {
+	s.start().furnish(files, 5*time.Second)
+	people := &crowd{think: time.Second}
+	stop := s.gather(people, files)
+	// Caches fill in the first two fifths. The third is compared with the last.
+	const samplesEach = 30
+	var fifths [5][]usage
+	for i := range len(fifths) * samplesEach {
+		s.sleep(s.loadFor / time.Duration(len(fifths)*samplesEach))
+		fifths[i/samplesEach] = append(fifths[i/samplesEach], s.usage())
+	}
+	stop()
+	s.brokenRuns("")
+	s.expect(s.log() == "", "the studio logged: %.300s", s.log())
+	s.audit(s.state, people.ledger.all())
+	s.note("%d people for %s: %d requests, %d changes, %d scheduled runs", s.people, s.loadFor, len(people.took), people.ledger.length(), len(s.admin.runs("")))
+	s.note("median %s, 99th percentile %s", people.percentile(50), people.percentile(99))
+	for _, held := range []struct {
+		what  string
+		of    func(usage) float64
+		slack float64
+	}{
+		{"resident MiB", func(u usage) float64 { return u.resident }, 10},
+		{"Go heap MiB", func(u usage) float64 { return u.heap }, 4},
+		{"goroutines", func(u usage) float64 { return u.goroutines }, 10},
+		{"open files", func(u usage) float64 { return u.files }, 10},
+	} {
+		before, after := median(fifths[2], held.of), median(fifths[4], held.of)
+		s.expect(after <= 1.05*before+held.slack, "%s grew", held.what)
+		s.note("%s %.0f → %.0f", held.what, before, after)
+	}
+}
+
+func median(samples []usage, of func(usage) float64) float64 {
+	values := make([]float64, len(samples))
+	for i, sample := range samples {
+		values[i] = of(sample)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// kill has the people hurry, so that most kills fall on requests that are under way.
+func kill(s *server) {
+	s.start().furnish(files, time.Second)
+	people := &crowd{think: 100 * time.Millisecond, killed: true}
+	stop := s.gather(people, files)
+	for range s.kills {
+		s.sleep(rand.N(1200 * time.Millisecond))
+		s.kill()
+		s.start()
+	}
+	people.changes()
+	stop()
+	ended := s.runsEnd()
+	s.schedulesResume()
+	s.audit(s.state, people.ledger.all())
+	s.expect(s.log() == "", "the studio logged: %.300s", s.log())
+	s.note("%d kills: %d acknowledged changes, each there with its audit entry", s.kills, people.ledger.length())
+	s.note("%d runs marked as stopped, none left running after %s", s.brokenRuns("The studio stopped"), ended)
+}
