@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"context"
-	"net/url"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
@@ -84,9 +83,6 @@ type ByTable struct {
 }
 
 func (b ByTable) parse() (rules.TableName, error) {
-	if text, err := url.PathUnescape(b.Table); err == nil {
-		b.Table = text
-	}
 	return requiredTable("table", b.Table)
 }
 

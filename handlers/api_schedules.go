@@ -94,7 +94,7 @@ func (a api) addSchedules() {
 			if err != nil {
 				return nil, err
 			}
-			history, err := a.Schedules.History(ctx, schedule)
+			history, err := a.Schedules.History(ctx, caller, schedule)
 			return plainList(rules.Page[rules.AuditEntry]{Items: history}), err
 		})
 	serve(a, endpoint{"DELETE /schedules/{id}", rules.MayAdminister, "delete-schedule", "Delete a schedule", http.StatusNoContent},

@@ -35,10 +35,10 @@ type ProblemDetails struct {
 
 func (p *ProblemDetails) Error() string { return p.Detail }
 
-// GetStatus and ContentType let huma send a ProblemDetails.
+// GetStatus tells huma which status to send.
 func (p *ProblemDetails) GetStatus() int { return p.Status }
 
-// ContentType is always problem+json.
+// ContentType tells huma which type to send, whatever was asked for.
 func (p *ProblemDetails) ContentType(string) string { return problemJSON }
 
 func newProblem(status int, detail string) *ProblemDetails {
@@ -79,8 +79,10 @@ func (s *Server) problemOf(ctx context.Context, err error) *ProblemDetails {
 			problem.Errors = detailed.Problems
 		}
 		if stale, ok := errors.AsType[*rules.StaleError](err); ok {
-			problem.Current = new(s.ruleResource(stale.Now))
-			problem.Changes = views.WithQuery(views.RuleURL(stale.Now.ID), "from", strconv.Itoa(min(max(stale.Seen, 0), stale.Now.LastNumber)))
+			if stale.Now.Kind == rules.KindRule {
+				problem.Current = new(s.ruleResource(stale.Now))
+			}
+			problem.Changes = views.WithQuery(views.DocumentURL(stale.Now), "from", strconv.Itoa(min(max(stale.Seen, 0), stale.Now.LastNumber)))
 		}
 		return problem
 	}

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -54,8 +55,10 @@ func (s *Server) exportQuarantine(ctx context.Context, run rules.Run, filter stu
 		setHeader(echo.HeaderContentDisposition, attachment(name+"."+format))
 		setHeader("X-Failing-Rows", strconv.FormatInt(kept.Failing, 10))
 		setHeader("X-Stored-Rows", strconv.FormatInt(kept.Stored, 10))
-		if err := write(body); err != nil && ctx.Err() == nil {
-			slog.ErrorContext(ctx, "an export broke off", "run", run.ID, "error", err)
+		if err := write(body); err != nil {
+			if !errors.Is(ctx.Err(), context.Canceled) { // which is the client's leaving
+				slog.ErrorContext(ctx, "an export broke off", "run", run.ID, "error", err)
+			}
 			panic(http.ErrAbortHandler) // so that half a file is not taken for the whole
 		}
 	}, err

@@ -5,6 +5,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -27,8 +28,23 @@ func values(c echo.Context, name string) []string { return c.Request().Form[name
 
 // numberValue returns 0 for a field that is absent or not a number.
 func numberValue(c echo.Context, name string) int {
-	n, _ := strconv.Atoi(strings.TrimSpace(c.FormValue(name)))
-	return n
+	n, _ := wholeNumber(c.FormValue(name))
+	return int(n)
+}
+
+var groupedDigits = regexp.MustCompile(`^\d{1,3}((,\d{3})+|( \d{3})+)$`)
+
+// wholeNumber reads a number as people type it. Commas or spaces count only between groups of three
+// digits, so that 1,5 is not taken for 15.
+func wholeNumber(text string) (int64, bool) {
+	if text = strings.TrimSpace(text); groupedDigits.MatchString(text) {
+		text = strings.NewReplacer(",", "", " ", "").Replace(text)
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, false
+	}
+	return n, true
 }
 
 // uploadedFile reads the form's field "file".
@@ -63,12 +79,21 @@ func paging(c echo.Context) rules.Paging {
 	return rules.Paging{Limit: pageLength, Cursor: c.QueryParam("cursor")}
 }
 
+// unescapeParams is needed since echo matches the path as it was sent whenever that differs from Go's
+// usual escaping, and then leaves the parameters escaped.
+func unescapeParams(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if params := c.ParamValues(); c.Request().URL.RawPath != "" {
+			for i, escaped := range params {
+				params[i], _ = url.PathUnescape(escaped) // net/http has refused a path that cannot be
+			}
+		}
+		return next(c)
+	}
+}
+
 func tableInPath(c echo.Context) (rules.TableName, error) {
 	text := c.Param("table")
-	// Echo matches the path as it was sent whenever that differs from Go's usual escaping.
-	if unescaped, err := url.PathUnescape(text); err == nil && c.Request().URL.RawPath != "" {
-		text = unescaped
-	}
 	name, err := rules.ParseTableName(text)
 	if err != nil || name.IsCrossTable() {
 		return name, rules.Errorf(rules.ErrNotFound, "There is no table %s.", text)

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -94,10 +93,4 @@ func sampleInForm(c echo.Context) (int64, error) {
 		return sample, nil
 	}
 	return 0, rules.InvalidField("sample", "Give the number of rows in the sample.")
-}
-
-// wholeNumber reads a number as people type it, with or without commas.
-func wholeNumber(text string) (int64, bool) {
-	n, err := strconv.ParseInt(strings.NewReplacer(",", "", " ", "").Replace(text), 10, 64)
-	return n, err == nil
 }

@@ -29,7 +29,7 @@ func (s *Server) showSchedule(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	history, err := s.Schedules.History(ctx, schedule)
+	history, err := s.Schedules.History(ctx, caller, schedule)
 	if err != nil {
 		return err
 	}

@@ -49,6 +49,7 @@ func New(config Config) *Server {
 		middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicAsError}),
 		s.guard,
 		middleware.GzipWithConfig(middleware.GzipConfig{Level: 1, MinLength: 1400}),
+		unescapeParams,
 		s.limitFailures,
 		s.authorize,
 	)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -65,8 +64,8 @@ func profileOptionsInForm(c echo.Context) (rules.ProfileOptions, error) {
 	if c.FormValue("rows") == "all" {
 		return options, nil
 	}
-	sample, err := strconv.ParseInt(strings.NewReplacer(",", "", " ", "").Replace(cmp.Or(c.FormValue("sample"), strconv.Itoa(studio.DefaultProfileSample))), 10, 64)
-	if options.Sample = sample; err != nil || sample < 1 {
+	sample, _ := wholeNumber(cmp.Or(c.FormValue("sample"), strconv.Itoa(studio.DefaultProfileSample)))
+	if options.Sample = sample; sample < 1 {
 		return options, rules.InvalidField("sample", "Give a whole number of rows, such as 100000.")
 	}
 	return options, nil

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -46,7 +47,7 @@ type Channel struct {
 	AddressVariable string            `json:"address_variable,omitempty" doc:"The environment variable that holds the URL, or PagerDuty's routing key."`
 	SigningVariable string            `json:"signing_variable,omitempty" doc:"The one that holds the secret with which a webhook's body is signed."`
 	AuthVariable    string            `json:"auth_variable,omitempty" doc:"The one that holds a webhook's Authorization header."`
-	Target          string            `json:"target,omitempty" doc:"E-mail addresses with commas between them, a Slack channel, or a Discord mention."`
+	Target          string            `json:"target,omitempty" doc:"E-mail addresses with commas between them, a legacy Slack webhook's channel, or a Discord mention."`
 	Severities      map[string]string `json:"severities,omitempty" doc:"A webhook's own words for critical, warning and info."`
 	Origin          string            `json:"origin,omitempty" readOnly:"true" doc:"The file that it was imported from."`
 }
@@ -67,7 +68,7 @@ type Route struct {
 	ID       string      `json:"id,omitempty" readOnly:"true"`
 	Channel  string      `json:"channel" doc:"The channel's name."`
 	Type     AlertType   `json:"alert_type,omitempty" enum:"rule_failed,not_evaluated,run_broke,contract,anomaly"`
-	Table    string      `json:"table_pattern,omitempty" doc:"A table's name, in which * stands for any text."`
+	Table    string      `json:"table_pattern,omitempty" doc:"A table's, schema's or catalog's name. In a table's, * stands for any text."`
 	Owner    string      `json:"owner,omitempty"`
 	Domain   string      `json:"domain,omitempty"`
 	Severity Criticality `json:"severity,omitempty" enum:"error,warn"`
@@ -113,8 +114,18 @@ func (a Alerting) ChannelsFor(finding Finding, suite Suite, table Ownership) map
 func (r Route) matches(finding Finding, suite Suite, table Ownership) bool {
 	is := func(wanted, actual string) bool { return wanted == "" || strings.EqualFold(wanted, actual) }
 	ofType := r.Type == finding.Type || finding.Measure != FailureRate && is(string(r.Type), string(suite.Kind))
-	return ofType && suite.Matches(r.Table) && is(r.Domain, table.Domain) &&
+	return ofType && (suite.Matches(r.Table) || namesPlaceOf(r.Table, suite.Table)) && is(r.Domain, table.Domain) &&
 		(is(r.Owner, finding.Owner) || is(r.Owner, table.Owner)) && is(string(r.Severity), string(finding.Severity))
+}
+
+// namesPlaceOf reports whether one of a pattern's names is that of a table's catalog or schema, which
+// then stands for all that is in it.
+func namesPlaceOf(pattern string, table TableName) bool {
+	places := []string{table.Catalog, table.Schema, table.Catalog + "." + table.Schema}
+	return slices.ContainsFunc(strings.Split(strings.ReplaceAll(pattern, "`", ""), ","), func(name string) bool {
+		name = strings.TrimSpace(name)
+		return name != "" && slices.ContainsFunc(places, func(place string) bool { return strings.EqualFold(place, name) })
+	})
 }
 
 // String is the route in words.

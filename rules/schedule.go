@@ -14,6 +14,8 @@ type Schedule struct {
 	Name string
 	Timing
 	Scope RunScope
+	// HiddenPlaces counts those that were taken out of Scope, for a reader who may not run them.
+	HiddenPlaces int `json:"-"`
 	// Sample is how many rows to judge; 0 is all of them.
 	Sample int64
 	// NewRowsOnly judges only the rows that are new since the last run, on tables that name a column for it.
@@ -36,6 +38,14 @@ type Reach struct {
 	// Unmarked lists the tables that name no column for new rows, and so are judged whole.
 	Unmarked []TableName
 	Missing  []MissingGrant
+}
+
+// TablesJudged is the scope in words.
+func (s Schedule) TablesJudged() string {
+	if s.HiddenPlaces > 0 {
+		return s.Scope.String() + ", with " + strconv.Itoa(s.HiddenPlaces) + " more outside your role"
+	}
+	return s.Scope.String()
 }
 
 // RowsJudged says which rows the schedule's runs judge.

@@ -77,6 +77,13 @@ func preparePostgres(ctx context.Context, pool *sql.DB, schema string, held hold
 	if err != nil {
 		return fmt.Errorf("make the schema %s: %w", schema, err)
 	}
+	// A pooler may drop the search_path, and the tables would then go to another schema.
+	var inUse sql.NullString
+	if err := pool.QueryRowContext(ctx, "SELECT current_schema()").Scan(&inUse); err != nil {
+		return err
+	} else if inUse.String != schema {
+		return fmt.Errorf("the connection does not use the schema %s: grant USAGE on it or, behind a pooler, run ALTER ROLE … SET search_path = %[1]s", schema)
+	}
 	return migrateSQL(ctx, pool, goose.DialectPostgres, held)
 }
 

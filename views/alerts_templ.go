@@ -385,7 +385,7 @@ func channels(p AlertsPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = textField("target", "target", "To", edited.Target, "E-mail: addresses, with commas between. Slack: a #channel, if not the webhook's own. Discord: a mention, if any.", nil).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = textField("target", "target", "To", edited.Target, "E-mail: addresses, with commas between. Discord: a mention, if any. Slack: leave it empty, and make a webhook for each channel; only a legacy webhook obeys a #channel here.", nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -115,7 +115,7 @@ type resource struct {
 	Progress                     float64
 	StartedAt                    time.Time `json:"started_at"`
 	Result                       struct {
-		InputRows int64 `json:"input_rows"`
+		InputRows int64 `json:"input_row_count"`
 		Checks    []struct{ Status, Reason string }
 	}
 	Items      []resource

@@ -56,11 +56,11 @@ func bodyLimits(t *trial) {
 		{"POST /api/v1/rules", "application/json", false},
 		{"POST /api/v1/rules/import?table=orders0", "application/yaml", false},
 		{"POST /editor", "application/x-www-form-urlencoded", false},
-		{"POST /contracts/import", "application/x-www-form-urlencoded", false},
+		{"POST /import/contract", "application/x-www-form-urlencoded", false},
 		{"POST /import/file", multipart, false},
-		{"POST /schemas/import", multipart, false},
+		{"POST /import/schema", multipart, false},
 		{"POST /api/v1/contracts", "application/json", true},
-		{"POST /contracts/import", multipart, true},
+		{"POST /import/contract", multipart, true},
 		{"POST /uploads", multipart, true},
 	} {
 		began := time.Now()

@@ -75,7 +75,9 @@ func (p *person) edit() (id string, version int) {
 	}
 	form.Set("do", "submit")
 	saved := post("/editor")
-	if p.gaveUp || !p.accepts(saved, saved.header.Get("HX-Redirect") != "") {
+	if saved.header.Get("HX-Redirect") == "" {
+		p.showsOutage(saved)
+		p.gaveUp = true
 		return "", 0
 	}
 	if id == "" {
@@ -129,7 +131,13 @@ func (p *person) accepts(r reply, right bool) bool {
 
 // shows checks that a part of a page has its data, or else the words of the trial's fault.
 func (p *person) shows(r reply, text string) {
-	if !p.gaveUp && !strings.Contains(r.body, text) {
+	if !strings.Contains(r.body, text) {
+		p.showsOutage(r)
+	}
+}
+
+func (p *person) showsOutage(r reply) {
+	if !p.gaveUp {
 		p.accepts(r, p.outage != "" && strings.Contains(r.body, p.outage))
 	}
 }

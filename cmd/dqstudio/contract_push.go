@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"dqstudio/handlers"
 	"dqstudio/rules/contract/formats"
@@ -21,18 +22,24 @@ import (
 const tokenVariable = "DQX_TOKEN"
 
 type contractPushCommand struct {
-	Paths   []string `arg:"" name:"path" help:"Contracts, dbt manifests, or folders of them."`
-	Server  *url.URL `required:"" env:"DQX_SERVER" placeholder:"URL" help:"The studio. The token of an author goes in DQX_TOKEN."`
-	Table   []string `sep:"none" placeholder:"NAME=TABLE" help:"The studio's table for one of the contract's. Without it, the earlier version's, or the one of that name."`
-	Catalog string   `placeholder:"NAME" help:"Look in this catalog instead of the contract's."`
-	Schema  string   `placeholder:"NAME" help:"Look in this schema instead of the contract's."`
-	Comment string   `short:"m" help:"A note for the reviewer, such as the commit's message."`
-	Draft   bool     `help:"Save drafts, and submit nothing."`
-	DryRun  bool     `help:"Say what would happen, and save nothing."`
+	Paths   []string      `arg:"" name:"path" help:"Contracts, dbt manifests, or folders of them."`
+	Server  string        `required:"" env:"DQX_SERVER" placeholder:"URL" help:"The studio. The token of an author goes in DQX_TOKEN."`
+	Table   []string      `sep:"none" placeholder:"NAME=TABLE" help:"The studio's table for one of the contract's. Without it, the earlier version's, or the one of that name."`
+	Catalog string        `placeholder:"NAME" help:"Look in this catalog instead of the contract's."`
+	Schema  string        `placeholder:"NAME" help:"Look in this schema instead of the contract's."`
+	Comment string        `short:"m" help:"A note for the reviewer, such as the commit's message."`
+	Draft   bool          `help:"Save drafts, and submit nothing."`
+	DryRun  bool          `help:"Say what would happen, and save nothing."`
+	Timeout time.Duration `default:"10m" help:"How long to wait for the studio, for each file."`
 	contractFileFlags
+
+	server *url.URL
 }
 
-func (c *contractPushCommand) Run(ctx context.Context, terminal console) error {
+func (c *contractPushCommand) Run(ctx context.Context, terminal console) (err error) {
+	if c.server, err = url.Parse(c.Server); err != nil || c.server.Scheme != "http" && c.server.Scheme != "https" {
+		return errors.New("--server starts with https:// or http://, as in https://dq.example.com")
+	}
 	if os.Getenv(tokenVariable) == "" {
 		return errors.New("put a token in " + tokenVariable + ": make one on your account page, or with dqstudio token create")
 	}
@@ -59,7 +66,7 @@ func (c *contractPushCommand) Run(ctx context.Context, terminal console) error {
 }
 
 func (c *contractPushCommand) request(ctx context.Context, file *os.File) (*http.Request, error) {
-	address := c.Server.JoinPath("api/v1/contracts")
+	address := c.server.JoinPath("api/v1/contracts")
 	address.RawQuery = url.Values{
 		"filename": {filepath.Base(file.Name())}, "submit": {strconv.FormatBool(!c.Draft)}, "dry_run": {strconv.FormatBool(c.DryRun)}, "comment": {c.Comment},
 		"table": c.Table, "catalog": {c.Catalog}, "schema": {c.Schema}, "select": c.patterns(), "freshness_column": {c.FreshnessColumn},
@@ -80,13 +87,15 @@ func (c *contractPushCommand) push(ctx context.Context, terminal console, path s
 		return err
 	}
 	defer file.Close()
+	ctx, cancel := context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("it did not answer within %s", c.Timeout))
+	defer cancel()
 	request, err := c.request(ctx, file)
 	if err != nil {
 		return err
 	}
 	response, err := http.DefaultClient.Do(request)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("%s cannot be reached: %w", c.Server.Redacted(), failed.Err)
+		return fmt.Errorf("%s cannot be reached: %w", c.server.Redacted(), failed.Err)
 	}
 	defer response.Body.Close()
 	var answer struct {
@@ -95,7 +104,7 @@ func (c *contractPushCommand) push(ctx context.Context, terminal console, path s
 	}
 	switch err := json.NewDecoder(response.Body).Decode(&answer); {
 	case err != nil:
-		return fmt.Errorf("%s answered %s, and not as a studio does", c.Server.Redacted(), response.Status)
+		return fmt.Errorf("%s answered %s, and not as a studio does", c.server.Redacted(), response.Status)
 	case response.StatusCode == http.StatusUnprocessableEntity:
 		fmt.Fprintf(terminal.out, "REFUSED    %s: %s\n", path, printable(answer.Detail))
 		return errAnswerIsNo
@@ -111,7 +120,7 @@ func (c *contractPushCommand) print(terminal console, items []handlers.ContractI
 		if item.Outcome == registry.Refused {
 			label, rest, verdict = "REFUSED", ": "+item.Reason, errAnswerIsNo
 		} else if item.Contract != nil && !c.DryRun {
-			rest = fmt.Sprintf(": version %d is %s, %s", item.Contract.Version, strings.ReplaceAll(string(item.Contract.Status), "_", " "), c.Server.JoinPath("contracts", item.Contract.ID).Redacted())
+			rest = fmt.Sprintf(": version %d is %s, %s", item.Contract.Version, strings.ReplaceAll(string(item.Contract.Status), "_", " "), c.server.JoinPath("contracts", item.Contract.ID).Redacted())
 		}
 		fmt.Fprintf(terminal.out, "%-10s %s\n", label, printable(item.ContractID+rest))
 		for _, change := range item.Changes {

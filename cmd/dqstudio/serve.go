@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"dqstudio/handlers"
 	"dqstudio/internal/auth"
@@ -25,7 +24,8 @@ type serveCommand struct {
 	stateFlags
 	engineFlags
 	monitoringFlags
-	suggestionFlags
+	logFlags
+	Model modelFlags `embed:"" group:"A language model, for plain language"`
 	contractFlags
 	ExportDir  string   `env:"DQX_EXPORT_DIR" placeholder:"DIR" help:"The folder within which export targets write files (default: exports, beside the uploads)."`
 	Demo       bool     `env:"DQX_DEMO" help:"Serve sample tables, rules and roles, which are forgotten at exit."`
@@ -43,6 +43,7 @@ type serveCommand struct {
 }
 
 func (s serveCommand) Run(ctx context.Context, terminal console) error {
+	s.startLog()
 	if insideApp() {
 		return s.runAsApp(ctx, terminal)
 	}
@@ -106,29 +107,22 @@ func (s *serveCommand) site(bound *net.TCPAddr) (string, error) {
 	return s.PublicURL.String(), nil
 }
 
-// useDemoFolder points the command at fresh sample tables and state, and away from any real ones.
-func (s *serveCommand) useDemoFolder(terminal console) (string, error) {
-	if s.State != defaultState || s.Tables != "" || len(s.Source) > 0 {
-		fmt.Fprintln(terminal.err, "The demo uses its own tables and state, so --state, --tables and --source are ignored.")
-	}
-	folder, err := os.MkdirTemp("", "dqstudio-demo-")
-	if err != nil {
-		return "", err
-	}
-	s.State, s.Tables, s.Source, s.Uploads, s.ExportDir = folder+"/state", folder+"/tables", nil, "", ""
-	return folder, demo.WriteTables(s.Tables, time.Now())
-}
-
 // startStudio completes a configuration that has its engines, and starts the background work.
-func (s serveCommand) startStudio(ctx context.Context, config studio.Config, stored *store.Store, site string) (_ *studio.Studio, stop func(), _ error) {
+func (s serveCommand) startStudio(ctx context.Context, config studio.Config, stored *store.Store, site string) (_ *studio.Studio, stop func(), err error) {
 	config.State, config.Results, config.AdminGroup = stored.State, stored.Results, s.AdminGroup
-	if err := errors.Join(s.configureMonitoring(&config, site), s.configureSuggestions(&config), s.configureContracts(&config)); err != nil {
+	config.Suggestions.Model, err = s.Model.model(config.Workspace)
+	kit, kitErr := s.kit()
+	config.Contracts = s.contractConfig(kit)
+	if err := errors.Join(err, kitErr, s.configureMonitoring(&config, site)); err != nil {
 		return nil, nil, err
 	}
 	app := studio.New(config)
-	if err := s.startContracts(ctx, app); err != nil {
+	if err := s.startContracts(ctx, app, kit); err != nil {
 		app.Close()
 		return nil, nil, err
+	}
+	if s.Demo {
+		s.fillDemo(ctx, app)
 	}
 	stopMonitoring := s.startMonitoring(ctx, app)
 	return app, func() {

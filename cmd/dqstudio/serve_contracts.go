@@ -33,25 +33,21 @@ func (f contractFlags) kit() (kit observakit.Kit, err error) {
 	return kit, nil
 }
 
-func (f contractFlags) configureContracts(config *studio.Config) error {
-	kit, err := f.kit()
+func (f contractFlags) contractConfig(kit observakit.Kit) studio.ContractConfig {
 	folder := studio.ContractFolder{Path: f.Contracts, WarnOnly: f.ContractsWarnOnly || kit.WarnOnly, Options: formats.Options{
 		DBT: dbt.Options{TestTag: f.ContractTestTag, NoConstraints: !f.Constraints}, FreshnessColumn: kit.FreshnessColumn,
 	}}
 	if folder.Path == "" && kit.Enabled {
 		folder.Path = kit.Folder
 	}
-	config.Contracts = studio.ContractConfig{Folder: folder, APIKey: os.Getenv("OBSERVAKIT_API_KEY")}
-	return err
+	return studio.ContractConfig{Folder: folder, APIKey: os.Getenv("OBSERVAKIT_API_KEY")}
 }
 
-func (f contractFlags) startContracts(ctx context.Context, app *studio.Studio) error {
-	kit, err := f.kit()
-	if err == nil && f.Kit != "" {
-		err = app.Contracts.ApplyKit(ctx, kit)
-	}
-	if err != nil {
-		return err
+func (f contractFlags) startContracts(ctx context.Context, app *studio.Studio, kit observakit.Kit) error {
+	if f.Kit != "" {
+		if err := app.Contracts.ApplyKit(ctx, kit); err != nil {
+			return err
+		}
 	}
 	for _, problem := range kit.Problems {
 		slog.WarnContext(ctx, "the kit.yml has a problem", "problem", problem.String())

@@ -60,13 +60,17 @@ type impatientConn struct {
 	patience time.Duration
 }
 
+// Write waits in short spells, since only their ends show whether the client is taking anything.
 func (c impatientConn) Write(data []byte) (written int, err error) {
-	for {
-		if err := c.SetWriteDeadline(time.Now().Add(c.patience)); err != nil {
+	for progressed := time.Now(); ; {
+		if err := c.SetWriteDeadline(time.Now().Add(c.patience / 10)); err != nil {
 			return written, err
 		}
 		n, err := c.TCPConn.Write(data[written:])
-		if written += n; n == 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
+		if written += n; n > 0 {
+			progressed = time.Now()
+		}
+		if !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(progressed) >= c.patience {
 			return written, err
 		}
 	}

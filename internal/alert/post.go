@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 	"time"
@@ -55,4 +56,16 @@ func unreachable(err error) string {
 		return "the receiver did not answer within " + Timeout.String()
 	}
 	return "the connection to the receiver failed, or its certificate is not trusted"
+}
+
+// awaited has Discord answer only once it has saved a message. Otherwise it reports no failure to.
+func awaited(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address // post refuses it
+	}
+	query := parsed.Query()
+	query.Set("wait", "true")
+	parsed.RawQuery = query.Encode()
+	return parsed.String()
 }

@@ -5,6 +5,7 @@ package alert
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"fmt"
 	"maps"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"slices"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"dqstudio/rules"
 )
@@ -35,6 +37,9 @@ type Config struct {
 type Sender struct {
 	config Config
 	client *http.Client
+	// A mail server speaks TLS from the start on implicitTLSPort. Nil authorities are the system's.
+	implicitTLSPort string
+	authorities     *x509.CertPool
 
 	mu       sync.Mutex
 	provided map[string]string
@@ -46,7 +51,7 @@ func NewSender(config Config) *Sender {
 		config.Getenv = os.Getenv
 	}
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return &Sender{config: config, client: client, provided: map[string]string{}}
+	return &Sender{config: config, client: client, implicitTLSPort: "465", provided: map[string]string{}}
 }
 
 // Provide gives values to variables, ahead of the environment.
@@ -110,7 +115,7 @@ func (s *Sender) Send(ctx context.Context, channel rules.Channel, id string, m r
 	case rules.Teams:
 		return s.post(ctx, address, l.teams(), nil)
 	case rules.Discord:
-		return s.post(ctx, address, l.discord(), nil)
+		return s.post(ctx, awaited(address), l.discord(), nil)
 	case rules.PagerDuty:
 		return s.post(ctx, s.config.PagerDutyURL, l.pagerDuty(address), nil)
 	case rules.Webhook:
@@ -145,7 +150,7 @@ func Validate(channel rules.Channel) (problems rules.Problems) {
 	}
 	const longestTarget = 2000
 	switch _, badAddresses := mail.ParseAddressList(channel.Target); {
-	case len(channel.Target) > longestTarget:
+	case utf8.RuneCountInString(channel.Target) > longestTarget:
 		refuse("target", "Keep this to %d characters.", longestTarget)
 	case channel.Kind == rules.Email && badAddresses != nil:
 		refuse("target", "Give e-mail addresses, with commas between them.")

@@ -84,12 +84,12 @@ func TestTeams(t *testing.T) {
 }
 
 func TestDiscord(t *testing.T) {
-	got, _ := sent[struct {
+	got, received := sent[struct {
 		Content  string
 		Mentions struct{ Parse []string } `json:"allowed_mentions"`
 		Embeds   []struct{ Description, URL string }
 	}](t, rules.Channel{Kind: rules.Discord}, failure(500))
-	if embed := got.Embeds[0]; got.Content != "" || got.Mentions.Parse == nil || len(got.Mentions.Parse) > 0 || embed.URL != link ||
+	if embed := got.Embeds[0]; got.Content != "" || got.Mentions.Parse == nil || len(got.Mentions.Parse) > 0 || embed.URL != link || received.Query != "wait=true" ||
 		utf8.RuneCountInString(embed.Description) > 4096 || !strings.Contains(embed.Description, `\[x\]`) {
 		t.Errorf("got %+v", got)
 	}

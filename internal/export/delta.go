@@ -57,7 +57,11 @@ func (d deltaTable) exec(ctx context.Context, statement string, args ...any) err
 		if _, err = as.SQL.ExecContext(ctx, statement, args...); !errors.Is(err, rules.ErrConflict) || attempt == attempts {
 			return err
 		}
-		time.Sleep(time.Duration(attempt) * 200 * time.Millisecond)
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(time.Duration(attempt) * 200 * time.Millisecond):
+		}
 	}
 }
 

@@ -75,12 +75,22 @@ func (l localFile) replace(_ context.Context, content []byte) error {
 	partial := path.Join(path.Dir(l.name), "."+rules.NewID())
 	defer func() { _ = root.Remove(partial) }() // it is gone if all went well
 	if err = root.MkdirAll(path.Dir(l.name), 0o755); err == nil {
-		err = root.WriteFile(partial, content, 0o644)
+		err = writeDurably(root, partial, content)
 	}
 	if err == nil {
 		err = root.Rename(partial, l.name)
 	}
 	return fileFault(err)
+}
+
+// writeDurably keeps a power cut from leaving an empty file under the name of a whole one.
+func writeDurably(root *os.Root, name string, content []byte) error {
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
 }
 
 func fileFault(err error) error {

@@ -135,3 +135,9 @@ func freePort() (int, error) {
 	defer listener.Close()
 	return listener.Addr().(*net.TCPAddr).Port, nil
 }
+
+// Program is the path of one of the installation's, such as pg_dump. Call it once a server has started.
+func Program(name string) string {
+	bin, _ := findBinaries() // they have been found before
+	return filepath.Join(bin, name)
+}

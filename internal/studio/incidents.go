@@ -30,8 +30,8 @@ func (n *Incidents) List(ctx context.Context, caller rules.Caller, filter rules.
 // Get returns one incident.
 func (n *Incidents) Get(ctx context.Context, caller rules.Caller, id string) (rules.Incident, error) {
 	incident, err := n.state.Incident(ctx, id)
-	if err == nil {
-		err = caller.Require(rules.MaySeeRuns, incident.Home)
+	if err == nil && !caller.Can(rules.MaySeeRuns, incident.Home) {
+		err = rules.Errorf(rules.ErrForbidden, "You may not see this incident. An admin can give your group a role that allows it.")
 	}
 	if err != nil {
 		return rules.Incident{}, err

@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,9 +59,16 @@ func (m *Monitoring) Update(ctx context.Context, caller rules.Caller, changed ru
 	}
 	changed.ID = stored.ID
 	changed.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectSettings, fmt.Sprintf(
-		"Set runs to be kept for %d days, up to %d failing rows of each for %d days, and the custom metrics to %v",
-		changed.RetentionDays, changed.QuarantineRows, changed.QuarantineDays, changed.Metrics)))
+		"Set runs to be kept for %d days, up to %d failing rows of each for %d days, and the custom metrics to %s",
+		changed.RetentionDays, changed.QuarantineRows, changed.QuarantineDays, describeMetrics(changed.Metrics))))
 	return m.state.SaveMonitoring(ctx, changed)
+}
+
+func describeMetrics(metrics []rules.CustomMetric) string {
+	described := lists.Map(metrics, func(metric rules.CustomMetric) string {
+		return metric.Expression + " as " + metric.Name + " on " + cmp.Or(metric.Tables, "every table")
+	})
+	return cmp.Or(strings.Join(described, "; "), "none")
 }
 
 var metricName = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
@@ -136,7 +144,11 @@ func (t *Tables) SetWatch(ctx context.Context, caller rules.Caller, name rules.T
 	}
 	return t.changeSettings(ctx, caller, []rules.TableName{name}, func(settings *rules.TableSettings) (string, error) {
 		settings.Watch = watch
-		return fmt.Sprintf("Set warn mode to %t, and the column of new rows to %q, for %s", watch.WarnOnly, watch.NewRowsBy, name), nil
+		mode := "off"
+		if watch.WarnOnly {
+			mode = "on"
+		}
+		return fmt.Sprintf("Turned warn mode %s, and set the column of new rows to %s, for %s", mode, cmp.Or(watch.NewRowsBy, "none"), name), nil
 	})
 }
 

@@ -77,10 +77,10 @@ func (r *Runs) status(ctx context.Context, caller rules.Caller, id string) (rule
 	case run.Type == rules.DryRun || len(run.Tables) > 0:
 		err = caller.RequireOnAll(rules.MayRead, run.Tables)
 	case run.StartedBy != caller.Email:
-		err = rules.Errorf(rules.ErrForbidden, "This is someone else's work.")
+		return rules.Run{}, rules.Errorf(rules.ErrForbidden, "This is someone else's work.")
 	}
-	if err != nil {
-		return rules.Run{}, err
+	if err != nil { // whose own words would say where the table is
+		return rules.Run{}, rules.Errorf(rules.ErrForbidden, "You may not see this run. An admin can give your group a role that allows it.")
 	}
 	if r.isDropped(run) {
 		return r.failStopped(ctx, run)

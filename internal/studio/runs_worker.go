@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"dqstudio/rules"
@@ -22,6 +23,8 @@ type extent struct {
 	// sample is a number of rows; 0 is all.
 	sample   int64
 	progress func(fraction float64)
+	// stepAside lets the next in the queue begin. It is for work that will mostly wait for someone else.
+	stepAside func()
 }
 
 // job is the work of a dry run or a task.
@@ -125,9 +128,10 @@ func (r *Runs) finish(ctx context.Context, run rules.Run) error {
 }
 
 func (r *Runs) perform(run *rules.Run, local *localRun, do work) (err error) {
+	freeSlot := sync.OnceFunc(func() { <-local.lane.slots })
 	select {
 	case local.lane.slots <- struct{}{}:
-		defer func() { <-local.lane.slots }()
+		defer freeSlot()
 	case <-local.ctx.Done():
 		return errTakenAway
 	}
@@ -146,5 +150,5 @@ func (r *Runs) perform(run *rules.Run, local *localRun, do work) (err error) {
 			return errTakenAway
 		}
 	}
-	return do(local.ctx, run, extent{run.Sample, local.report})
+	return do(local.ctx, run, extent{run.Sample, local.report, freeSlot})
 }

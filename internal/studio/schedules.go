@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,32 +27,25 @@ type Schedules struct {
 // List returns the schedules that may reach what the caller may run.
 func (s *Schedules) List(ctx context.Context, caller rules.Caller) ([]rules.Schedule, error) {
 	all, err := s.state.Schedules(ctx)
-	return slices.DeleteFunc(all, func(schedule rules.Schedule) bool { return !maySeeSchedule(caller, schedule) }), err
+	if err != nil {
+		return nil, err
+	}
+	return s.visible(ctx, caller, all)
 }
 
-func maySeeSchedule(caller rules.Caller, schedule rules.Schedule) bool {
-	return slices.ContainsFunc(caller.Scopes(rules.MayRun), func(theirs rules.Scope) bool {
-		return len(schedule.Scope.Places) == 0 || slices.ContainsFunc(schedule.Scope.Places, func(place rules.TableName) bool {
-			return theirs.Covers(place.Scope()) || place.Scope().Covers(theirs)
-		})
-	})
-}
-
-// Get returns one schedule.
+// Get returns one schedule, as the caller may see it.
 func (s *Schedules) Get(ctx context.Context, caller rules.Caller, id string) (rules.Schedule, error) {
 	schedule, err := s.state.Schedule(ctx, id)
-	switch {
-	case err == nil && schedule.Deleted:
+	if err != nil {
+		return schedule, err
+	} else if schedule.Deleted {
 		return rules.Schedule{}, rules.Errorf(rules.ErrNotFound, "This schedule has been deleted.")
-	case err == nil && !maySeeSchedule(caller, schedule):
-		return rules.Schedule{}, rules.Errorf(rules.ErrForbidden, "You may not run any of this schedule's tables.")
 	}
-	return schedule, err
-}
-
-// History returns the changes to a schedule that Get returned, oldest first.
-func (s *Schedules) History(ctx context.Context, schedule rules.Schedule) ([]rules.AuditEntry, error) {
-	return s.state.History(ctx, schedule.ID)
+	seen, err := s.visible(ctx, caller, []rules.Schedule{schedule})
+	if len(seen) == 0 {
+		return rules.Schedule{}, cmp.Or(err, rules.Errorf(rules.ErrForbidden, "You may not run any of this schedule's tables."))
+	}
+	return seen[0], nil
 }
 
 // Reach says what a schedule would run, of what the caller may.

@@ -57,7 +57,10 @@ func (s *Suggestions) Describe(ctx context.Context, caller rules.Caller, d rules
 	if asksModel {
 		found.Model, work.Title = s.model.Name(), "Asking "+s.model.Name()
 	}
-	run, err := startTask(ctx, s.runs, caller, work, func(ctx context.Context, _ extent) (rules.Suggestions, error) {
+	run, err := startTask(ctx, s.runs, caller, work, func(ctx context.Context, extent extent) (rules.Suggestions, error) {
+		if asksModel {
+			extent.stepAside() // or a model that hangs would hold up every dry run
+		}
 		read, err := s.interpret(ctx, caller, d, stored)
 		if err == nil {
 			err = s.try(ctx, caller, read.Candidates)

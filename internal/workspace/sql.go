@@ -7,6 +7,7 @@ import (
 	"database/sql/driver"
 	"io"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -49,8 +50,12 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 		return nil, errNoWarehouse
 	}
 	port, _ := strconv.Atoi(cmp.Or(w.host.Port(), "443")) // a parsed URL's port is digits
+	path := w.warehousePath()
+	if id := c.API.Config.WorkspaceID; id != "" {
+		path += "?o=" + url.QueryEscape(id) // a host that several workspaces share routes by it
+	}
 	plain, err := dbsql.NewConnector(
-		dbsql.WithServerHostname(w.host.Scheme+"://"+w.host.Hostname()), dbsql.WithPort(port), dbsql.WithHTTPPath(w.warehousePath()),
+		dbsql.WithServerHostname(w.host.Scheme+"://"+w.host.Hostname()), dbsql.WithPort(port), dbsql.WithHTTPPath(path),
 		dbsql.WithAuthenticator(c.API.Config), dbsql.WithTransport(roundTripper(w.sendToWarehouse)),
 		dbsql.WithInitialNamespace(c.schema.Catalog, c.schema.Schema),
 		// Compiled rules rely on these, whatever the workspace's defaults are.

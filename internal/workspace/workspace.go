@@ -33,9 +33,10 @@ const (
 
 // Config says which workspace to use. What is left empty comes from the SDK's usual variables and profiles.
 type Config struct {
-	Host, Profile          string
-	WarehouseID            string
-	ClientID, ClientSecret string
+	Host, Profile string
+	// WorkspaceID picks one of the workspaces that share a host.
+	WorkspaceID, WarehouseID string
+	ClientID, ClientSecret   string
 	// PerUser makes every call need an identity in its context. Otherwise all use the SDK's credentials.
 	PerUser bool
 }
@@ -56,7 +57,7 @@ type Workspace struct {
 // New reads the credentials. It does not yet try them.
 func New(given Config) (*Workspace, error) {
 	w := &Workspace{config: given, transport: newTransport()}
-	sdk := &config.Config{Host: given.Host, Profile: given.Profile, ClientID: given.ClientID, ClientSecret: given.ClientSecret}
+	sdk := &config.Config{Host: given.Host, Profile: given.Profile, WorkspaceID: given.WorkspaceID, ClientID: given.ClientID, ClientSecret: given.ClientSecret}
 	if given.PerUser {
 		sdk.AuthType = "oauth-m2m"
 	}

@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/textproto"
 	"strings"
 	"sync"
 	"testing"
@@ -19,14 +18,14 @@ func Variable(name string) string { return variablePrefix + strings.ToUpper(name
 
 // Received is a request, or a mail as it was sent.
 type Received struct {
-	Header http.Header
-	Body   string
+	Header      http.Header
+	Query, Body string
 }
 
 // Receiver keeps what it is sent, by the path's one part or by the mail's recipient.
 type Receiver struct {
 	*httptest.Server
-	mail net.Listener
+	mailAddress string
 
 	mu       sync.Mutex
 	received map[string][]Received
@@ -35,26 +34,15 @@ type Receiver struct {
 
 // New starts a receiver, which ends with the test.
 func New(t testing.TB) *Receiver {
-	mail, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	r := &Receiver{mail: mail, received: map[string][]Received{}, refusals: map[string]int{}}
+	r := &Receiver{received: map[string][]Received{}, refusals: map[string]int{}}
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
-		if status := r.take(strings.TrimPrefix(request.URL.Path, "/"), Received{request.Header, string(body)}); status != 0 {
+		if status := r.take(strings.TrimPrefix(request.URL.Path, "/"), Received{request.Header, request.URL.RawQuery, string(body)}); status != 0 {
 			http.Error(w, "refused "+request.URL.String(), status)
 		}
 	}))
-	go func() {
-		for connection, err := mail.Accept(); err == nil; connection, err = mail.Accept() {
-			go r.converse(textproto.NewConn(connection))
-		}
-	}()
-	t.Cleanup(func() {
-		r.Close()
-		mail.Close()
-	})
+	t.Cleanup(r.Close)
+	r.ServeMail(t, MailServer{})
 	return r
 }
 
@@ -63,7 +51,7 @@ func (r *Receiver) Getenv(variable string) string {
 	if name, ok := strings.CutPrefix(variable, variablePrefix); ok {
 		return r.URL + "/" + strings.ToLower(name)
 	}
-	host, port, _ := net.SplitHostPort(r.mail.Addr().String())
+	host, port, _ := net.SplitHostPort(r.mailAddress)
 	return map[string]string{"SMTP_HOST": host, "SMTP_PORT": port, "ALERT_EMAIL_FROM": "dq@example.com"}[variable]
 }
 
@@ -90,23 +78,8 @@ func (r *Receiver) take(name string, received Received) (refusal int) {
 	return r.refusals[name]
 }
 
-// converse speaks as much SMTP as sending a mail takes.
-func (r *Receiver) converse(client *textproto.Conn) {
-	defer client.Close()
-	var recipients []string
-	for reply := 220; client.PrintfLine("%d ok", reply) == nil && reply != 221; {
-		line, err := client.ReadLine()
-		switch reply = 250; {
-		case err != nil, line == "QUIT":
-			reply = 221
-		case strings.HasPrefix(line, "RCPT TO:"):
-			recipients = append(recipients, strings.Trim(strings.TrimPrefix(line, "RCPT TO:"), "<>"))
-		case line == "DATA" && client.PrintfLine("354 go on") == nil:
-			body, _ := client.ReadDotBytes()
-			for _, recipient := range recipients {
-				reply = max(reply, r.take(recipient, Received{Body: string(body)}))
-			}
-			recipients = nil
-		}
-	}
+func (r *Receiver) refusal(name string) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.refusals[name]
 }

@@ -109,7 +109,7 @@ func explain(ctx context.Context, err error) error {
 		}
 		return rules.Errorf(rules.ErrUnavailable, "Postgres cannot be reached: %v", connectionFault(failed))
 	}
-	if _, cut := errors.AsType[*net.OpError](err); cut || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err) {
+	if _, cut := errors.AsType[*net.OpError](err); cut || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
 		return rules.Errorf(rules.ErrUnavailable, "The connection to Postgres was lost. Try again in a moment.")
 	} else if !fromServer {
 		return err

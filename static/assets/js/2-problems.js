@@ -31,12 +31,17 @@ function showProblem(form, problem, link) {
   }
 }
 
+const silence = "The studio did not answer. What you typed is still here: try again.";
+
 document.addEventListener("htmx:after:request", (event) => {
   const { ctx } = event.detail;
   const form = ctx.sourceElement.closest("form:not(.editor, .search, .filters)");
   if (form) clearProblems(form);
   if (!ctx.response.headers.get("Content-Type")?.startsWith("application/problem+json")) {
-    if (form?.matches("[data-resets]")) form.reset();
+    if (ctx.response.status >= 400) {
+      event.preventDefault(); // a proxy's own page, which htmx would swap in
+      toast(silence, true);
+    } else if (form?.matches("[data-resets]")) form.reset();
     return;
   }
   event.preventDefault();
@@ -45,6 +50,6 @@ document.addEventListener("htmx:after:request", (event) => {
   for (const problem of refusal.errors ?? [{ message: refusal.detail }]) showProblem(form, problem, refusal.changes);
 });
 
-document.addEventListener("htmx:error", () => toast("The studio did not answer. What you typed is still here: try again.", true));
+document.addEventListener("htmx:error", () => toast(silence, true));
 
 for (const note of document.querySelectorAll(".toasts .toast:not(.trouble)")) setTimeout(() => note.remove(), 5000);

@@ -7,18 +7,8 @@ import (
 	"time"
 
 	"dqstudio/internal/assist"
-	"dqstudio/internal/studio"
 	"dqstudio/internal/workspace"
 )
-
-type suggestionFlags struct {
-	Model modelFlags `embed:"" group:"A language model, for plain language"`
-}
-
-func (f suggestionFlags) configureSuggestions(config *studio.Config) (err error) {
-	config.Suggestions.Model, err = f.Model.model(config.Workspace)
-	return err
-}
 
 // modelKeyVariable has no flag, so that the key shows in no list of processes.
 const modelKeyVariable = "DQ_LLM_API_KEY"
