@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"strings"
+
 	"github.com/labstack/echo/v4"
 
 	"dqstudio/internal/studio"
@@ -40,6 +42,12 @@ func (s *Server) mapGroup(c echo.Context) error {
 	mapping, err := s.Access.MapGroup(ctx, caller, rules.Role(c.FormValue("role")), c.FormValue("group"), c.FormValue("scope"))
 	if err != nil {
 		return err
+	}
+	doubts, err := s.Access.Doubts(ctx, caller, mapping, s.Tables.Names(ctx, caller, rules.MayView))
+	if err != nil {
+		return err
+	} else if len(doubts) > 0 {
+		return s.done(c, "", troubleMark+"The role is saved. "+strings.Join(doubts, " "))
 	}
 	return s.done(c, "", "The group "+mapping.Group+" has the role.")
 }

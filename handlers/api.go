@@ -56,6 +56,7 @@ func (s *Server) addAPI() {
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
 	a := api{s, humaecho.NewV4WithGroup(s.echo, s.echo.Group(apiPrefix), config)}
+	a.addTables()
 	a.addRules()
 	a.addMonitoring()
 	a.addSuggestions()

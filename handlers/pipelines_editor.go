@@ -17,8 +17,17 @@ import (
 
 const defaultPipelineSchema = rules.DefaultCatalog + "." + rules.DefaultSchema
 
+// startingSchema is one in which the caller may save a pipeline.
+func startingSchema(caller rules.Caller) string {
+	scopes := caller.Scopes(rules.MayAuthor)
+	if len(scopes) == 0 || caller.Can(rules.MayAuthor, rules.Scope{Catalog: rules.DefaultCatalog, Schema: rules.DefaultSchema}) {
+		return defaultPipelineSchema
+	}
+	return rules.JoinName(scopes[0].Catalog, cmp.Or(scopes[0].Schema, rules.DefaultSchema))
+}
+
 func (s *Server) newPipeline(c echo.Context) error {
-	flow := pipeline.Dataflow{Files: pipeline.StarterFiles(c.QueryParam("template")), Schema: defaultPipelineSchema}
+	flow := pipeline.Dataflow{Files: pipeline.StarterFiles(c.QueryParam("template")), Schema: startingSchema(callerOf(c.Request().Context()))}
 	if len(flow.Files) == 0 {
 		flow.Files[path.Join(pipeline.SpecFolder, "pipeline_main.yaml")] = ""
 	}

@@ -48,7 +48,7 @@ func (s *Server) renderBare(c echo.Context, status int, component templ.Componen
 func (s *Server) bareFrame(c echo.Context) views.Frame {
 	return views.Frame{
 		Path: c.Request().URL.Path, Theme: cookieValue(c, themeCookie), Zone: time.UTC,
-		AssetVersion: static.Load().Version, Personas: s.config.Personas, InApp: s.Platform != nil,
+		AssetVersion: static.Load().Version, Personas: s.config.Personas, InApp: s.Platform != nil, HasModel: s.Suggestions.ModelName() != "",
 	}
 }
 

@@ -97,6 +97,7 @@ func (s *Server) addPages() {
 	s.addPipelinePages(get, post)
 	s.addSchemaPages(get, post)
 
+	get("/admin/first-steps", rules.MayAdminister, s.showFirstSteps)
 	get("/admin/access", rules.MayAdminister, s.showAccess)
 	post("/admin/mappings", rules.MayAdminister, s.mapGroup)
 	post("/admin/mappings/:id/delete", rules.MayAdminister, s.unmapGroup)

@@ -30,7 +30,7 @@ var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, whoMayP
 	{known, `GET /, GET /attention, GET /table-names, GET /account, POST /sign-out`},
 	{viewers, `GET /search, GET /checks, GET /tables, GET /tables/:table, GET /tables/:table/runs, GET /rules, GET /rules/:id,
 		GET /export, GET /reviews, POST /rules/:id/comments,
-		GET /api/v1/rules, GET /api/v1/rules/:id, GET /api/v1/rules/:id/versions, GET /api/v1/rules/export`},
+		GET /api/v1/tables, GET /api/v1/rules, GET /api/v1/rules/:id, GET /api/v1/rules/:id/versions, GET /api/v1/rules/export`},
 	{authors, `GET /tables/:table/rows, GET /tables/:table/file, POST /ownership, POST /uploads,
 		GET /editor, POST /editor, POST /editor/preview, POST /editor/run, POST /editor/sql,
 		GET /rules/:id/sql, GET /rules/:id/impact, POST /rules/:id/impact, POST /rules/bulk, POST /rules/:id/decide,
@@ -46,7 +46,7 @@ var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, whoMayP
 	// The table has a live rule.
 	{approvers, `POST /tables/:table/file`},
 	{approvers, `POST /api/v1/rules/:id/approve, POST /api/v1/rules/:id/reject`},
-	{admins, `GET /admin/access, POST /admin/mappings, POST /admin/mappings/:id/delete, POST /admin/people, POST /admin/people/remove,
+	{admins, `GET /admin/first-steps, GET /admin/access, POST /admin/mappings, POST /admin/mappings/:id/delete, POST /admin/people, POST /admin/people/remove,
 		GET /admin/settings, POST /admin/settings, GET /admin/audit,
 		GET /api/v1/role-mappings, POST /api/v1/role-mappings, DELETE /api/v1/role-mappings/:id`},
 	// The token that is named is someone else's.

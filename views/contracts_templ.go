@@ -296,7 +296,7 @@ func keptLook(runs []rules.Run) look {
 	case slices.ContainsFunc(runs, func(run rules.Run) bool { return run.Status == rules.RunFailed }):
 		return look{"Could not run", "triangle-alert", "warn"}
 	case slices.ContainsFunc(runs, func(run rules.Run) bool { return !run.Passed }):
-		return look{Counted(troubled, "clause") + " not kept", "circle-x", "bad"}
+		return look{Counted(troubled, "clause") + " not passing", "circle-x", "bad"}
 	case troubled > 0:
 		return look{Counted(troubled, "warning"), "triangle-alert", "warn"}
 	}

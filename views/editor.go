@@ -80,7 +80,10 @@ func (p *EditorPage) control(field form.Field) control {
 }
 
 func (p *EditorPage) unsaved() bool {
-	return slices.ContainsFunc(p.Cards, func(card Card) bool { return card.Changed(card.Outcome, p.Name) })
+	return slices.ContainsFunc(p.Cards, func(card Card) bool {
+		unwritten := p.Name.IsCrossTable() && card.ID == "" && !card.AsYAML && card.Inputs["arguments.query"].Text == ""
+		return !unwritten && card.Changed(card.Outcome, p.Name)
+	})
 }
 
 // cardTitle does not follow the typing, so that the controls below it never move.

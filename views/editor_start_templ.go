@@ -134,7 +134,7 @@ func EditorStart(tables []rules.TableName) templ.Component {
 					}
 				}
 				if len(tables) == 0 {
-					templ_7745c5c3_Err = empty("table-2", "No tables yet", "Upload a file to try rules on.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = noTables().Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -22,7 +22,9 @@ type Frame struct {
 	CountsLater bool
 	// InApp is set inside a Databricks App.
 	InApp bool
-	Flash Flash
+	// HasModel is set if descriptions go to a language model.
+	HasModel bool
+	Flash    Flash
 	// Personas are the demo's sample roles; nil outside the demo.
 	Personas []rules.Person
 }

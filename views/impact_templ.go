@@ -151,7 +151,7 @@ func Impact(impact rules.Impact, everyRowURL string) templ.Component {
 			}
 		}
 		if len(impact.Before.Checks)+len(impact.After.Checks) == 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p class=\"help\">Nothing newly fails, and neither version judges single rows.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p class=\"help\">No row is affected.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -513,7 +513,7 @@ func sidebar(frame Frame) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if frame.Personas != nil {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<form class=\"persona field\" hx-post=\"/demo/persona\" hx-trigger=\"change\"><label for=\"persona\">Demo: act as</label> <select id=\"persona\" name=\"persona\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<form class=\"persona\" hx-post=\"/demo/persona\" hx-trigger=\"change\"><label for=\"persona\">Demo: act as</label> <select id=\"persona\" name=\"persona\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

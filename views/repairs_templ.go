@@ -365,7 +365,7 @@ func repair(id string, breakage rules.Breakage, tables []rules.TableName) templ.
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"row\"><button class=\"button primary\" name=\"submit\" value=\"true\">Repair and submit</button> <button class=\"button\">Save as drafts</button> <span class=\"help\">Each rule gets a new version, which is reviewed like any other. A draft stays a draft.</span></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<div class=\"row\"><button class=\"button primary\" name=\"submit\" value=\"true\">Repair and submit</button> <button class=\"button\">Save drafts</button> <span class=\"help\">Each rule gets a new version, which is reviewed like any other. A draft stays a draft.</span></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

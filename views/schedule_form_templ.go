@@ -469,7 +469,7 @@ func scopeFields(scope rules.RunScope, suites []rules.Suite) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "</div><span class=\"help\">With nothing ticked, every table that has live rules or a contract.</span></fieldset><div class=\"fields\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "</div><span class=\"help\">A table is listed once it has live rules or a contract. With nothing ticked, it runs all of those, and any that join later.</span></fieldset><div class=\"fields\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -206,7 +206,7 @@ func SchemaEditor(d rules.Document, source SchemaSource) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</section></div><div class=\"actions row\"><input type=\"text\" name=\"comment\" placeholder=\"A note for the reviewer\" aria-label=\"A note for the reviewer\"> <button class=\"button\">Save as a draft</button> <button class=\"button primary\" name=\"submit\" value=\"true\">Submit for review</button></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "</section></div><div class=\"actions row\"><input type=\"text\" name=\"comment\" placeholder=\"A note for the reviewer\" aria-label=\"A note for the reviewer\"> <button class=\"button\">Save draft</button> <button class=\"button primary\" name=\"submit\" value=\"true\">Submit for review</button></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -218,7 +218,7 @@ func SchemaImportPreview(plan declared.Import) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if plan.Proposals() > 0 {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<button class=\"button\">Save as drafts</button>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<button class=\"button\">Save drafts</button>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -933,7 +933,7 @@ func SchemaOffer(d rules.Document, offer declared.Offer) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if offer.Fresh() > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<button class=\"button\">Save as drafts</button> <button class=\"button primary\" name=\"submit\" value=\"true\">Submit for review</button>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<button class=\"button\">Save drafts</button> <button class=\"button primary\" name=\"submit\" value=\"true\">Submit for review</button>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -263,7 +263,7 @@ func Found(p CandidatesPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<button class=\"button\" name=\"edit\" value=\"true\">Edit first</button> <button class=\"button\">Save as drafts</button> <button class=\"button primary\" name=\"submit\" value=\"true\">Save and submit</button></div>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<button class=\"button\" name=\"edit\" value=\"true\">Edit first</button> <button class=\"button\">Save drafts</button> <button class=\"button primary\" name=\"submit\" value=\"true\">Submit for review</button></div>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

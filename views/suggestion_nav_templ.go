@@ -195,9 +195,11 @@ func suggestionRuleLinks(id string, table rules.TableName) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = linkButton(WithQuery("/describe", "rule", id), "sparkles", "Change in words", "quiet compact").Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if frameOf(ctx).HasModel {
+			templ_7745c5c3_Err = linkButton(WithQuery("/describe", "rule", id), "sparkles", "Change in words", "quiet compact").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		if !table.IsCrossTable() {
 			templ_7745c5c3_Err = linkButton(WithQuery("/library/new", "rule", id), "library", "Save to library", "quiet compact").Render(ctx, templ_7745c5c3_Buffer)
@@ -294,7 +296,7 @@ func ModelSettings(model string, settings rules.ModelSettings) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(model)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `suggestion_nav.templ`, Line: 50, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `suggestion_nav.templ`, Line: 52, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {

@@ -189,7 +189,7 @@ func tableTicks(label string, tables, ticked []rules.TableName) templ.Component 
 			}
 		}
 		if len(tables) == 0 {
-			templ_7745c5c3_Err = empty("table-2", "No tables yet", "Upload a file on the Tables page.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noTables().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

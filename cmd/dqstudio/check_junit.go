@@ -39,8 +39,13 @@ func printResultJUnit(w io.Writer, table string, result rules.Result) error {
 // the exit status is 1, so a warning is a case that passes and says why.
 func junitSuiteOf(table string, result rules.Result) junitSuite {
 	suite := junitSuite{Name: table}
+	named := map[string]int{}
 	for _, c := range result.Checks {
 		test := junitCase{Name: c.Name, Class: table}
+		named[c.Name]++
+		if named[c.Name] > 1 { // CI servers keep one result for each name.
+			test.Name = fmt.Sprintf("%s (%d)", c.Name, named[c.Name])
+		}
 		counts := fmt.Sprintf("%d of %d rows fail", c.FailedRows, c.CheckedRows)
 		if c.Reason != "" {
 			counts += "; " + c.Explanation()

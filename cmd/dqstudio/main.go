@@ -52,13 +52,19 @@ func run(ctx context.Context, args []string, terminal console) int {
 	helped := false
 	parser := kong.Must(&commands{},
 		kong.Name("dqstudio"),
-		kong.Description("Write, try, review and export data-quality rules."),
+		kong.Description("Write, try, review and export data-quality rules. To look around, run: dqstudio serve --demo"),
 		kong.Vars{"defaultState": defaultState, "version": describeVersion()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Writers(terminal.out, terminal.err),
 		kong.Exit(func(int) { helped = true }),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(terminal),
 	)
+	if len(args) == 0 {
+		parser.Stdout = terminal.err
+		_, _ = parser.Parse([]string{"--help"}) // it goes on to miss the command
+		return exitUsage
+	}
 	command, err := parser.Parse(args)
 	if helped {
 		return exitFine

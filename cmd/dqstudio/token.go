@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
@@ -19,6 +20,9 @@ type tokenCreateCommand struct {
 }
 
 func (t tokenCreateCommand) Run(ctx context.Context, terminal console) error {
+	if _, err := os.Stat(t.State); err != nil && t.State == defaultState {
+		fmt.Fprintf(terminal.err, "This makes a new state in %s. For a studio that runs elsewhere, give its --state.\n", defaultState)
+	}
 	stored, err := openState(ctx, t.State)
 	if err != nil {
 		return err

@@ -29,6 +29,11 @@ func (s *seeder) playHistory(dir string) {
 		at := last.AddDate(0, 0, -daysAgo)
 		s.do(func() error { return past.rewind(at, daysAgo) })
 		s.do(func() error { return s.app.CatchUp(studio.At(s.ctx, at)) })
+		if daysAgo == doubleLoadDay || daysAgo == 0 { // Two profiles that differ, for their drift.
+			s.do(func() error {
+				return errOf(s.app.Profiles.Take(s.ctx, s.steward, table("sales", "orders"), rules.ProfileOptions{}))
+			})
+		}
 	}
 	s.do(func() error { return s.app.Inbox.MarkRead(studio.At(s.ctx, last.Add(-time.Hour)), s.steward) })
 	s.respond()
@@ -36,9 +41,6 @@ func (s *seeder) playHistory(dir string) {
 
 // watch sets up the schedules, to fire first at a time.
 func (s *seeder) watch(first time.Time) {
-	table := func(schema, name string) rules.TableName {
-		return rules.TableName{Catalog: rules.DefaultCatalog, Schema: schema, Table: name}
-	}
 	settings := rules.DefaultMonitoring()
 	settings.Metrics = []rules.CustomMetric{{Name: "mean_amount", Expression: "round(avg(amount), 2)", Tables: "sales.orders"}}
 	s.do(func() error { return s.app.Monitoring.Update(s.ctx, s.admin, settings) })
@@ -50,7 +52,7 @@ func (s *seeder) watch(first time.Time) {
 		Scope: rules.RunScope{Places: []rules.TableName{table("sales", "customers"), table("sales", "orders")}},
 	}, {
 		Name: "The rest, weekly", Timing: rules.Timing{Cron: first.Format("4 15 * * Mon")},
-		Scope: rules.RunScope{Places: []rules.TableName{table("catalog", ""), table("finance", ""), table("sales", "order_items")}},
+		Scope: rules.RunScope{Places: []rules.TableName{table("catalog", ""), table("finance", ""), table("web", ""), table("sales", "order_items"), table("sales", "revenue_by_segment")}},
 	}} {
 		s.do(func() error {
 			return errOf(s.app.Schedules.Save(studio.At(s.ctx, first.Add(-time.Hour)), s.admin, schedule))
@@ -58,16 +60,25 @@ func (s *seeder) watch(first time.Time) {
 	}
 }
 
-// respond has someone deal with one of the incidents that are left.
+// respond has someone deal with some of the incidents that are left.
 func (s *seeder) respond() {
+	handlings := map[string]studio.Handling{
+		"status_known": {Action: studio.Acknowledge, Note: "Most of these are refunds. A change to the rule is in review."},
+		"sku_format":   {Action: studio.Snooze, Length: 7 * day, Note: "The catalogue is being recoded this week."},
+	}
 	s.do(func() error {
 		open, err := s.app.Incidents.List(s.ctx, s.admin, rules.IncidentFilter{})
-		at := slices.IndexFunc(open.Items, func(incident rules.Incident) bool { return incident.Title == "status_known" })
-		if err != nil || at < 0 {
-			return err
+		for _, incident := range open.Items {
+			if handling, ok := handlings[incident.Title]; ok && err == nil {
+				_, err = s.app.Incidents.Handle(s.ctx, s.admin, incident.ID, handling)
+			}
 		}
-		return errOf(s.app.Incidents.Handle(s.ctx, s.admin, open.Items[at].ID, studio.Handling{
-			Action: studio.Acknowledge, Note: "Most of these are refunds. A change to the rule is in review.",
+		return err
+	})
+	s.do(func() error {
+		return errOf(s.app.Schedules.Save(s.ctx, s.admin, rules.Schedule{
+			Name: "New orders, hourly", Timing: rules.Timing{Every: time.Hour}, NewRowsOnly: true, Paused: true,
+			Scope: rules.RunScope{Places: []rules.TableName{table("sales", "orders")}},
 		}))
 	})
 }

@@ -2,16 +2,20 @@ package demo
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
-	"dqstudio/rules/dqx"
 )
 
-//go:embed rules.yml
-var sampleRules string
+//go:embed samples
+var samples embed.FS
+
+func sample(name string) string {
+	content, _ := samples.ReadFile("samples/" + name) // an empty one fails the step that uses it
+	return string(content)
+}
 
 // seeder plays the demo's history through the studio's own operations. After the first error, its
 // steps do nothing.
@@ -31,6 +35,7 @@ func Personas(app *studio.Studio) []rules.Person {
 		{Email: "admin@example.com", Name: "Admin", Groups: []string{app.Access.AdminGroup()}},
 		{Email: "viewer@example.com", Name: "Viewer", Groups: []string{"analysts"}},
 		{Email: "runner@example.com", Name: "Runner", Groups: []string{"analysts", "operators"}},
+		{Email: "privacy@example.com", Name: "Privacy officer", Groups: []string{"stewards", "privacy"}},
 	}
 }
 
@@ -43,6 +48,9 @@ func Fill(ctx context.Context, app *studio.Studio, dir string) error {
 	for group, role := range map[string]rules.Role{"stewards": rules.RoleAuthor, "approvers": rules.RoleApprover, "analysts": rules.RoleViewer, "operators": rules.RoleRunner} {
 		s.do(func() error { return errOf(app.Access.MapGroup(ctx, s.admin, role, group, "")) })
 	}
+	s.do(func() error {
+		return errOf(app.Access.MapGroup(ctx, s.admin, rules.RoleUnmasker, "privacy", "local.sales"))
+	})
 	for _, persona := range personas {
 		s.do(func() error { return errOf(app.Access.SavePerson(ctx, s.admin, persona)) })
 	}
@@ -50,10 +58,16 @@ func Fill(ctx context.Context, app *studio.Studio, dir string) error {
 	s.organise()
 	s.writeRules()
 	s.discuss()
-	s.registerContract()
+	s.shareRule()
+	s.registerContracts()
 	s.registerPipeline()
 	s.declareSchema()
+	s.exportRules()
+	s.routeAlerts()
 	s.playHistory(dir)
+	s.retireRule()
+	s.do(func() error { return renameSuppliersColumn(dir) })
+	s.do(func() error { return errOf(app.Access.CreateToken(ctx, s.steward, "The pipeline's CI", 90)) })
 	if s.err != nil {
 		return fmt.Errorf("set up the demo: %w", s.err)
 	}
@@ -87,61 +101,25 @@ func (s *seeder) organise() {
 	}
 	settings := rules.DefaultSettings()
 	settings.Labels = []rules.LabelDefinition{{Key: "tier", Values: []string{"gold", "silver", "bronze"}}, {Key: "pii"}}
+	settings.Variables = map[string]string{"longest_lead_days": "30"}
 	s.do(func() error { return s.app.Settings.Update(s.ctx, s.admin, settings) })
 }
 
-// writeRules saves each stage of rules.yml. A name that is already there gets a new version.
-func (s *seeder) writeRules() {
-	stages, err := dqx.ParseValue(sampleRules)
-	s.do(func() error { return err })
-	for _, stage := range stages.Items {
-		var changes []studio.RuleChange
-		for _, table := range stage.Get("tables").Fields {
-			name, _ := rules.ParseTableName(table.Key) // a bad name fails the save
-			for _, item := range table.Value.Items {
-				rule := rules.Rule{Value: item}
-				earlier := s.byName[rule.Name()]
-				changes = append(changes, studio.RuleChange{Target: studio.Target{ID: earlier.ID, Seen: earlier.Current.Number}, Table: name, Rule: rule})
-			}
-		}
-		submission := studio.Submission{Submit: stage.Get("submit").IsTrue(), Comment: stage.Get("note").Text}
-		saved := s.keep(func() ([]studio.Attempt, error) {
-			return s.app.Rules.Save(s.ctx, s.steward, changes, rules.SourceEditor, submission)
-		})
-		if verdict := rules.Action(stage.Get("verdict").Text); verdict != "" {
-			s.keep(func() ([]studio.Attempt, error) {
-				return s.app.Reviews.Act(s.ctx, s.approver, verdict, saved, stage.Get("reason").Text)
-			})
-		}
-	}
+func table(schema, name string) rules.TableName {
+	return rules.TableName{Catalog: rules.DefaultCatalog, Schema: schema, Table: name}
 }
 
-func (s *seeder) keep(change func() ([]studio.Attempt, error)) (changed []studio.Target) {
-	s.do(func() error {
-		attempts, err := change()
-		for _, attempt := range attempts {
-			if attempt.Err != nil {
-				return attempt.Err
-			}
-			s.byName[attempt.Current.Title] = attempt.Document
-			changed = append(changed, studio.Target{ID: attempt.ID, Seen: attempt.Current.Number})
+func targetOf(d rules.Document) studio.Target { return studio.Target{ID: d.ID, Seen: d.Current.Number} }
+
+func submitted(note string) studio.Submission { return studio.Submission{Submit: true, Comment: note} }
+
+// approve makes live what a step submits.
+func (s *seeder) approve(submit func() (rules.Document, error)) (d rules.Document) {
+	s.do(func() (err error) {
+		if d, err = submit(); err == nil {
+			d, err = studio.Only(s.app.Reviews.Act(s.ctx, s.approver, rules.ActionApprove, []studio.Target{targetOf(d)}, ""))
 		}
 		return err
 	})
-	return changed
-}
-
-func (s *seeder) discuss() {
-	rule := s.byName["amount_in_range"]
-	s.do(func() error {
-		question, err := s.app.Reviews.Comment(s.ctx, s.approver, rule.ID, studio.NewComment{
-			Version: rule.Current.Number, Anchor: rules.FieldAnchor("arguments.max_limit"), Body: "Why 1,000, rather than no upper limit?",
-		})
-		if err != nil {
-			return err
-		}
-		return errOf(s.app.Reviews.Comment(s.ctx, s.steward, rule.ID, studio.NewComment{
-			ThreadID: question.ID, Body: "Real baskets reach about 900. The few orders far above that look like amounts in cents.",
-		}))
-	})
+	return d
 }

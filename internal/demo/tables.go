@@ -1,12 +1,13 @@
 package demo
 
 import (
-	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -19,32 +20,38 @@ const (
 
 const day = 24 * time.Hour
 
-// WriteTables writes the CSV tables of a small web shop, with a few defects, into dir. The same
+// WriteTables writes the tables of a small web shop, with a few defects, into dir. The same
 // rows are written every time, with dates that end at now.
 func WriteTables(dir string, now time.Time) error {
 	s := &shop{Rand: rand.New(rand.NewPCG(2024, 1)), now: now.UTC().Truncate(time.Second)}
 	customers, products := s.makeCustomers(), s.makeProducts()
 	orders, items, payments := s.makeOrders()
-	for name, rows := range map[string][][]string{
-		"sales/customers.csv": customers, "sales/orders.csv": orders, "sales/order_items.csv": items,
-		"catalog/products.csv": products, "finance/payments.csv": payments,
+	for name, content := range map[string]string{
+		"sales/customers.csv": asCSV(customers), "sales/orders.csv": asCSV(orders), "sales/order_items.csv": asCSV(items),
+		"catalog/products.csv": asCSV(products), "finance/payments.csv": asCSV(payments), "web/visits.jsonl": s.makeVisits(),
+		"sales/revenue_by_segment.csv": "segment,revenue\nconsumer,2418305.12\nbusiness,497160.80\n",
+		suppliersFile:                  strings.Replace(sample("suppliers.csv"), "Lead days", "Lead time", 1),
 	} {
-		if err := writeCSV(filepath.Join(dir, name), rows); err != nil {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
 			return fmt.Errorf("writing the demo's tables: %w", err)
 		}
 	}
 	return nil
 }
 
-func writeCSV(path string, rows [][]string) error {
-	var text bytes.Buffer
-	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, text.Bytes(), 0o644)
+// suppliersFile is as a spreadsheet saves it, with a title, decimal commas and one line too long.
+const suppliersFile = "catalog/suppliers.csv"
+
+// renameSuppliersColumn leaves a rule in need of repair.
+func renameSuppliersColumn(dir string) error {
+	return os.WriteFile(filepath.Join(dir, suppliersFile), []byte(sample("suppliers.csv")), 0o644)
+}
+
+func asCSV(rows [][]string) string {
+	var text strings.Builder
+	_ = csv.NewWriter(&text).WriteAll(rows) // a builder cannot fail
+	return text.String()
 }
 
 // shop holds what later tables refer to, and the dice.

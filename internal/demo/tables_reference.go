@@ -99,3 +99,14 @@ func (s *shop) makeProducts() [][]string {
 	}
 	return rows
 }
+
+// makeVisits returns JSON Lines with a nested column.
+func (s *shop) makeVisits() string {
+	const visitCount = 1_000
+	var lines strings.Builder
+	for i := range visitCount {
+		fmt.Fprintf(&lines, `{"visit_id": %d, "started_at": %q, "pages": %d, "device": {"kind": %q, "language": %q}}`+"\n",
+			i+1, s.now.Add(-s.within(7*day)).Format(time.RFC3339), 1+s.skewed(20), s.pick("phone", "phone", "tablet", "desktop"), s.pick("en", "de", "fr"))
+	}
+	return lines.String()
+}

@@ -93,7 +93,7 @@ func writeRule(p *platform, b *browser, inspect func(string)) {
 	b.fill("Highest", "500")
 	b.sees("amount is between 0 and 500", "Rows judged 20", "-30")
 	b.seesNo("US") // the row filter applies
-	b.click("Save and submit")
+	b.click("Submit for review")
 	b.sees("In review")
 }
 

@@ -173,7 +173,7 @@ func TestAnAdminSetsUpATeam(t *testing.T) {
 	steward.click("Sign in")
 	steward.click("Tables")
 	steward.seesNo("people")
-	steward.click("local.sales.orders", "Add rule for status", "Is one of", "open", "Save and submit")
+	steward.click("local.sales.orders", "Add rule for status", "Is one of", "open", "Submit for review")
 	steward.sees("Waiting for an approver")
 	admin.visit(steward.location())
 	admin.click("Approve")

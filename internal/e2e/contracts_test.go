@@ -135,7 +135,7 @@ func TestAContractIsDraftedOrImportedAsRules(t *testing.T) {
 	b.click("Edit and submit it", "Rules, each of which")
 	b.sees("Already there", "rides_schema_validation")
 	b.inspect("contract-as-rules")
-	b.click("Save and submit")
+	b.click("Submit for review")
 	b.sees("rules imported.")
 
 	b.visit("/import/dictionary")

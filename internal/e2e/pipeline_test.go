@@ -114,7 +114,7 @@ func TestFiftyNodesAreDrawnApartAndLargeEnoughToRead(t *testing.T) {
 	b.visit("/pipelines/new")
 	b.fill("dataflowspec/pipeline_main.yaml", fiftyNodes())
 	b.sees("Valid")
-	b.click("Save a draft")
+	b.click("Save draft")
 	b.sees("50 nodes")
 	b.inspect("pipeline-fifty")
 	clear := await[int](b, `(boxes => boxes.filter((a) => a.width > 150 &&

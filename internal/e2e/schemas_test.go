@@ -93,7 +93,7 @@ func TestASchemaIsImportedEditedReviewedAndPrinted(t *testing.T) {
 	b.visit(s.site + "/tables/local.city.rides/schema")
 	b.click("Draft from this table")
 	b.sees(`"fare" DOUBLE`)
-	b.click("Save as a draft")
+	b.click("Save draft")
 	b.sees("Version 1 saved.")
 	b.click("Schemas")
 	b.sees("3 columns")

@@ -24,7 +24,7 @@ func TestRulesOnPostgresTablesBesideTheState(t *testing.T) {
 	b.sees("On a sample", `Status is "lost"`)
 	b.click("Run on every row")
 	b.sees("With an error 300 1%")
-	b.click("Save and submit")
+	b.click("Submit for review")
 	b.sees("300 newly fail")
 
 	b.visit("/editor?cross=true")

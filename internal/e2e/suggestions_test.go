@@ -34,7 +34,7 @@ func TestRulesComeFromTheData(t *testing.T) {
 	b.sees("Preview", "On a sample")
 	await[bool](b, "history.back(), true")
 	b.sees("Each has been tried on the data")
-	b.click("Save and submit")
+	b.click("Submit for review")
 	b.sees("rules submitted for review")
 }
 
@@ -66,7 +66,7 @@ func TestRulesComeFromTheLibraryAndFollowIt(t *testing.T) {
 	b.click("Preview the matches")
 	b.sees("customer_id is at least 1", "local.sales.orders")
 	b.inspect("library-matches")
-	b.click("Save and submit")
+	b.click("Submit for review")
 	b.sees("submitted for review")
 
 	b.visit("/library/key-positive")

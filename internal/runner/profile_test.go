@@ -198,6 +198,15 @@ func TestFaultsInTheDataDoNotBecomeRules(t *testing.T) {
 	}
 }
 
+func TestAHandfulOfFaultsIsNotMadeRoomFor(t *testing.T) {
+	r := duckRig(t)
+	r.create("visits", `SELECT CASE WHEN i % 333 = 0 THEN 'Payed' WHEN i % 2 = 0 THEN 'paid' WHEN i % 4 = 1 THEN 'done' ELSE 'booked' END AS status,
+		CASE WHEN i % 400 = 7 THEN -5 ELSE 20 + i * 37 % 181 END AS fee_amount,
+		CASE WHEN i % 200 = 0 THEN 'fixed wing single engine' ELSE 'fixed wing multi engine' END AS craft FROM range(2000) s(i)`)
+	advised, _ := r.suggest("visits")
+	wantAll(t, advised, "status is one of booked, done, paid", "fee_amount is between 0 and 300", "craft is one of fixed wing multi engine, fixed wing single engine")
+}
+
 func TestSetsThatGrowWithTimeGetNoList(t *testing.T) {
 	r := duckRig(t)
 	r.create("work", `SELECT DATE '2024-01-01' + CAST(i // 10 AS INTEGER) AS day, 'Q' || 1 + i % 2 AS quarter, 'R' || 1 + i % 7 AS train, 10000 + i % 500 AS zip,

@@ -56,6 +56,9 @@ func (r *Rules) Export(ctx context.Context, caller rules.Caller, filter rules.Do
 	if slices.ContainsFunc(all, rules.Rule.HasTolerance) {
 		export.Notice = toleranceNotice
 	}
+	if len(groups) > 1 && format != ExportZip {
+		export.Notice = strings.TrimSpace("This holds several tables' rules, and a pipeline would apply them all to one. Name a table, or ask for a zip. " + export.Notice)
+	}
 	switch format {
 	case ExportYAML:
 		export.Content = checksFile(groups...)

@@ -56,10 +56,12 @@ func numberLimits(c rules.ColumnProfile) []Guess {
 	}
 	low, high := widened(s, s.Low, s.High, signed)
 	if s.Negatives > 0 && !signed && share(s.Negatives, s.Rows) <= doubtful {
-		// A few negatives are slips if they lie far from the rest, and otherwise the end of a tail.
-		apart := s.At(0.01).Number > 0 && s.Low < -s.At(0.05).Number
+		// A few negatives are slips if they lie far from the rest, or the rest ends well above zero.
+		// Otherwise they are the end of a tail.
+		first, fifth := s.At(0.01).Number, s.At(0.05).Number
+		slips := first > 0 && (s.Low < -fifth || first > fifth-first) && isAmount(c)
 		_, above := widened(s, 0, s.High, false)
-		guesses = append(guesses, Guess{Rule: between(c, 0, above), Optional: !apart || !isAmount(c), Group: group,
+		guesses = append(guesses, Guess{Rule: between(c, 0, above), Optional: !slips, Certain: slips, Group: group,
 			Reason: fmt.Sprintf("%s Only %s of %s are negative.", seen, counted(s.Negatives), counted(s.Rows))})
 	}
 	if max(-low, high) < largestSummed {

@@ -53,7 +53,7 @@ func valueList(c rules.ColumnProfile) []Guess {
 		reason = fmt.Sprintf("Nearly all of %s rows hold one of these %d values. The others look like slips.", counted(c.Present), size)
 	}
 	return []Guess{{Rule: on(c, "is_in_list", argument("allowed", rules.List(allowed...))), Group: "values " + c.Name, Reason: reason,
-		Optional: !closed || open || c.Spread != nil && !coded && !isFlag}}
+		Certain: size < c.Distinct && closed, Optional: !closed || open || c.Spread != nil && !coded && !isFlag}}
 }
 
 var digits = regexp.MustCompile(`\d+`)
@@ -83,16 +83,31 @@ func isPartOfCalendar(members []rules.Frequency) bool {
 	})
 }
 
-// withoutSlips leaves out blanks, and rare values that are a far commoner one misspelled.
+// withoutSlips leaves out blanks, and rare values that are a far commoner one misspelled or that
+// alone have capitals.
 func withoutSlips(c rules.ColumnProfile) []rules.Frequency {
 	return slices.DeleteFunc(slices.Clone(c.Top), func(rare rules.Frequency) bool {
 		if c.Text == nil || share(rare.Rows, c.Present) > doubtful {
 			return false
 		}
 		text := strings.TrimSpace(rare.Value)
-		return text == "" || slices.ContainsFunc(c.Top, func(usual rules.Frequency) bool {
-			misspelled := len(text) > 3 && !strings.ContainsAny(text, "0123456789") && usual.Rows > 100*rare.Rows && sqlexpr.Nearest(text, []string{usual.Value}) != ""
-			return misspelled || usual.Rows > 10*rare.Rows && strings.EqualFold(text, usual.Value)
+		commoner := slices.DeleteFunc(slices.Clone(c.Top), func(usual rules.Frequency) bool { return usual.Rows <= 10*rare.Rows })
+		aloneHasCapitals := len(commoner) > 1 && share(rare.Rows, c.Present) < doubtful/4 && text != strings.ToLower(text) &&
+			!slices.ContainsFunc(commoner, func(usual rules.Frequency) bool { return !lowerCaseWords.MatchString(usual.Value) })
+		return text == "" || aloneHasCapitals || slices.ContainsFunc(commoner, func(usual rules.Frequency) bool {
+			return strings.EqualFold(text, usual.Value) || usual.Rows > 100*rare.Rows && isMisspelling(text, usual.Value)
 		})
 	})
+}
+
+var lowerCaseWords = regexp.MustCompile(`^\p{Ll}[\p{Ll} _-]*$`)
+
+// isMisspelling looks only at the words that differ, or a long name would pass for a slip of its sibling.
+func isMisspelling(text, of string) bool {
+	own, theirs := strings.Fields(text), strings.Fields(of)
+	without := func(words, others []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(others, word) }), " ")
+	}
+	text, of = without(own, theirs), without(theirs, own)
+	return len(text) > 3 && !strings.ContainsAny(text, "0123456789") && sqlexpr.Nearest(text, []string{of}) != ""
 }

@@ -38,15 +38,44 @@
       - name: sku_format
         criticality: warn
         check: {function: regex_match, arguments: {column: sku, regex: '^[A-Z]{3}-\d{4}$'}}
+      - name: name_in_house_style
+        criticality: warn
+        check: {function: follows_house_style, arguments: {column: name}}
+        user_metadata: {description: "A function of the team's own, which only the pipeline has.", pipeline_only: "true"}
+      - name: price_ends_in_99
+        criticality: warn
+        check: {function: sql_expression, arguments: {expression: "round(list_price * 100) % 100 = 99"}}
+    catalog.suppliers:
+      - name: lead_time_agreed
+        criticality: warn
+        check: {function: is_not_greater_than, arguments: {column: "`Lead time`", limit: "{{ longest_lead_days }}"}}
+    web.visits:
+      - name: device_known
+        criticality: error
+        check: {function: is_in_list, arguments: {column: device.kind, allowed: [phone, tablet, desktop]}}
+    __sql_check__/payments_match_orders:
+      - name: payments_match_orders
+        criticality: warn
+        check:
+          function: sql_query
+          arguments:
+            query: >-
+              SELECT p.payment_id, p.amount AS paid, o.amount AS ordered
+              FROM local.finance.payments p JOIN local.sales.orders o USING (order_id) WHERE p.amount <> o.amount
 
 - submit: true
-  note: Business customers now order above 500, and refunds have been a status since the autumn.
+  note: Business customers now order above 500.
   tables:
     sales.orders:
       - name: amount_in_range
         criticality: error
         check: {function: is_in_range, arguments: {column: amount, min_limit: 6, max_limit: 1000}}
         user_metadata: {description: Amounts outside this range distort the daily revenue report., tier: gold}
+
+- submit: true
+  note: Refunds have been a status since the autumn.
+  tables:
+    sales.orders:
       - name: status_known
         criticality: error
         check: {function: is_in_list, arguments: {column: status, allowed: [open, paid, shipped, delivered, cancelled, refunded]}}
