@@ -90,7 +90,7 @@ func TestAContractGoesThroughReviewAndIsRunClauseByClause(t *testing.T) {
 	for _, route := range []string{"GET " + path, "GET /tables/local.sales.orders/contract", "GET /api/v1" + path + "/ledger", "GET /contracts/results"} {
 		r.page(viewer, route).is(http.StatusOK).says("known customers").omits(secretValue)
 	}
-	r.page(viewer, "GET /contracts?q=finance").says("4 clauses not kept")
+	r.page(viewer, "GET /contracts?q=finance").says("4 clauses not passing")
 	r.page(viewer, "GET /search?q=finance").says(path)
 	r.api(viewer, "GET /incidents", "").says("allowed_values:status", "checkout@example.com")
 	if to := r.page(viewer, "GET "+strings.Replace(path, "contracts", "rules", 1)).Header().Get("Location"); to != path {

@@ -157,6 +157,20 @@ func TestEndpointsAndFailures(t *testing.T) {
 	}
 }
 
+func TestAReasoningModelIsAskedWithoutSettings(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), `"temperature"`) || strings.Contains(string(body), `"max_tokens"`) {
+			http.Error(w, "unsupported parameter", http.StatusBadRequest)
+			return
+		}
+		_, _ = io.WriteString(w, `{"choices": [{"finish_reason": "length", "message": {"content": "{\"rules\": ["}}]}`)
+	}))
+	defer server.Close()
+	if _, err := propose(assist.Config{URL: server.URL}, assist.Request{Text: "amount is positive"}); err == nil || !strings.Contains(err.Error(), "ran out of room") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAReplyMayComeInBlocks(t *testing.T) {
 	text, _ := json.Marshal(reply(present))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -61,6 +61,13 @@ func New(config Config) (*Model, error) {
 // Name is what pages call the model. It holds no secret.
 func (m *Model) Name() string { return m.label }
 
+type chatRequest struct {
+	Model       string    `json:"model,omitempty"`
+	Messages    []message `json:"messages"`
+	MaxTokens   int       `json:"max_tokens,omitempty"`
+	Temperature *float64  `json:"temperature,omitempty"`
+}
+
 type message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
@@ -91,7 +98,11 @@ const (
 func (m *Model) chat(ctx context.Context, messages []message) (string, error) {
 	limited, cancel := context.WithTimeout(ctx, m.config.Timeout)
 	defer cancel()
-	body, status, err := m.post(limited, messages)
+	request := chatRequest{Model: m.config.Name, Messages: messages, MaxTokens: mostReplyTokens, Temperature: new(0.0)}
+	body, status, err := m.post(limited, request)
+	if status == http.StatusBadRequest { // Reasoning models refuse a temperature, and some refuse max_tokens.
+		body, status, err = m.post(limited, chatRequest{Model: m.config.Name, Messages: messages})
+	}
 	switch {
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
@@ -103,10 +114,15 @@ func (m *Model) chat(ctx context.Context, messages []message) (string, error) {
 		return "", m.trouble("%s (HTTP %d)", cmp.Or(refusals[status], "failed"), status)
 	}
 	var reply struct {
-		Choices []struct{ Message struct{ Content content } }
+		Choices []struct {
+			Message      struct{ Content content }
+			FinishReason string `json:"finish_reason"`
+		}
 	}
 	if json.Unmarshal(body, &reply) != nil || len(reply.Choices) == 0 {
 		return "", m.trouble("sent something that is not a chat reply")
+	} else if reply.Choices[0].FinishReason == "length" {
+		return "", m.trouble("ran out of room for its reply, so ask for fewer rules at once")
 	}
 	return string(reply.Choices[0].Message.Content), nil
 }
@@ -123,13 +139,8 @@ func (m *Model) trouble(format string, args ...any) error {
 	return rules.Errorf(rules.ErrBusy, "The language model %s %s. Try again, or use the built-in reader.", m.label, fmt.Sprintf(format, args...))
 }
 
-func (m *Model) post(ctx context.Context, messages []message) (body []byte, status int, err error) {
-	payload, err := json.Marshal(struct {
-		Model       string    `json:"model,omitempty"`
-		Messages    []message `json:"messages"`
-		MaxTokens   int       `json:"max_tokens"`
-		Temperature float64   `json:"temperature"`
-	}{Model: m.config.Name, Messages: messages, MaxTokens: mostReplyTokens})
+func (m *Model) post(ctx context.Context, chat chatRequest) (body []byte, status int, err error) {
+	payload, err := json.Marshal(chat)
 	if err != nil {
 		return nil, 0, err
 	}

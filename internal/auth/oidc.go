@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net/http"
 	"time"
 
@@ -27,6 +28,7 @@ type OIDCConfig struct {
 // OIDC signs people in with the authorization code flow and PKCE.
 type OIDC struct {
 	oauth       oauth2.Config
+	provider    *oidc.Provider
 	verifier    *oidc.IDTokenVerifier
 	groupsClaim string
 }
@@ -44,6 +46,7 @@ func NewOIDC(ctx context.Context, config OIDCConfig) (*OIDC, error) {
 			ClientID: config.ClientID, ClientSecret: config.ClientSecret, RedirectURL: config.RedirectURL,
 			Endpoint: provider.Endpoint(), Scopes: append([]string{oidc.ScopeOpenID}, config.Scopes...),
 		},
+		provider:    provider,
 		verifier:    provider.Verifier(&oidc.Config{ClientID: config.ClientID}),
 		groupsClaim: config.GroupsClaim,
 	}, nil
@@ -79,7 +82,21 @@ func (o *OIDC) Finish(ctx context.Context, attempt Attempt, state, code string) 
 	if err := identity.Claims(&claims); err != nil {
 		return rules.Person{}, err
 	}
+	if claims["email"] == nil || claims[o.groupsClaim] == nil {
+		claims = o.withUserInfo(ctx, token, identity.Subject, claims)
+	}
 	return o.person(claims)
+}
+
+// withUserInfo adds the claims that a provider keeps for its UserInfo endpoint, if it has one.
+func (o *OIDC) withUserInfo(ctx context.Context, token *oauth2.Token, subject string, claims map[string]json.RawMessage) map[string]json.RawMessage {
+	var more map[string]json.RawMessage
+	info, err := o.provider.UserInfo(ctx, oauth2.StaticTokenSource(token))
+	if err != nil || info.Subject != subject || info.Claims(&more) != nil {
+		return claims
+	}
+	maps.Copy(more, claims)
+	return more
 }
 
 func (o *OIDC) person(claims map[string]json.RawMessage) (rules.Person, error) {
@@ -93,6 +110,10 @@ func (o *OIDC) person(claims map[string]json.RawMessage) (rules.Person, error) {
 	}
 	if string(claims["email_verified"]) == "false" || text("email_verified") == "false" {
 		return rules.Person{}, refused("The identity provider has not verified your e-mail address.")
+	}
+	var elsewhere map[string]json.RawMessage // Entra ID points elsewhere for a long list of groups.
+	if json.Unmarshal(claims["_claim_names"], &elsewhere) == nil && elsewhere[o.groupsClaim] != nil && claims[o.groupsClaim] == nil {
+		return rules.Person{}, refused("You are in more groups than the identity provider will list. An admin should have it send only the groups that are assigned to this application.")
 	}
 	person := rules.Person{Email: email, Name: text("name")}
 	// Some providers send a single group as plain text.

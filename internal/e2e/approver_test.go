@@ -40,10 +40,13 @@ func TestAnApproverReviewsWithEvidence(t *testing.T) {
 	b.sees("Version 2 rejected.")
 
 	b.click("Reviews", "Select all of local.sales.orders")
-	b.sees("2 selected", "newly pass", "newly fail")
+	b.sees("3 selected", "newly pass", "newly fail")
+	b.click("Select sales_mart")
+	b.sees("2 selected")
 	b.inspect("reviews")
 	b.click("Approve")
-	b.sees("2 rules approved.", "No review is waiting")
+	b.sees("2 rules approved.")
+	b.seesNo("status_known")
 
 	b.actAs("Steward")
 	b.click("Home")

@@ -117,7 +117,7 @@ func TestAContractIsImportedReviewedAndBroken(t *testing.T) {
 	b.click("Schedule it")
 	b.sees("The contract is scheduled.")
 	b.click("Contracts")
-	b.sees("2 clauses not kept")
+	b.sees("2 clauses not passing")
 	b.inspect("contracts")
 	b.visit(page + "/edit")
 	b.fill("Consumers", "marketing")

@@ -100,7 +100,7 @@ func TestFromAScheduleToAClosedIncident(t *testing.T) {
 	b.fill("Interval", "2s")
 	b.sees("Every 2 seconds")
 	b.click("Save schedule")
-	b.sees("It now starts 1 run: local.main.orders")
+	b.sees("Each time, it starts 1 run: local.main.orders")
 
 	w.hears("orders_rule (1 of 3 rows)")
 	b.click("Pause")

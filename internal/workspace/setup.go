@@ -94,7 +94,7 @@ func (w *Workspace) appTrials(ctx context.Context, app Installation) []trial {
 
 func (w *Workspace) userTrials(ctx context.Context, app Installation, user *Principal) []trial {
 	scopes, _ := json.Marshal(map[string][]string{"user_api_scopes": UserScopes})
-	fix := fmt.Sprintf("databricks apps create-update %s user_api_scopes --json '{\"app\": %s}'\ndatabricks apps stop %[1]s\ndatabricks apps start %[1]s", app.Name, scopes)
+	fix := fmt.Sprintf("databricks apps create-update %s --json '{\"update_mask\": \"user_api_scopes\", \"app\": %s}'\ndatabricks apps stop %[1]s\ndatabricks apps start %[1]s", app.Name, scopes)
 	scope := func(title, name string, optional bool, call func() error) trial {
 		check := rules.SetupCheck{Title: title + " (the scope " + name + ")", OfUser: true, Optional: optional, Advice: inTerminal + " Each user is then asked to consent again.", Fix: fix}
 		return trial{check, func() error {

@@ -20,6 +20,12 @@ on("click", "[data-menu]", (button) => {
   button.ariaExpanded = document.querySelector(".sidebar").classList.toggle("open");
 });
 
+// A short window scrolls the sidebar, and a narrow one the tabs. Either starts at its current link.
+for (const link of document.querySelectorAll(".sidebar [aria-current], .tabs [aria-current]")) {
+  const [list, box] = [link.parentElement, link.getBoundingClientRect()];
+  list.scrollBy(Math.max(box.right - list.getBoundingClientRect().right, 0), Math.max(box.bottom - list.getBoundingClientRect().bottom, 0));
+}
+
 on("click", "[data-dismiss]", (button) => button.closest(button.dataset.dismiss).remove());
 
 on("click", "[data-copy]", async (button) => {
