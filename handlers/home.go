@@ -25,15 +25,13 @@ func (s *Server) showHome(c echo.Context) error {
 	ctx = studio.Recent(ctx)
 	var page views.HomePage
 	var reading errgroup.Group // at once, since on Delta each takes a second
-	for queue, list := range map[studio.Queue]*rules.Page[rules.RuleSummary]{
-		studio.QueueToReview: &page.ToReview, studio.QueueReturned: &page.Returned,
-		studio.QueueDiscussed: &page.Discussed, studio.QueueDrafts: &page.Drafts,
-	} {
-		reading.Go(func() (err error) {
-			*list, err = s.Rules.Queue(ctx, caller, queue, aFew)
-			return err
-		})
-	}
+	reading.Go(func() error {
+		queues, err := s.Rules.Queues(ctx, caller, aFew.Limit, studio.QueueToReview, studio.QueueReturned, studio.QueueDiscussed, studio.QueueDrafts)
+		if err == nil {
+			page.ToReview, page.Returned, page.Discussed, page.Drafts = queues[0], queues[1], queues[2], queues[3]
+		}
+		return err
+	})
 	reading.Go(func() (err error) {
 		page.Failing, err = s.Runs.Failing(ctx, caller, aFew)
 		return err

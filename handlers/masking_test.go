@@ -236,3 +236,24 @@ func TestAPersonalColumnUnderAnotherNameStaysMasked(t *testing.T) {
 	r.writeTable("crm/members.csv", "id,alias\n77001,"+markedText+"\n")
 	r.page(author, "GET /tables/crm.members/rows").says("77001", "masked").omits(markedText)
 }
+
+func TestADraftNeverLiftsTheMaskOnASuspect(t *testing.T) {
+	const rows = "GET /tables/" + members + "/rows"
+	t.Run("by inventing columns for another reading", func(t *testing.T) {
+		r := newMaskRig(t)
+		r.liveMembersSchema()
+		invented := strings.NewReplacer("{name: id, type: bigint}", "{name: _c1, type: varchar}\n  - {name: _c2, type: varchar}", "name: nick", "name: _c0").Replace(membersSchema)
+		r.importSchemas(author, handlers.SchemaImportRequest{Files: oneFile(invented)}).says(`"version":2`)
+		r.page(author, "POST /tables/"+members+"/file", "header_row", "none").is(http.StatusForbidden)
+		r.page(author, rows).is(http.StatusOK).omits(markedText)
+	})
+	t.Run("by declaring a renamed column plain", func(t *testing.T) {
+		r := newMaskRig(t)
+		r.liveMembersSchema()
+		r.writeTable("crm/members.csv", strings.Replace(membersFile(), "Nick", "alias", 1))
+		r.api(author, "POST /contracts", "contract: {id: renamed, version: 1.0.0, table: crm.members, columns: [{name: alias, type: text}]}").is(http.StatusOK)
+		r.page(author, rows).is(http.StatusOK).omits(markedText)
+		r.approve("/contracts/renamed", "1")
+		r.page(author, rows).says(markedText)
+	})
+}

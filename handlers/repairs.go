@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"context"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -21,20 +20,22 @@ func (s *Server) showRepairs(c echo.Context) error {
 		return err
 	}
 	ctx, caller := who(c)
-	breakages, err := s.Rules.Breakages(ctx, caller, only, target)
+	breakages, unchecked, err := s.Rules.Breakages(ctx, caller, only, target, 10*time.Second)
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Repairs(breakages, s.Tables.Names(ctx, caller, rules.MayRead)))
+	tables := s.Tables.Names(ctx, caller, rules.MayRead)
+	if unchecked > 0 {
+		return s.render(c, views.RepairsSoFar(breakages, unchecked, tables))
+	}
+	return s.render(c, views.Repairs(breakages, tables))
 }
 
 // showRepairNotice serves the home page, which would rather say nothing than keep tables opening.
 func (s *Server) showRepairNotice(c echo.Context) error {
 	ctx, caller := who(c)
-	quickly, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	breakages, err := s.Rules.Breakages(quickly, caller, rules.TableName{}, rules.TableName{})
-	if err != nil && quickly.Err() == nil {
+	breakages, _, err := s.Rules.Breakages(ctx, caller, rules.TableName{}, rules.TableName{}, time.Second)
+	if err != nil {
 		return err
 	}
 	return s.render(c, views.RepairNotice(breakages))

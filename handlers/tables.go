@@ -24,7 +24,9 @@ func (s *Server) listTables(c echo.Context) (err error) {
 	if page.Known, err = s.Tables.Ownerships(studio.Recent(ctx), caller); err != nil {
 		return err
 	}
-	if page.Scope.Schema != "" {
+	if page.Scope.Schema != "" && len(page.Items) > 0 {
+		page.Schema = page.Items[0].Inherited
+	} else if page.Scope.Schema != "" {
 		schema, err := s.Tables.Summary(ctx, caller, rules.TableName{Catalog: page.Scope.Catalog, Schema: page.Scope.Schema})
 		if err != nil {
 			return err

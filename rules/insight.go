@@ -71,19 +71,17 @@ func (c ClauseStanding) change() int {
 // InsightsOf sums up standings. The trend covers the given days, which are written 2006-01-02.
 func InsightsOf(standings []Standing, settings SettingsByTable, days []string) (insights Insights) {
 	byTable := map[string][]Standing{}
-	dimensions, domains := map[string]NamedScore{}, map[string]NamedScore{}
-	count := func(scores map[string]NamedScore, name string, score Score) {
-		if score.Known() {
-			scores[name] = NamedScore{name, scores[name].Score.Plus(score), scores[name].Count + 1}
-		}
-	}
+	dimensions, domains := scoresByName{}, scoresByName{}
 	for _, standing := range standings {
-		byTable[standing.Suite.Table.Key()] = append(byTable[standing.Suite.Table.Key()], standing)
+		key := standing.Suite.Table.Key()
+		if byTable[key] = append(byTable[key], standing); standing.Broke {
+			continue
+		}
+		for _, dimension := range standing.Sound {
+			dimensions.add(dimension)
+		}
 		for _, clause := range standing.Clauses {
-			if standing.Broke {
-				break
-			}
-			count(dimensions, string(clause.Dimension), clause.Score)
+			dimensions.add(NamedScore{string(clause.Dimension), clause.Score, 1})
 			rule := RuleStanding{clause, standing.Suite, standing.RunID}
 			if clause.IsTroubled() {
 				insights.Rules = append(insights.Rules, rule)
@@ -97,10 +95,10 @@ func InsightsOf(standings []Standing, settings SettingsByTable, days []string) (
 	for _, key := range slices.Sorted(maps.Keys(byTable)) {
 		table := tableScoreOf(byTable[key], days)
 		table.Ownership = settings.Ownership(table.Table)
-		count(domains, table.Domain, table.Score.AsOne())
+		domains.add(NamedScore{table.Domain, table.Score.AsOne(), 1})
 		insights.Score, insights.Tables, trends = insights.Score.Plus(table.Score.AsOne()), append(insights.Tables, table), append(trends, table.Trend)
 	}
-	insights.Trend, insights.Domains, insights.Dimensions = meanTrend(trends, days), worstFirst(domains), worstFirst(dimensions)
+	insights.Trend, insights.Domains, insights.Dimensions = meanTrend(trends, days), domains.worstFirst(), dimensions.worstFirst()
 	slices.SortStableFunc(insights.Tables, func(a, b TableScore) int { return cmp.Compare(a.rank(), b.rank()) })
 	slices.SortStableFunc(insights.Rules, func(a, b RuleStanding) int {
 		return cmp.Or(cmp.Compare(a.Criticality, b.Criticality), cmp.Compare(a.Score.Percent(), b.Score.Percent()))
@@ -164,7 +162,15 @@ func meanTrend(trends [][]DayScore, days []string) (mean []DayScore) {
 	return mean
 }
 
-func worstFirst(scores map[string]NamedScore) []NamedScore {
+type scoresByName map[string]NamedScore
+
+func (scores scoresByName) add(more NamedScore) {
+	if sum := scores[more.Name]; more.Score.Known() {
+		scores[more.Name] = NamedScore{more.Name, sum.Score.Plus(more.Score), sum.Count + more.Count}
+	}
+}
+
+func (scores scoresByName) worstFirst() []NamedScore {
 	return slices.SortedFunc(maps.Values(scores), func(a, b NamedScore) int {
 		return cmp.Or(cmp.Compare(a.Score.Percent(), b.Score.Percent()), cmp.Compare(a.Name, b.Name))
 	})

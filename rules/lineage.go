@@ -13,6 +13,7 @@ type Link struct {
 type Builder struct {
 	Kind      Kind
 	ID, Title string
+	Home      Scope
 }
 
 // Lineage is what some tables are built from and what is built from them, each nearest first.
@@ -25,25 +26,35 @@ type Lineage struct {
 	Quality map[string]TableScore
 }
 
-// LineageOf follows links both ways from some tables, as far as tables are visible.
-func LineageOf(links []Link, tables []TableName, visible func(TableName) bool) (lineage Lineage) {
-	tables = slices.DeleteFunc(slices.Clone(tables), func(table TableName) bool { return !visible(table) })
-	follow := func(ends func(Link) (near, far TableName)) []TableName {
-		next, seen := map[string][]Link{}, map[string]bool{}
-		for _, link := range links {
-			near, _ := ends(link)
-			next[near.Key()] = append(next[near.Key()], link)
-		}
-		reached := slices.Clone(tables)
+// Graph holds links by the keys of the tables at their ends.
+type Graph struct{ into, outOf map[string][]Link }
+
+// GraphOf indexes links.
+func GraphOf(links []Link) Graph {
+	g := Graph{map[string][]Link{}, map[string][]Link{}}
+	for _, link := range links {
+		to, from := link.To.Key(), link.From.Key()
+		g.into[to], g.outOf[from] = append(g.into[to], link), append(g.outOf[from], link)
+	}
+	return g
+}
+
+// Lineage follows links both ways from some tables, as far as their schemas are visible.
+func (g Graph) Lineage(tables []TableName, visible func(Scope) bool) (lineage Lineage) {
+	tables = slices.DeleteFunc(slices.Clone(tables), func(table TableName) bool { return !visible(table.Scope()) })
+	follow := func(next map[string][]Link, farEnd func(Link) TableName) []TableName {
+		reached, seen := slices.Clone(tables), map[string]bool{}
 		for _, table := range tables {
 			seen[table.Key()] = true
 		}
 		for i := 0; i < len(reached); i++ {
 			for _, link := range next[reached[i].Key()] {
-				_, far := ends(link)
-				if !visible(far) {
+				far := farEnd(link)
+				if !visible(far.Scope()) {
 					lineage.Partial = true
 					continue
+				} else if !visible(link.By.Home) {
+					link.By = Builder{Kind: link.By.Kind}
 				}
 				if lineage.Links = append(lineage.Links, link); !seen[far.Key()] {
 					reached, seen[far.Key()] = append(reached, far), true
@@ -52,7 +63,7 @@ func LineageOf(links []Link, tables []TableName, visible func(TableName) bool) (
 		}
 		return reached[len(tables):]
 	}
-	lineage.Upstream = follow(func(l Link) (near, far TableName) { return l.To, l.From })
-	lineage.Downstream = follow(func(l Link) (near, far TableName) { return l.From, l.To })
+	lineage.Upstream = follow(g.into, func(l Link) TableName { return l.From })
+	lineage.Downstream = follow(g.outOf, func(l Link) TableName { return l.To })
 	return lineage
 }

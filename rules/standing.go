@@ -21,8 +21,11 @@ type Standing struct {
 	Broke bool
 	// FailedRunID is the last run that did not pass, for as long as its failure stands.
 	FailedRunID string
+	FailedAt    time.Time `json:",omitzero"`
 	Departures  []Departure
 	Clauses     []ClauseStanding
+	// Sound sums up by dimension the clauses that a Brief leaves out.
+	Sound []NamedScore `json:",omitempty"`
 	// Days holds each day's last score, oldest first.
 	Days []DayScore
 	// Marks holds how far each schedule of new rows has got, by the schedule's id.
@@ -56,7 +59,27 @@ func (s Standing) Score() (score Score) {
 	for _, clause := range s.Clauses {
 		score = score.Plus(clause.Score)
 	}
+	for _, dimension := range s.Sound {
+		score = score.Plus(dimension.Score)
+	}
 	return score
+}
+
+// Brief is a much smaller standing that gives the same insights. It has only the clauses that are in
+// trouble or have changed, and the days on which the score did.
+func (s Standing) Brief() Standing {
+	clauses, sound := s.Clauses, scoresByName{}
+	s.Clauses, s.Marks = nil, nil
+	for _, clause := range clauses {
+		if clause.IsTroubled() || clause.change() > 0 {
+			s.Clauses = append(s.Clauses, clause)
+		} else {
+			sound.add(NamedScore{string(clause.Dimension), clause.Score, 1})
+		}
+	}
+	s.Sound = sound.worstFirst()
+	s.Days = slices.CompactFunc(slices.Clone(s.Days), func(a, b DayScore) bool { return a.Score == b.Score })
+	return s
 }
 
 // Supersedes reports whether the standing already comes from a later run than the given one.
@@ -80,9 +103,9 @@ func (s Standing) After(run Run, zone *time.Location) Standing {
 		s.Clauses = s.clausesAfter(run)
 	}
 	if !run.Passed {
-		s.FailedRunID = run.ID
+		s.FailedRunID, s.FailedAt = run.ID, run.BeganAt
 	} else if !slices.ContainsFunc(s.Clauses, func(c ClauseStanding) bool { return c.Status == Failed && c.Criticality == CriticalityError }) {
-		s.FailedRunID = ""
+		s.FailedRunID, s.FailedAt = "", time.Time{}
 	}
 	today := DayScore{run.BeganAt.In(zone).Format(time.DateOnly), noScore}
 	if score := s.Score(); score.Known() {

@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"strings"
+	"unicode"
 )
 
 // Where a name with fewer than three parts is looked up, and where uploads and cross-table rules live.
@@ -16,10 +17,9 @@ const (
 // TableName is a table's full name. Names match without regard to case.
 type TableName struct{ Catalog, Schema, Table string }
 
-var (
-	plainNamePart  = regexp.MustCompile(`^[\pL\pN_]+$`)
-	crossTableName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,128}$`)
-)
+var crossTableName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,128}$`)
+
+func needsQuotes(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }
 
 // ParseTableName reads "table", "schema.table", "catalog.schema.table" or "__sql_check__/name".
 // A part that holds a dot goes in backticks.
@@ -69,12 +69,12 @@ func SplitName(text string) []string {
 
 // JoinName is the inverse of SplitName. It stops at the first empty part.
 func JoinName(parts ...string) string {
-	var quoted []string
+	quoted := make([]string, 0, 3)
 	for _, part := range parts {
 		if part == "" {
 			break
 		}
-		if !plainNamePart.MatchString(part) {
+		if strings.ContainsFunc(part, needsQuotes) {
 			part = "`" + strings.ReplaceAll(part, "`", "``") + "`"
 		}
 		quoted = append(quoted, part)

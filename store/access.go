@@ -20,8 +20,21 @@ var mappings = headTable[rules.RoleMapping]{
 
 // Mappings returns the role mappings in force.
 func (s *State) Mappings(ctx context.Context) ([]rules.RoleMapping, error) {
-	return mappings.read(ctx, s.db, "WHERE NOT deleted ORDER BY group_name, role, catalog_name, schema_name")
+	return mappings.read(ctx, s.db, "WHERE NOT deleted"+mappingOrder)
 }
+
+// MappingsOf returns the mappings in force of some groups. It may return others too: a warehouse gives
+// all, so that one statement serves everyone.
+func (s *State) MappingsOf(ctx context.Context, groups []string) ([]rules.RoleMapping, error) {
+	if s.db.warehouse || len(groups) > rowsPerStatement {
+		return s.Mappings(ctx)
+	} else if len(groups) == 0 {
+		return nil, nil
+	}
+	return mappings.read(ctx, s.db, "WHERE group_name IN ("+marks(len(groups))+") AND NOT deleted"+mappingOrder, anys(groups)...)
+}
+
+const mappingOrder = " ORDER BY group_name, role, catalog_name, schema_name"
 
 // Mapping returns one mapping, deleted or not.
 func (s *State) Mapping(ctx context.Context, id string) (rules.RoleMapping, error) {
@@ -52,6 +65,11 @@ func (s *State) People(ctx context.Context) ([]rules.Person, error) {
 // Person returns one person, removed or not. Their id is their address.
 func (s *State) Person(ctx context.Context, email string) (rules.Person, error) {
 	return people.get(ctx, s.db, "person", email)
+}
+
+// PeopleByEmail returns those of some people who are known, removed or not.
+func (s *State) PeopleByEmail(ctx context.Context, emails []string) ([]rules.Person, error) {
+	return people.byIDs(ctx, s.db, emails)
 }
 
 // SavePerson stores a new or changed person.

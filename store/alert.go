@@ -50,9 +50,5 @@ func (s *State) Deliveries(ctx context.Context, troubled bool, paging rules.Pagi
 	if troubled {
 		w.and("status IN (?, ?) AND attempts > 0", rules.DeliveryFailed, rules.DeliveryPending)
 	}
-	if err := w.before("created_at", paging.Cursor); err != nil {
-		return rules.Page[rules.Delivery]{}, err
-	}
-	found, err := deliveries.read(ctx, s.db, w.String()+" ORDER BY created_at DESC, id DESC"+limit(paging), w.args...)
-	return pageOf(found, paging, func(d rules.Delivery) position { return position{At: d.CreatedAt.UnixMicro(), ID: d.ID} }), err
+	return deliveries.newestFirst(ctx, s.db, "d", w, "created_at", paging, func(d rules.Delivery) position { return positionAt(d.CreatedAt, d.ID) })
 }

@@ -19,24 +19,23 @@ var auditLog = table[rules.AuditEntry]{
 	},
 }
 
+// AddAuditEntry logs something that changed no record.
+func (s *State) AddAuditEntry(ctx context.Context, entry rules.AuditEntry) error {
+	return auditLog.insert(ctx, s.db, entry)
+}
+
 // Audit searches the log, newest first.
 func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page[rules.AuditEntry], error) {
 	var w where
-	w.hasWords("words", filter.Text)
-	if filter.Subject != "" {
-		w.and("subject = ?", filter.Subject)
-	}
-	if !filter.From.IsZero() {
-		w.and("changed_at >= ?", micros{&filter.From})
-	}
-	if !filter.To.IsZero() {
-		w.and("changed_at < ?", micros{&filter.To})
-	}
-	if err := w.before("changed_at", filter.Cursor); err != nil {
+	if holding, err := auditTrigrams.candidates(ctx, s.db, searchWords(filter.Text)); err != nil {
 		return rules.Page[rules.AuditEntry]{}, err
+	} else if holding.statement != "" {
+		w.key("id IN ("+holding.statement+")", holding.args...)
 	}
-	entries, err := auditLog.read(ctx, s.db, w.String()+" ORDER BY changed_at DESC, id DESC"+limit(filter.Paging), w.args...)
-	return pageOf(entries, filter.Paging, func(e rules.AuditEntry) position { return position{At: e.At.UnixMicro(), ID: e.ID} }), err
+	w.hasWords("words", filter.Text)
+	w.equal("subject", string(filter.Subject))
+	w.between("changed_at", filter.From, filter.To)
+	return auditLog.newestFirst(ctx, s.db, "e", w, "changed_at", filter.Paging, func(e rules.AuditEntry) position { return positionAt(e.At, e.ID) })
 }
 
 // History returns everything that was done to one record, oldest first.

@@ -60,6 +60,16 @@ func (t tableName) Scan(source any) error {
 	return err
 }
 
+// optionalTable is a table's name, or none.
+type optionalTable struct{ tableName }
+
+func (t optionalTable) Scan(source any) error {
+	if source == "" {
+		return nil
+	}
+	return t.tableName.Scan(source)
+}
+
 // lines holds a set of words so that `contains(column, line(word))` finds exactly one of them.
 type lines struct{ words *[]string }
 
@@ -73,5 +83,55 @@ func (l lines) Scan(source any) error {
 	if words := strings.Trim(stored.String, "\n"); words != "" {
 		*l.words = strings.Split(words, "\n")
 	}
+	return err
+}
+
+// repeated spares decoding a column again while it has the text that it had in the row before. Such
+// rows share the value.
+type repeated[T any] struct {
+	text  string
+	value T
+}
+
+// into is the scanner that fills a target, for rows whose column is never empty.
+func (r *repeated[T]) into(target *T, scanner sql.Scanner) scanFunc {
+	return func(source any) error {
+		var stored sql.NullString
+		if err := stored.Scan(source); err != nil || stored.String == r.text {
+			*target = r.value
+			return err
+		}
+		err := scanner.Scan(source)
+		r.text, r.value = stored.String, *target
+		return err
+	}
+}
+
+type scanFunc func(source any) error
+
+func (scan scanFunc) Scan(source any) error { return scan(source) }
+
+// unlessNull is a field that NULL leaves as it is.
+func unlessNull(field any) any {
+	return scanFunc(func(source any) error {
+		if source == nil {
+			return nil
+		}
+		switch field := field.(type) {
+		case *string:
+			return scanPlain(field, source)
+		case *int:
+			return scanPlain(field, source)
+		case *bool:
+			return scanPlain(field, source)
+		}
+		return field.(sql.Scanner).Scan(source)
+	})
+}
+
+func scanPlain[T any](field *T, source any) error {
+	var stored sql.Null[T]
+	err := stored.Scan(source)
+	*field = stored.V
 	return err
 }

@@ -2,10 +2,12 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 var documents = headTable[rules.Document]{
@@ -18,12 +20,23 @@ var documents = headTable[rules.Document]{
 			return []any{&d.ID, &d.Revision, &d.Kind, &d.Source, &d.Status, &d.Current.ID, &d.Approved.ID,
 				&d.LastNumber, lines{&d.Hands}, &d.Origin, &d.Verdict, &d.UpdatedBy, micros{&d.CreatedAt}, micros{&d.UpdatedAt}}
 		},
-		keys: []string{"table_key", "live_table_key"},
-		keyValues: func(d *rules.Document) []any {
-			live, _ := d.Live()
-			return []any{d.Current.Table.Key(), live.Table.Key()}
-		},
+		keys:      []string{"table_key", "live_table_key", "schema_key", "owner_key", "cross_table", "diverges", "spans", "spanned_keys"},
+		keyValues: documentKeys,
 	},
+}
+
+// documentKeys describes the current version. A document diverges if its approved version has another
+// table, home or owner. One that is no rule spans if its versions name more than one table.
+func documentKeys(d *rules.Document) []any {
+	live, _ := d.Live()
+	current, approved := d.Current, d.Approved
+	diverges := approved.Number > 0 && (!approved.Table.Is(current.Table) || approved.Tables.Home() != current.Tables.Home() || approved.Owner != current.Owner)
+	var spanned []string
+	if named := (rules.NamedTables{current.Table}).With(current.Tables...).With(approved.Tables...); d.Kind != rules.KindRule && len(named) > 1 {
+		spanned = lists.Map(named, rules.TableName.Key)
+	}
+	return []any{current.Table.Key(), live.Table.Key(), schemaKey(current.Tables.Home()), strings.ToLower(current.Owner),
+		current.Table.IsCrossTable(), diverges, spanned != nil, lines{&spanned}}
 }
 
 // storedVersion is a version with the document that it was written for.
@@ -36,13 +49,13 @@ var versions = table[storedVersion]{
 	name:    "dq_quality_rules_history",
 	columns: []string{"id", "number", "author", "created_at", "table_fqn", "body", "retires", "title", "owner", "labels", "identity_key", "words", "tables", "column_names"},
 	fields:  func(v *storedVersion) []any { return versionFields(&v.Version) },
-	keys:    []string{"document_id", "owner_key", "label_keys", "catalog_key", "schema_key"},
+	keys:    []string{"document_id", "owner_key", "label_keys", "table_key", "catalog_key", "schema_key"},
 	keyValues: func(v *storedVersion) []any {
 		var labels []string
 		for _, label := range v.Labels {
 			labels = append(labels, strings.ToLower(label.Key), strings.ToLower(label.Key+"="+label.Value))
 		}
-		return []any{v.documentID, strings.ToLower(v.Owner), lines{&labels}, catalogKey(v.Tables.Home()), schemaKey(v.Tables.Home())}
+		return []any{v.documentID, strings.ToLower(v.Owner), lines{&labels}, v.Table.Key(), catalogKey(v.Tables.Home()), schemaKey(v.Tables.Home())}
 	},
 }
 
@@ -55,13 +68,15 @@ func versionFields(v *rules.Version) []any {
 // first. A new version is written before the head that points to it, so a loser's is never seen.
 func (s *State) CommitDocuments(ctx context.Context, changed []rules.Document) (lost []string, err error) {
 	var added []storedVersion
+	var parts []Part
 	for _, d := range changed {
+		parts = append(parts, AnyDocuments, DocumentsOf(d.Kind))
 		if slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == rules.ActionSave }) {
 			d.Current.Words = strings.ToLower(d.Current.Words)
 			added = append(added, storedVersion{d.Current, d.ID})
 		}
 	}
-	err = s.db.atomically(ctx, func(db database) error {
+	err = s.db.changing(ctx, parts, func(db database) error {
 		if err := versions.insert(ctx, db, added...); err != nil {
 			return err
 		}
@@ -77,22 +92,36 @@ const documentJoins = ` FROM dq_quality_rules d
 	JOIN dq_quality_rules_history c ON c.id = d.version_id
 	JOIN dq_quality_rules_history a ON a.id = COALESCE(NULLIF(d.approved_version_id, ''), d.version_id)`
 
+// documentColumns has the approved version only where that is not the current one, as in most rows it is.
+var documentColumns = func() string {
+	approved := lists.Map(versions.columns, func(column string) string { return "CASE WHEN a.id <> c.id THEN a." + column + " END AS a_" + column })
+	current := lists.Map(versions.columns, func(column string) string { return "c." + column + " AS c_" + column })
+	return qualified("d", documents.columns) + ", " + strings.Join(append(current, approved...), ", ")
+}()
+
+// documentRow is documentColumns, perhaps after the number of the query that found it.
+type documentRow struct {
+	rules.Document
+	approved rules.Version
+	query    int
+}
+
+func (r *documentRow) fields() []any {
+	return slices.Concat(documents.fields(&r.Document), versionFields(&r.Current), lists.Map(versionFields(&r.approved), unlessNull))
+}
+
+func (r documentRow) document() rules.Document {
+	if r.Approved.ID == r.Current.ID {
+		r.Approved = r.Current
+	} else if r.Approved.ID != "" {
+		r.Approved = r.approved
+	}
+	return r.Document
+}
+
 func (s *State) readDocuments(ctx context.Context, tail string, args ...any) ([]rules.Document, error) {
-	type row struct {
-		rules.Document
-		approved rules.Version
-	}
-	columns := qualified("d", documents.columns) + ", " + qualified("c", versions.columns) + ", " + qualified("a", versions.columns)
-	rows, err := query(ctx, s.db, func(r *row) []any {
-		return slices.Concat(documents.fields(&r.Document), versionFields(&r.Current), versionFields(&r.approved))
-	}, "SELECT "+columns+documentJoins+tail, args...)
-	found := make([]rules.Document, len(rows))
-	for i, r := range rows {
-		if found[i] = r.Document; r.Approved.ID != "" {
-			found[i].Approved = r.approved
-		}
-	}
-	return found, err
+	rows, err := query(ctx, s.db, (*documentRow).fields, "SELECT "+documentColumns+documentJoins+tail, args...)
+	return lists.Map(rows, documentRow.document), err
 }
 
 // DocumentsByID returns those of the documents that exist.
@@ -112,4 +141,25 @@ func (s *State) Versions(ctx context.Context, documentID string) ([]rules.Versio
 	return query(ctx, s.db, versionFields, "SELECT "+strings.Join(versions.columns, ", ")+` FROM dq_quality_rules_history
 		WHERE id IN (SELECT version_id FROM dq_audit_log WHERE subject_id = ? UNION SELECT version_id FROM dq_quality_rules WHERE id = ?)
 		ORDER BY number`, documentID, documentID)
+}
+
+// VersionsByID returns those of the versions that exist, in any order.
+func (s *State) VersionsByID(ctx context.Context, ids []string) ([]rules.Version, error) {
+	stored, err := versions.byIDs(ctx, s.db, ids)
+	return lists.Map(stored, func(v storedVersion) rules.Version { return v.Version }), err
+}
+
+// TablesEverNamed returns the tables that any version of some documents has named.
+func (s *State) TablesEverNamed(ctx context.Context, documentIDs []string) (named []rules.TableName, err error) {
+	found, err := inChunks(documentIDs, func(ids []string) ([]rules.Content, error) {
+		return query(ctx, s.db, func(c *rules.Content) []any { return []any{tableName{&c.Table}, jsonOf(&c.Tables)} },
+			"SELECT DISTINCT table_fqn, tables FROM dq_quality_rules_history WHERE document_id IN ("+marks(len(ids))+")", anys(ids)...)
+	})
+	byKey := map[string]rules.TableName{}
+	for _, content := range found {
+		for _, name := range append(content.Tables, content.Table) {
+			byKey[name.Key()] = name
+		}
+	}
+	return slices.Collect(maps.Values(byKey)), err
 }

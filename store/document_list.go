@@ -2,100 +2,70 @@ package store
 
 import (
 	"context"
-	"strings"
+	"fmt"
 
 	"dqstudio/rules"
 )
 
-// DocumentQuery is a filter on one kind of document, or on all if Kind is "", within the scopes that a caller may see.
-type DocumentQuery struct {
-	Kind   rules.Kind
-	Scopes []rules.Scope
-	rules.DocumentFilter
-}
-
 // Documents lists documents by table, and within one in the order that they were made.
 func (s *State) Documents(ctx context.Context, q DocumentQuery) (rules.Page[rules.Document], error) {
-	w := q.where()
-	if q.Cursor != "" {
-		last, err := parseCursor(q.Cursor)
-		if err != nil {
-			return rules.Page[rules.Document]{}, err
-		}
+	tail, err := q.listing(ctx, s.db)
+	if err != nil {
+		return rules.Page[rules.Document]{}, err
+	}
+	found, err := s.readDocuments(ctx, tail.statement, tail.args...)
+	return pageOf(found, q.Paging, documentPosition), err
+}
+
+func documentPosition(d rules.Document) position {
+	return position{d.Current.Table.Key(), d.CreatedAt.UnixMicro(), d.ID}
+}
+
+// listing is what follows documentJoins.
+func (q DocumentQuery) listing(ctx context.Context, db database) (selection, error) {
+	w, err := q.where(ctx, db)
+	if err == nil && q.Cursor != "" {
+		var last position
+		last, err = parseCursor(q.Cursor)
 		w.and("d.table_key >= ? AND (d.table_key > ? OR d.created_at > ? OR d.created_at = ? AND d.id > ?)",
 			last.Group, last.Group, last.At, last.At, last.ID)
 	}
-	found, err := s.readDocuments(ctx, w.String()+" ORDER BY d.table_key, d.created_at, d.id"+limit(q.Paging), w.args...)
-	return pageOf(found, q.Paging, func(d rules.Document) position {
-		return position{d.Current.Table.Key(), d.CreatedAt.UnixMicro(), d.ID}
-	}), err
+	return selection{w.String() + " ORDER BY d.table_key, d.created_at, d.id" + limit(q.Paging), w.args}, err
+}
+
+// DocumentsOfEach is Documents for several queries, in one statement.
+func (s *State) DocumentsOfEach(ctx context.Context, queries []DocumentQuery) ([]rules.Page[rules.Document], error) {
+	parts := make([]selection, len(queries))
+	for i, q := range queries {
+		tail, err := q.listing(ctx, s.db)
+		if err != nil {
+			return nil, err
+		}
+		parts[i] = selection{fmt.Sprintf("SELECT * FROM (SELECT %s, %d AS part, d.table_key%s%s) listed", documentColumns, i, documentJoins, tail.statement), tail.args}
+	}
+	all := union(parts...)
+	rows, err := query(ctx, s.db, func(r *documentRow) []any { return append(r.fields(), &r.query, new(string)) }, all.statement+" ORDER BY table_key, created_at, id", all.args...)
+	pages := make([]rules.Page[rules.Document], len(queries))
+	for _, row := range rows {
+		pages[row.query].Items = append(pages[row.query].Items, row.document())
+	}
+	for i, q := range queries {
+		pages[i] = pageOf(pages[i].Items, q.Paging, documentPosition)
+	}
+	return pages, err
 }
 
 // CountDocuments counts the matches, up to the query's limit.
 func (s *State) CountDocuments(ctx context.Context, q DocumentQuery) (int, error) {
-	w := q.where()
+	w, err := q.where(ctx, s.db)
+	if err != nil {
+		return 0, err
+	}
 	counts, err := query(ctx, s.db, itself[int], "SELECT count(*) FROM (SELECT d.id"+documentJoins+w.String()+limit(q.Paging)+") matches", w.args...)
 	if err != nil {
 		return 0, err
 	}
 	return counts[0], nil
-}
-
-func (q DocumentQuery) where() where {
-	var w where
-	if q.Kind != "" {
-		w.and("d.kind = ?", q.Kind)
-	}
-	version, tableKey := "c", "d.table_key"
-	switch q.Status {
-	case "":
-		w.and("d.status NOT IN (?, ?)", rules.StatusRetired, rules.StatusDiscarded)
-	case rules.StatusLive:
-		version, tableKey = "a", "d.live_table_key"
-		w.and("d.live_table_key <> ''")
-	default:
-		w.and("d.status = ?", q.Status)
-	}
-	w.within(q.Scopes, version, "a")
-	w.hasWords(version+".words", q.Text)
-	if !q.Table.IsZero() {
-		// A rule that is moving to another table is listed under both until that is approved.
-		w.and(tableKey+" = ? OR d.live_table_key = ?", q.Table.Key(), q.Table.Key())
-	}
-	if q.CrossTable {
-		w.contains(tableKey, rules.CrossTableCatalog+"/")
-	}
-	if q.Source != "" {
-		w.and("d.source = ?", q.Source)
-	}
-	if q.Label != "" {
-		w.contains(version+".label_keys", line(q.Label))
-	}
-	inherited := func(column string) string {
-		setting := "(SELECT max(NULLIF(" + column + ", '')) FROM dq_table_settings WHERE id = "
-		return setting + tableKey + "), " + setting + version + ".schema_key)"
-	}
-	if q.Owner != "" {
-		w.and("COALESCE(NULLIF("+version+".owner_key, ''), "+inherited("owner_key")+") = ?", strings.ToLower(q.Owner))
-	}
-	if q.Domain != "" {
-		w.and("COALESCE("+inherited("domain_key")+") = ?", strings.ToLower(q.Domain))
-	}
-	q.whereInvolved(&w)
-	return w
-}
-
-func (q DocumentQuery) whereInvolved(w *where) {
-	if q.Hand != "" {
-		w.contains("d.hands", line(q.Hand))
-	}
-	if q.NotHand != "" {
-		w.contains("d.hands NOT", line(q.NotHand))
-	}
-	if q.Discussed {
-		w.and("d.status IN (?, ?) AND d.id IN (SELECT document_id FROM dq_comments WHERE id = thread_id AND resolved_by = '')",
-			rules.StatusDraft, rules.StatusPending)
-	}
 }
 
 // Tallies counts the documents of each table, by the table's key.
@@ -121,8 +91,16 @@ func (s *State) Tallies(ctx context.Context, kind rules.Kind, tableKeys []string
 // Twins returns the matches of a query that have, or once had, one of the identities.
 func (s *State) Twins(ctx context.Context, q DocumentQuery, identities []string) ([]rules.Document, error) {
 	return inChunks(identities, func(chunk []string) ([]rules.Document, error) {
-		w := q.where()
-		w.and("d.id IN (SELECT document_id FROM dq_quality_rules_history WHERE identity_key IN ("+marks(len(chunk))+"))", anys(chunk)...)
+		w, err := q.where(ctx, s.db)
+		if err != nil {
+			return nil, err
+		}
+		// One check may be on thousands of tables, so a query that names its own starts from those.
+		if having := " FROM dq_quality_rules_history WHERE identity_key IN (" + marks(len(chunk)) + ")"; len(q.tableKeys()) > 0 {
+			w.and("EXISTS (SELECT 1"+having+" AND document_id = d.id)", anys(chunk)...)
+		} else {
+			w.and("d.id IN (SELECT document_id"+having+")", anys(chunk)...)
+		}
 		return s.readDocuments(ctx, w.String(), w.args...)
 	})
 }

@@ -136,7 +136,7 @@ func TestFilters(t *testing.T) {
 			"an open thread":                {all, filter{Discussed: true}, "edited"},
 			"a source":                      {all, filter{Source: rules.SourceImport}, ""},
 		} {
-			query := DocumentQuery{rules.KindRule, tt.scopes, tt.filter}
+			query := DocumentQuery{Kind: rules.KindRule, Scopes: tt.scopes, DocumentFilter: tt.filter}
 			found := titles(must(s.State.Documents(t.Context(), query)).Items)
 			if count := must(s.State.CountDocuments(t.Context(), query)); strings.Join(found, " ") != tt.want || count != len(found) {
 				t.Errorf("%s: got %q and the count %d, want %q", name, found, count, tt.want)

@@ -37,7 +37,8 @@ func (s *State) SaveExportTarget(ctx context.Context, target rules.ExportTarget)
 }
 
 var exportRecords = headTable[rules.ExportRecord]{
-	head: func(r *rules.ExportRecord) *rules.Head { return &r.Head },
+	parts: []Part{ExportRecords},
+	head:  func(r *rules.ExportRecord) *rules.Head { return &r.Head },
 	table: table[rules.ExportRecord]{
 		name: "dq_exports",
 		columns: []string{"id", "revision", "target_name", "table_fqn", "catalog_name", "schema_name",
@@ -54,10 +55,8 @@ var exportRecords = headTable[rules.ExportRecord]{
 // ExportRecords returns the records within some scopes, of one table unless that is zero.
 func (s *State) ExportRecords(ctx context.Context, scopes []rules.Scope, table rules.TableName) ([]rules.ExportRecord, error) {
 	var w where
+	w.equal("table_key", table.Key())
 	w.within(scopes, "e")
-	if !table.IsZero() {
-		w.and("table_key = ?", table.Key())
-	}
 	return exportRecords.read(ctx, s.db, "e"+w.String(), w.args...)
 }
 

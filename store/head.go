@@ -13,6 +13,8 @@ import (
 type headTable[T any] struct {
 	table[T]
 	head func(*T) *rules.Head
+	// parts are those that save changes.
+	parts []Part
 }
 
 // commit writes each record whose revision still holds, and returns the ids of the others.
@@ -70,7 +72,7 @@ func (t headTable[T]) copyEntries(ctx context.Context, db database, ids []string
 
 // save commits records, and returns an ErrConflict if someone else changed one of them first.
 func (t headTable[T]) save(ctx context.Context, db database, records ...T) error {
-	return db.atomically(ctx, func(db database) error {
+	return db.changing(ctx, t.parts, func(db database) error {
 		lost, err := t.commit(ctx, db, records)
 		if err == nil && len(lost) > 0 {
 			err = rules.Errorf(rules.ErrConflict, "Someone else changed this at the same moment. Look at it again, then retry.")

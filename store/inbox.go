@@ -3,41 +3,57 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
-var notices = table[rules.Notice]{
+// storedNotice is a notice for one of its recipients. Someone who is also among the earlier ones has it already.
+type storedNotice struct {
+	rules.Notice
+	rowID, recipient string
+	earlier          []string
+}
+
+var notices = table[storedNotice]{
 	name:    "dq_notices",
-	columns: []string{"id", "topic", "actor", "subject", "detail", "link", "created_at"},
-	fields: func(n *rules.Notice) []any {
-		return []any{&n.ID, &n.Topic, &n.Actor, &n.Subject, &n.Detail, &n.Path, micros{&n.At}}
+	columns: []string{"id", "notice_id", "topic", "actor", "subject", "detail", "link", "created_at"},
+	fields: func(n *storedNotice) []any {
+		return []any{&n.rowID, &n.ID, &n.Topic, &n.Actor, &n.Subject, &n.Detail, &n.Path, micros{&n.At}}
 	},
-	keys: []string{"awaits", "recipients", "catalog_key", "schema_key"},
-	keyValues: func(n *rules.Notice) []any {
-		return []any{n.Awaits, lines{new(lowered(n.To))}, catalogKey(n.Home), schemaKey(n.Home)}
+	keys: []string{"awaits", "recipient", "earlier", "catalog_key", "schema_key"},
+	keyValues: func(n *storedNotice) []any {
+		return []any{n.Awaits, n.recipient, lines{&n.earlier}, catalogKey(n.Home), schemaKey(n.Home)}
 	},
 }
 
 // AddNotices stores those that are not there yet.
 func (s *State) AddNotices(ctx context.Context, added ...rules.Notice) error {
-	return notices.insert(ctx, s.db, added...)
+	var rows []storedNotice
+	for _, notice := range added {
+		to := lowered(notice.To)
+		for i, recipient := range to {
+			rows = append(rows, storedNotice{notice, fmt.Sprint(notice.ID, "-", i), recipient, to[:i]})
+		}
+	}
+	return notices.insert(ctx, s.db, rows...)
 }
 
 // Notices lists what a person has been told since a time, newest first.
 func (s *State) Notices(ctx context.Context, reader rules.Caller, since time.Time, paging rules.Paging) (rules.Page[rules.Notice], error) {
 	var w where
-	w.and("created_at > ? AND actor <> ?", micros{&since}, reader.Email)
-	w.and("awaits = '' OR awaits IN (SELECT id FROM dq_quality_rules WHERE status = ? UNION SELECT table_key FROM dq_quality_rules WHERE status = ?)",
-		rules.StatusPending, rules.StatusPending)
-	w.holdsAny("recipients", reader.Names())
-	w.within(reader.Scopes(rules.MaySeeRuns), "n")
-	if err := w.before("created_at", paging.Cursor); err != nil {
-		return rules.Page[rules.Notice]{}, err
+	w.in("recipient", lowered(reader.Names()))
+	for _, name := range reader.Names() {
+		w.contains("earlier NOT", line(name))
 	}
-	found, err := notices.read(ctx, s.db, "n"+w.String()+" ORDER BY created_at DESC, id DESC"+limit(paging), w.args...)
-	return pageOf(found, paging, func(n rules.Notice) position { return position{At: n.At.UnixMicro(), ID: n.ID} }), err
+	w.and("created_at > ? AND actor <> ?", micros{&since}, reader.Email)
+	const pending = "EXISTS (SELECT 1 FROM dq_quality_rules d WHERE d.status = ? AND n.awaits = "
+	w.and("awaits = '' OR "+pending+"d.id) OR "+pending+"d.table_key)", rules.StatusPending, rules.StatusPending)
+	w.within(reader.Scopes(rules.MaySeeRuns), "n")
+	page, err := notices.newestFirst(ctx, s.db, "n", w, "created_at", paging, func(n storedNotice) position { return positionAt(n.At, n.rowID) })
+	return rules.Page[rules.Notice]{Items: lists.Map(page.Items, func(n storedNotice) rules.Notice { return n.Notice }), Next: page.Next}, err
 }
 
 var inboxes = revised("dq_inboxes", func(i *rules.Inbox) *rules.Head { return &i.Head }, nil, nil)
@@ -59,9 +75,4 @@ func (s *State) Inboxes(ctx context.Context) ([]rules.Inbox, error) {
 // SaveInbox stores a changed one.
 func (s *State) SaveInbox(ctx context.Context, inbox rules.Inbox) error {
 	return inboxes.save(ctx, s.db, inbox)
-}
-
-// PeopleByEmail returns those of some people who are known, removed or not.
-func (s *State) PeopleByEmail(ctx context.Context, emails []string) ([]rules.Person, error) {
-	return people.byIDs(ctx, s.db, emails)
 }

@@ -35,42 +35,37 @@ func (s *State) SaveIncidents(ctx context.Context, changed ...rules.Incident) er
 
 // IncidentsAround returns the incidents of a run's suite that have not closed, and those that it closed.
 func (s *State) IncidentsAround(ctx context.Context, run rules.Run) ([]rules.Incident, error) {
-	return incidents.read(ctx, s.db, "WHERE suite_key = ? AND closed_at = 0 OR last_run_id = ? AND last_run_id <> '' ORDER BY opened_at, id", run.Suite.Key(), run.ID)
+	return incidents.read(ctx, s.db, `WHERE id IN (SELECT id FROM dq_incidents WHERE suite_key = ? AND closed_at = 0
+		UNION SELECT id FROM dq_incidents WHERE last_run_id = ? AND last_run_id <> '') ORDER BY opened_at, id`, run.Suite.Key(), run.ID)
 }
 
-// UnclosedIncidents returns all those that runs would still join.
-func (s *State) UnclosedIncidents(ctx context.Context) ([]rules.Incident, error) {
-	return incidents.read(ctx, s.db, "WHERE closed_at = 0")
+// UnclosedIncidents returns those that runs of some tables would still join.
+func (s *State) UnclosedIncidents(ctx context.Context, tableKeys []string) ([]rules.Incident, error) {
+	return inChunks(tableKeys, func(keys []string) ([]rules.Incident, error) {
+		var w where
+		w.in("table_key", keys)
+		w.sift("closed_at = 0")
+		return incidents.read(ctx, s.db, w.String(), w.args...)
+	})
 }
 
 // Incidents lists incidents, newest first.
 func (s *State) Incidents(ctx context.Context, scopes []rules.Scope, filter rules.IncidentFilter) (rules.Page[rules.Incident], error) {
 	var w where
+	w.equal("document_id", filter.DocumentID)
+	w.equal("table_key", filter.Table.Key())
+	if len(filter.Owners) > 0 {
+		w.in("owner_key", lowered(filter.Owners))
+	}
 	w.within(scopes, "i")
-	switch filter.Status {
-	case rules.IncidentAny:
-	case "":
-		w.and("closed_at = 0 AND status <> ?", rules.IncidentFalseAlarm)
-	default:
+	switch {
+	case filter.Status == "" && filter.Severity != "":
+		w.key("closed_at = 0 AND severity = ? AND status <> ?", filter.Severity, rules.IncidentFalseAlarm)
+	case filter.Status == "":
+		w.key("closed_at = 0 AND status <> ?", rules.IncidentFalseAlarm)
+	case filter.Status != rules.IncidentAny:
 		w.equal("status", string(filter.Status))
 	}
 	w.equal("severity", string(filter.Severity))
-	w.equal("table_key", filter.Table.Key())
-	w.equal("document_id", filter.DocumentID)
-	if len(filter.Owners) > 0 {
-		w.and("owner_key IN ("+marks(len(filter.Owners))+")", anys(lowered(filter.Owners))...)
-	}
-	if err := w.before("opened_at", filter.Cursor); err != nil {
-		return rules.Page[rules.Incident]{}, err
-	}
-	found, err := incidents.read(ctx, s.db, "i"+w.String()+" ORDER BY opened_at DESC, id DESC"+limit(filter.Paging), w.args...)
-	return pageOf(found, filter.Paging, func(i rules.Incident) position { return position{At: i.OpenedAt.UnixMicro(), ID: i.ID} }), err
-}
-
-func lowered(words []string) []string {
-	lower := make([]string, len(words))
-	for i, word := range words {
-		lower[i] = strings.ToLower(word)
-	}
-	return lower
+	return incidents.newestFirst(ctx, s.db, "i", w, "opened_at", filter.Paging, func(i rules.Incident) position { return positionAt(i.OpenedAt, i.ID) })
 }

@@ -15,8 +15,8 @@ func TestLiveAndProposedVersionsStand(t *testing.T) {
 			propose(live, "bob", content("t", "draft")),
 			take(propose(rules.Document{}, "ann", content("t", "gone")), "ann", rules.ActionDiscard),
 		}))
-		standing := must(s.State.StandingVersions(t.Context(), []rules.Kind{rules.KindRule, rules.KindContract}))
-		found := must(s.State.VersionsByID(t.Context(), lists.Map(standing, func(v StandingVersion) string { return v.ID })))
+		standing := must(s.State.VersionsInUse(t.Context(), []rules.Kind{rules.KindRule, rules.KindContract}, live.Current.Table))
+		found := must(s.State.VersionsByID(t.Context(), lists.Map(standing, func(v VersionInUse) string { return v.ID })))
 		got := lists.Map(found, func(v rules.Version) string { return v.Title })
 		if slices.Sort(got); !slices.Equal(got, []string{"draft", "live"}) {
 			t.Errorf("got %v", got)

@@ -37,7 +37,10 @@ func migrateSQL(ctx context.Context, pool *sql.DB, dialect goose.Dialect, held h
 	if err != nil {
 		return err
 	}
-	return migrate(ctx, provider)
+	if err := migrate(ctx, provider); err != nil || dialect != goose.DialectSQLite3 {
+		return err
+	}
+	return addTrigramIndexes(ctx, pool)
 }
 
 // eitherOrder lets a database that has held one repository take the other as well.

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"strconv"
+	"time"
 
 	"dqstudio/rules"
 )
@@ -16,6 +18,8 @@ type position struct {
 	ID    string `json:"i"`
 }
 
+func positionAt(at time.Time, id string) position { return position{At: at.UnixMicro(), ID: id} }
+
 func parseCursor(cursor string) (position, error) {
 	var last position
 	data, err := base64.RawURLEncoding.DecodeString(cursor)
@@ -25,14 +29,17 @@ func parseCursor(cursor string) (position, error) {
 	return last, nil
 }
 
-// before continues a list that is ordered newest first by a time column.
-func (w *where) before(column, cursor string) error {
-	if cursor == "" {
-		return nil
+// newestFirst reads a page of a table, under an alias, in the order of a time column.
+func (t table[T]) newestFirst(ctx context.Context, db database, alias string, w where, column string, paging rules.Paging, positionOf func(T) position) (rules.Page[T], error) {
+	if paging.Cursor != "" {
+		last, err := parseCursor(paging.Cursor)
+		if err != nil {
+			return rules.Page[T]{}, err
+		}
+		w.and(column+" <= ? AND ("+column+" < ? OR id < ?)", last.At, last.At, last.ID)
 	}
-	last, err := parseCursor(cursor)
-	w.and(column+" <= ? AND ("+column+" < ? OR id < ?)", last.At, last.At, last.ID)
-	return err
+	found, err := t.read(ctx, db, alias+w.String()+" ORDER BY "+column+" DESC, id DESC"+limit(paging), w.args...)
+	return pageOf(found, paging, positionOf), err
 }
 
 // limit asks for one row more than the page, to learn whether another follows.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"dqstudio/rules"
@@ -34,7 +33,7 @@ func (r *Results) AddBlocks(ctx context.Context, run rules.Run, added []rules.Ro
 }
 
 // InWarehouse reports whether results are kept in a SQL warehouse, which can then fill them by itself.
-func (r *Results) InWarehouse() bool { return r.db.recent != nil }
+func (r *Results) InWarehouse() bool { return r.db.warehouse }
 
 // AddSelectedBlocks has the warehouse store the blocks that plan.Blocks selects, numbered from first,
 // and returns how many rows they hold. A second sending finds the first one's, and adds nothing.
@@ -71,13 +70,4 @@ func (r *Results) Blocks(ctx context.Context, runID string, from int64, checks [
 	}
 	return query(ctx, r.db, func(b *rules.RowBlock) []any { return []any{&b.First, &b.Count, &b.Lines} },
 		"SELECT first_row, row_count, row_data FROM dq_quarantine_records"+w.String()+" ORDER BY first_row LIMIT "+strconv.Itoa(most), w.args...)
-}
-
-// holdsAny matches a column of lines that has at least one of the words.
-func (w *where) holdsAny(column string, words []string) {
-	var each where
-	for _, word := range words {
-		each.contains(column, line(word))
-	}
-	w.and(strings.Join(each.conditions, " OR "), each.args...)
 }

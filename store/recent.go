@@ -20,7 +20,7 @@ type recentKey struct{}
 func Recent(ctx context.Context) context.Context { return context.WithValue(ctx, recentKey{}, true) }
 
 // Slow reports whether each statement takes about a second.
-func (s *State) Slow() bool { return s.db.recent != nil }
+func (s *State) Slow() bool { return s.db.warehouse }
 
 // recent holds answers by their statement and by how often its tables have been written.
 type recent struct {

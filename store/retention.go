@@ -23,6 +23,7 @@ func (s *State) DeleteHistory(ctx context.Context, before time.Time, spared ...s
 		"dq_incidents WHERE closed_at > 0 AND closed_at",
 		"dq_alert_deliveries WHERE status <> 'pending' AND created_at",
 		"dq_notices WHERE created_at",
+		"dq_credentials WHERE expires_at > 0 AND expires_at",
 	))
 }
 
@@ -47,6 +48,3 @@ func (db database) deleteBefore(ctx context.Context, before time.Time, targets .
 	}
 	return err
 }
-
-// Ping reports whether the state answers.
-func (s *State) Ping(ctx context.Context) error { return s.db.pool.PingContext(ctx) }

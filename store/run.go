@@ -24,16 +24,6 @@ var runs = table[rules.Run]{
 	},
 }
 
-// optionalTable is a table's name, or none.
-type optionalTable struct{ tableName }
-
-func (t optionalTable) Scan(source any) error {
-	if source == "" {
-		return nil
-	}
-	return t.tableName.Scan(source)
-}
-
 // AddRun stores runs that have just joined the queue.
 func (s *State) AddRun(ctx context.Context, added ...rules.Run) error {
 	return runs.insert(ctx, s.db, added...)
@@ -61,55 +51,26 @@ func (s *State) UpdateRun(ctx context.Context, run rules.Run) (rules.Run, error)
 func (s *State) Runs(ctx context.Context, scopes []rules.Scope, filter rules.RunFilter) (rules.Page[rules.Run], error) {
 	var w where
 	w.and("recorded")
-	w.within(scopes, "r")
-	if filter.Scope.Schema == "" {
-		w.equal("catalog_key", catalogKey(filter.Scope))
-	} else {
-		w.equal("schema_key", schemaKey(filter.Scope))
-	}
-	w.equal("table_key", filter.Table.Key())
-	w.equal("run_type", string(filter.Type))
-	w.equal("kind", string(filter.Kind))
-	w.equal("document_id", filter.DocumentID)
 	w.equal("batch_id", filter.BatchID)
+	w.equal("document_id", filter.DocumentID)
+	w.equal("table_key", filter.Table.Key())
 	w.equal("schedule_id", filter.ScheduleID)
+	succeeded := filter.Status == rules.RunSuccess || filter.Status == rules.RunPassed || filter.Status == rules.RunNotPassed
+	if filter.Status != "" && !succeeded {
+		w.key("status = ? AND passed = ?", filter.Status, false)
+	}
 	w.equal("started_by", filter.StartedBy)
-	switch filter.Status {
-	case "":
-	case rules.RunSuccess:
-		// Nearly all are, so this is spelled in a way that leaves the order to the index on time.
-		w.and("status NOT IN (?, ?, ?)", rules.RunRunning, rules.RunFailed, rules.RunCanceled)
-	case rules.RunPassed, rules.RunNotPassed:
-		w.and("status = ? AND passed = ?", rules.RunSuccess, filter.Status == rules.RunPassed)
-	default:
-		w.and("status = ? AND passed = ?", filter.Status, false)
-	}
-	if !filter.From.IsZero() {
-		w.and("started_at >= ?", micros{&filter.From})
-	}
-	if !filter.To.IsZero() {
-		w.and("started_at < ?", micros{&filter.To})
-	}
-	if err := w.before("started_at", filter.Cursor); err != nil {
-		return rules.Page[rules.Run]{}, err
-	}
-	found, err := runs.read(ctx, s.db, "r"+w.String()+" ORDER BY started_at DESC, id DESC"+limit(filter.Paging), w.args...)
-	return pageOf(found, filter.Paging, func(r rules.Run) position { return position{At: r.StartedAt.UnixMicro(), ID: r.ID} }), err
-}
-
-// equal asks for a value, unless that is "".
-func (w *where) equal(column, value string) {
-	if value != "" {
-		w.and(column+" = ?", value)
-	}
-}
-
-// LatestRuns returns the last finished run of each of a document's suites.
-func (s *State) LatestRuns(ctx context.Context, scopes []rules.Scope, documentID string) ([]rules.Run, error) {
-	var w where
-	w.and("id IN (SELECT run_id FROM dq_standings WHERE document_id = ?)", documentID)
+	w.within([]rules.Scope{filter.Scope}, "r")
 	w.within(scopes, "r")
-	return runs.read(ctx, s.db, "r"+w.String()+" ORDER BY table_key", w.args...)
+	w.equal("run_type", string(filter.Type))
+	if filter.Status == rules.RunSuccess {
+		w.sift("status = ?", rules.RunSuccess) // nearly all are
+	} else if succeeded {
+		w.key("status = ? AND passed = ?", rules.RunSuccess, filter.Status == rules.RunPassed)
+	}
+	w.equal("kind", string(filter.Kind))
+	w.between("started_at", filter.From, filter.To)
+	return runs.newestFirst(ctx, s.db, "r", w, "started_at", filter.Paging, func(r rules.Run) position { return positionAt(r.StartedAt, r.ID) })
 }
 
 // Baseline returns what rules.Departures compares a run with, newest first: its suite's latest

@@ -63,13 +63,3 @@ func (s *State) UnsettledRuns(ctx context.Context) ([]rules.Run, error) {
 func (s *State) SettleRuns(ctx context.Context, ids ...string) error {
 	return s.db.execIn(ctx, "UPDATE dq_validation_runs SET unsettled = ? WHERE id", ids, false)
 }
-
-// execIn runs a statement that ends in a column's name, on the rows in which that is one of the keys.
-func (db database) execIn(ctx context.Context, statement string, keys []string, args ...any) error {
-	for chunk := range slices.Chunk(keys, rowsPerStatement) {
-		if err := db.exec(ctx, statement+" IN ("+marks(len(chunk))+")", slices.Concat(args, anys(chunk))...); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -58,7 +58,8 @@ func (s *State) SaveSettings(ctx context.Context, changed rules.Settings) error 
 }
 
 var tableSettings = headTable[rules.TableSettings]{
-	head: func(t *rules.TableSettings) *rules.Head { return &t.Head },
+	parts: []Part{TableSettings},
+	head:  func(t *rules.TableSettings) *rules.Head { return &t.Head },
 	table: table[rules.TableSettings]{
 		name:    "dq_table_settings",
 		columns: []string{"id", "revision", "catalog_name", "schema_name", "table_name", "owner", "domain", "read_options", "watch"},
@@ -97,16 +98,25 @@ func (s *State) SaveTableSettings(ctx context.Context, changed ...rules.TableSet
 func (s *State) Ownerships(ctx context.Context, scopes []rules.Scope) ([]rules.Ownership, error) {
 	var w where
 	w.within(scopes, "t")
-	return query(ctx, s.db, func(o *rules.Ownership) []any { return []any{&o.Owner, &o.Domain} },
-		"SELECT DISTINCT owner, domain FROM dq_table_settings t"+w.String()+" ORDER BY owner, domain LIMIT 200", w.args...)
+	return ownerships.Get(ctx, s, scopes, func() ([]rules.Ownership, error) {
+		return query(ctx, s.db, func(o *rules.Ownership) []any { return []any{&o.Owner, &o.Domain} },
+			"SELECT DISTINCT owner, domain FROM dq_table_settings t"+w.String()+" ORDER BY owner, domain LIMIT 200", w.args...)
+	})
 }
 
-// AllTableSettings returns what is set for any table or schema, by its key.
+var (
+	ownerships       = Derivation[[]rules.Ownership]{From: []Part{TableSettings}, Kept: 256}
+	allTableSettings = Derivation[rules.SettingsByTable]{From: []Part{TableSettings}, Kept: 1}
+)
+
+// AllTableSettings returns what is set for any table or schema, by its key. Callers must not change it.
 func (s *State) AllTableSettings(ctx context.Context) (rules.SettingsByTable, error) {
-	stored, err := tableSettings.read(ctx, s.db, "")
-	byKey := make(rules.SettingsByTable, len(stored))
-	for _, one := range stored {
-		byKey[one.ID] = one
-	}
-	return byKey, err
+	return allTableSettings.Get(ctx, s, nil, func() (rules.SettingsByTable, error) {
+		stored, err := tableSettings.read(ctx, s.db, "")
+		byKey := make(rules.SettingsByTable, len(stored))
+		for _, one := range stored {
+			byKey[one.ID] = one
+		}
+		return byKey, err
+	})
 }

@@ -3,14 +3,15 @@ package store
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"dqstudio/rules"
 )
 
 var standings = revised("dq_standings", func(s *rules.Standing) *rules.Head { return &s.Head },
-	[]string{"failed_run_id", "run_id", "document_id", "table_key", "catalog_key", "schema_key"},
+	[]string{"brief", "failed_run_id", "failed_at", "run_id", "document_id", "table_key", "catalog_key", "schema_key"},
 	func(s *rules.Standing) []any {
-		return []any{s.FailedRunID, s.RunID, s.Suite.DocumentID, s.Suite.Table.Key(), catalogKey(s.Home), schemaKey(s.Home)}
+		return []any{jsonOf(new(s.Brief())), s.FailedRunID, micros{&s.FailedAt}, s.RunID, s.Suite.DocumentID, s.Suite.Table.Key(), catalogKey(s.Home), schemaKey(s.Home)}
 	})
 
 // Standing returns how a suite stands, which is blank before its first run.
@@ -24,26 +25,72 @@ func (s *State) Standing(ctx context.Context, suite rules.Suite) (rules.Standing
 
 // SaveStanding stores a changed standing.
 func (s *State) SaveStanding(ctx context.Context, standing rules.Standing) error {
-	return standings.save(ctx, s.db, standing)
+	return s.db.changing(ctx, []Part{Standings}, func(db database) error { return standings.save(ctx, db, standing) })
 }
 
-// Standings returns those in the scopes: all of them, or one table's.
-func (s *State) Standings(ctx context.Context, scopes []rules.Scope, table rules.TableName) ([]rules.Standing, error) {
-	var w where
+// Briefs returns the Brief of each standing in the scopes.
+func (s *State) Briefs(ctx context.Context, scopes []rules.Scope) ([]rules.Standing, error) {
+	return s.readBriefs(ctx, scopes, where{})
+}
+
+// BriefsOn is Briefs for some tables.
+func (s *State) BriefsOn(ctx context.Context, scopes []rules.Scope, tableKeys []string) ([]rules.Standing, error) {
+	return inChunks(tableKeys, func(keys []string) ([]rules.Standing, error) {
+		var w where
+		w.in("table_key", keys)
+		return s.readBriefs(ctx, scopes, w)
+	})
+}
+
+func (s *State) readBriefs(ctx context.Context, scopes []rules.Scope, w where) ([]rules.Standing, error) {
 	w.within(scopes, "s")
-	w.equal("table_key", table.Key())
-	return standings.read(ctx, s.db, "s"+w.String()+" ORDER BY id", w.args...)
+	return query(ctx, s.db, func(brief *rules.Standing) []any { return []any{jsonOf(brief)} }, "SELECT brief FROM dq_standings s"+w.String()+" ORDER BY id", w.args...)
+}
+
+// StandingsOn returns how the rules of each of some tables stand.
+func (s *State) StandingsOn(ctx context.Context, scopes []rules.Scope, tableKeys []string) ([]rules.Standing, error) {
+	return inChunks(tableKeys, func(keys []string) ([]rules.Standing, error) {
+		var w where
+		w.in("table_key", keys)
+		w.sift("document_id = ''")
+		w.within(scopes, "s")
+		return standings.read(ctx, s.db, "s"+w.String(), w.args...)
+	})
+}
+
+// LatestRuns returns the last finished run of each of a document's suites.
+func (s *State) LatestRuns(ctx context.Context, scopes []rules.Scope, documentID string) ([]rules.Run, error) {
+	return s.LatestRunsOf(ctx, scopes, []string{documentID})
+}
+
+// LatestRunsOf is LatestRuns for a page of documents.
+func (s *State) LatestRunsOf(ctx context.Context, scopes []rules.Scope, documentIDs []string) ([]rules.Run, error) {
+	return inChunks(documentIDs, func(ids []string) ([]rules.Run, error) {
+		var w where
+		w.key("id IN (SELECT run_id FROM dq_standings WHERE document_id IN ("+marks(len(ids))+"))", anys(ids)...)
+		w.within(scopes, "r")
+		return runs.read(ctx, s.db, "r"+w.String()+" ORDER BY table_key", w.args...)
+	})
 }
 
 // FailingRuns returns the latest few runs whose failure still stands.
 func (s *State) FailingRuns(ctx context.Context, scopes []rules.Scope, paging rules.Paging) ([]rules.Run, error) {
-	var w where
-	w.and("id IN (SELECT failed_run_id FROM dq_standings)")
+	var failing, w where
+	failing.within(scopes, "s")
+	failing.and("failed_at > 0")
+	latest := "SELECT failed_run_id FROM dq_standings s" + failing.String() + " ORDER BY failed_at DESC"
+	if paging.Limit > 0 {
+		latest += " LIMIT " + strconv.Itoa(paging.Limit)
+	}
+	w.key("id IN (SELECT failed_run_id FROM ("+latest+") latest)", failing.args...)
 	w.within(scopes, "r")
-	return runs.read(ctx, s.db, "r"+w.String()+" ORDER BY finished_at DESC"+limit(paging), w.args...)
+	return runs.read(ctx, s.db, "r"+w.String()+" ORDER BY finished_at DESC", w.args...)
 }
 
 // DeleteStandings forgets suites that no longer run, by their keys.
 func (s *State) DeleteStandings(ctx context.Context, keys []string) error {
-	return s.db.execIn(ctx, "DELETE FROM dq_standings WHERE id", keys)
+	if len(keys) == 0 {
+		return nil
+	}
+	return s.db.changing(ctx, []Part{Standings}, func(db database) error { return db.execIn(ctx, "DELETE FROM dq_standings WHERE id", keys) })
 }

@@ -2,10 +2,7 @@ package store
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-
-	"dqstudio/rules"
 )
 
 func insertValues(table string, columns []string, rows int) string {
@@ -44,58 +41,17 @@ func qualified(alias string, columns []string) string {
 	return alias + "." + strings.Join(columns, ", "+alias+".")
 }
 
-// where collects the conditions of a statement with their arguments.
-type where struct {
-	conditions []string
-	args       []any
+// selection is a statement, or the end of one, with its arguments.
+type selection struct {
+	statement string
+	args      []any
 }
 
-func (w *where) and(condition string, args ...any) {
-	w.conditions = append(w.conditions, "("+condition+")")
-	w.args = append(w.args, args...)
-}
-
-var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
-
-// contains matches text inside a column. Both are lower-cased in Go, where that is the same for
-// every database.
-func (w *where) contains(column, text string) {
-	w.and(column+" LIKE ? ESCAPE '!'", "%"+likeEscaper.Replace(strings.ToLower(text))+"%")
-}
-
-// hasWords matches a search: each of its first few words must be in the column.
-func (w *where) hasWords(column, search string) {
-	const mostWords = 16
-	words := strings.Fields(search)
-	for _, word := range words[:min(len(words), mostWords)] {
-		w.contains(column, word)
+func union(parts ...selection) (all selection) {
+	statements := make([]string, len(parts))
+	for i, part := range parts {
+		statements[i], all.args = part.statement, append(all.args, part.args...)
 	}
-}
-
-// within keeps the rows whose catalog_key and schema_key lie in one of the scopes, under any alias.
-func (w *where) within(scopes []rules.Scope, aliases ...string) {
-	if slices.Contains(scopes, rules.Scope{}) {
-		return
-	}
-	alternatives, args := []string{"1 = 0"}, []any{}
-	for _, scope := range scopes {
-		for _, alias := range aliases {
-			if scope.Schema == "" {
-				alternatives, args = append(alternatives, alias+".catalog_key = ?"), append(args, catalogKey(scope))
-			} else {
-				alternatives, args = append(alternatives, alias+".schema_key = ?"), append(args, schemaKey(scope))
-			}
-		}
-	}
-	w.and(strings.Join(alternatives, " OR "), args...)
-}
-
-func catalogKey(scope rules.Scope) string { return scope.Folded().Catalog }
-func schemaKey(scope rules.Scope) string  { return scope.Folded().String() }
-
-func (w *where) String() string {
-	if len(w.conditions) == 0 {
-		return ""
-	}
-	return " WHERE " + strings.Join(w.conditions, " AND ")
+	all.statement = strings.Join(statements, " UNION ALL ")
+	return all
 }

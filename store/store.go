@@ -8,10 +8,15 @@ import (
 	"database/sql/driver"
 	"errors"
 	"strings"
+	"sync"
 )
 
 // State is the repository of rules, reviews, access, settings and the status of runs.
-type State struct{ db database }
+type State struct {
+	db database
+	// derived holds the cache of each Derivation.
+	derived sync.Map
+}
 
 // Results is the repository of what runs found. It may be in another database than State.
 type Results struct{ db database }
@@ -22,7 +27,7 @@ type Store struct {
 	Results *Results
 }
 
-func newStore(state, results database) *Store { return &Store{&State{state}, &Results{results}} }
+func newStore(state, results database) *Store { return &Store{&State{db: state}, &Results{results}} }
 
 // Open connects to a postgres:// URL, or to the SQLite file in a folder, and migrates it.
 func Open(ctx context.Context, location string) (*Store, error) {
@@ -42,6 +47,9 @@ func Open(ctx context.Context, location string) (*Store, error) {
 // Close ends the connections.
 func (s *Store) Close() error { return errors.Join(s.State.db.pool.Close(), s.Results.db.pool.Close()) }
 
+// Ping reports whether the state answers.
+func (s *State) Ping(ctx context.Context) error { return s.db.pool.PingContext(ctx) }
+
 // dialect is all that differs between the databases.
 type dialect struct {
 	// placeholders respells a statement that is written with "?".
@@ -51,6 +59,10 @@ type dialect struct {
 	// replaceHeads adds new head rows, and replaces those whose revision is one below the new one.
 	replaceHeads func(table string, columns []string, rows int) string
 	transactions bool
+	// warehouse is set where a statement takes about a second, and there are no indexes.
+	warehouse bool
+	// trigrams is set where each trigramIndex is kept.
+	trigrams bool
 }
 
 // database is a connection pool, or one transaction on it.

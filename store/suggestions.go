@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
+	"slices"
 
 	"dqstudio/rules"
 )
@@ -13,8 +13,11 @@ type storedProfile struct {
 	columns []rules.ColumnProfile
 }
 
-func (p *storedProfile) summaryFields() []any {
-	return []any{&p.summary.ID, tableName{&p.summary.Table}, micros{&p.summary.TakenAt}, jsonOf(&p.summary)}
+// profileSummaries is the same table without the columns' profiles.
+var profileSummaries = table[rules.Profile]{
+	name:    "dq_profiling_results",
+	columns: []string{"id", "table_fqn", "taken_at", "summary"},
+	fields:  func(p *rules.Profile) []any { return []any{&p.ID, tableName{&p.Table}, micros{&p.TakenAt}, jsonOf(p)} },
 }
 
 func (p storedProfile) whole() rules.Profile {
@@ -23,9 +26,9 @@ func (p storedProfile) whole() rules.Profile {
 }
 
 var profiles = table[storedProfile]{
-	name:      "dq_profiling_results",
-	columns:   []string{"id", "table_fqn", "taken_at", "summary", "column_profiles"},
-	fields:    func(p *storedProfile) []any { return append(p.summaryFields(), jsonOf(&p.columns)) },
+	name:      profileSummaries.name,
+	columns:   append(slices.Clip(profileSummaries.columns), "column_profiles"),
+	fields:    func(p *storedProfile) []any { return append(profileSummaries.fields(&p.summary), jsonOf(&p.columns)) },
 	keys:      []string{"table_key"},
 	keyValues: func(p *storedProfile) []any { return []any{p.summary.Table.Key()} },
 }
@@ -50,16 +53,7 @@ func (r *Results) Profiles(ctx context.Context, ids ...string) (found []rules.Pr
 func (r *Results) ProfileHistory(ctx context.Context, name rules.TableName, paging rules.Paging) (rules.Page[rules.Profile], error) {
 	var w where
 	w.and("table_key = ?", name.Key())
-	if err := w.before("taken_at", paging.Cursor); err != nil {
-		return rules.Page[rules.Profile]{}, err
-	}
-	stored, err := query(ctx, r.db, (*storedProfile).summaryFields,
-		"SELECT id, table_fqn, taken_at, summary FROM dq_profiling_results"+w.String()+" ORDER BY taken_at DESC, id DESC"+limit(paging), w.args...)
-	found := make([]rules.Profile, len(stored))
-	for i, p := range stored {
-		found[i] = p.summary
-	}
-	return pageOf(found, paging, func(p rules.Profile) position { return position{At: p.TakenAt.UnixMicro(), ID: p.ID} }), err
+	return profileSummaries.newestFirst(ctx, r.db, "p", w, "taken_at", paging, func(p rules.Profile) position { return positionAt(p.TakenAt, p.ID) })
 }
 
 var templates = headTable[rules.Template]{
@@ -81,24 +75,11 @@ func (s *State) SaveTemplate(ctx context.Context, changed rules.Template) error 
 	return templates.save(ctx, s.db, changed)
 }
 
-const modelSettingsID = "language_model"
-
-var modelSettings = headTable[rules.ModelSettings]{
-	head: func(s *rules.ModelSettings) *rules.Head { return &s.Head },
-	table: table[rules.ModelSettings]{
-		name:    settings.name,
-		columns: settings.columns,
-		fields:  func(s *rules.ModelSettings) []any { return []any{&s.ID, &s.Revision, jsonOf(s)} },
-	},
-}
+var modelSettings = settingsRowOf("language_model", func(s *rules.ModelSettings) *rules.Head { return &s.Head })
 
 // ModelSettings returns the stored settings of the language model, or the defaults.
 func (s *State) ModelSettings(ctx context.Context) (rules.ModelSettings, error) {
-	stored, err := modelSettings.get(ctx, s.db, "setting", modelSettingsID)
-	if errors.Is(err, rules.ErrNotFound) {
-		stored.ID, err = modelSettingsID, nil
-	}
-	return stored, err
+	return modelSettings.orDefault(ctx, s.db, rules.ModelSettings{})
 }
 
 // SaveModelSettings stores changed settings of the language model.

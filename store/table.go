@@ -88,3 +88,13 @@ func inChunks[K, T any](keys []K, read func([]K) ([]T, error)) ([]T, error) {
 	}
 	return all, nil
 }
+
+// execIn runs a statement that ends in a column's name, on the rows in which that is one of the keys.
+func (db database) execIn(ctx context.Context, statement string, keys []string, args ...any) error {
+	for chunk := range slices.Chunk(keys, rowsPerStatement) {
+		if err := db.exec(ctx, statement+" IN ("+marks(len(chunk))+")", slices.Concat(args, anys(chunk))...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

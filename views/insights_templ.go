@@ -233,7 +233,7 @@ func Insights(p rules.Insights, query url.Values) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ruleStandings("What changed since the last run", "Every rule found what it found the time before.", p.Changes, true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ruleStandings("What changed since the last run", "Nothing has changed since each table's previous run, if it had one.", p.Changes, true).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -27,7 +27,7 @@ func (a *Access) AdminGroup() string { return a.adminGroup }
 
 // CallerOf works out what a person may do. The caller must already have established who they are.
 func (a *Access) CallerOf(ctx context.Context, person rules.Person) (rules.Caller, error) {
-	mappings, err := a.mappingsInForce(ctx)
+	mappings, err := a.mappingsOf(ctx, person)
 	return rules.NewCaller(person, mappings, a.adminGroup), err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // closeRetired ends the incidents and standings of what an approval takes out of service, since no
@@ -24,16 +25,21 @@ func (n *Incidents) closeRetired(ctx context.Context, caller rules.Caller, chang
 }
 
 func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller, replaced []rules.Document) error {
-	all := []rules.Scope{everywhere}
-	standings, err := n.state.Standings(ctx, all, rules.TableName{})
-	// An edited rule leaves a table only if that has gone, and so cannot be run.
-	mayLeave := slices.ContainsFunc(replaced, func(d rules.Document) bool { return d.Approved.Retires || d.Kind != rules.KindRule }) ||
-		slices.ContainsFunc(standings, func(standing rules.Standing) bool { return standing.Broke })
-	if err != nil || len(standings) == 0 || !mayLeave {
+	tables, err := n.state.TablesEverNamed(ctx, lists.Map(replaced, func(d rules.Document) string { return d.ID }))
+	if err != nil {
 		return err
 	}
-	live, err := n.runs.liveDocuments(ctx, all, rules.TableName{})
+	keys := lists.Map(tables, rules.TableName.Key)
+	standings, err := n.state.BriefsOn(ctx, []rules.Scope{everywhere}, keys)
+	if err != nil || len(standings) == 0 {
+		return err
+	}
+	live, err := n.state.LiveRulesOn(ctx, keys)
 	if err != nil {
+		return err
+	}
+	others, err := n.runs.watchedAround(ctx, tables)
+	if live = append(live, others...); err != nil {
 		return err
 	}
 	// watched holds the keys of suites, and of a table's rules each with its own id.
@@ -46,15 +52,15 @@ func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller, rep
 	}
 	var gone []string
 	for _, standing := range standings {
-		if !watched[standing.ID] {
-			gone = append(gone, standing.ID)
+		if key := standing.Suite.Key(); !watched[key] {
+			gone = append(gone, key)
 		}
 	}
-	return errors.Join(n.state.DeleteStandings(ctx, gone), n.closeAllBut(ctx, caller, watched))
+	return errors.Join(n.state.DeleteStandings(ctx, gone), n.closeAllBut(ctx, caller, keys, watched))
 }
 
-func (n *Incidents) closeAllBut(ctx context.Context, caller rules.Caller, watched map[string]bool) error {
-	incidents, err := n.state.UnclosedIncidents(ctx)
+func (n *Incidents) closeAllBut(ctx context.Context, caller rules.Caller, tableKeys []string, watched map[string]bool) error {
+	incidents, err := n.state.UnclosedIncidents(ctx, tableKeys)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package studio
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -9,6 +10,7 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/registry"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -36,14 +38,20 @@ func (s *Studio) wirePipelines(config Config) {
 	s.Lineage = &Lineage{config.State, s.Pipelines, s.Contracts, declared}
 }
 
+var lineageGraph = store.Derivation[rules.Graph]{From: []store.Part{store.DocumentsOf(rules.KindPipeline), store.DocumentsOf(rules.KindContract)}, Kept: 1}
+
 // Of returns what some tables are built from and what is built from them, with how each stands.
 func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.TableName) (rules.Lineage, error) {
-	links, err := l.links(ctx, caller)
-	lineage := rules.LineageOf(links, tables, func(table rules.TableName) bool { return caller.Can(rules.MayView, table.Scope()) })
+	graph, err := lineageGraph.Get(ctx, l.state, nil, func() (rules.Graph, error) {
+		links, err := l.links(ctx)
+		return rules.GraphOf(links), err
+	})
+	lineage := graph.Lineage(tables, func(scope rules.Scope) bool { return caller.Can(rules.MayView, scope) })
 	if err != nil || len(lineage.Links) == 0 {
 		return lineage, err
 	}
-	standings, err := l.state.Standings(ctx, caller.Scopes(rules.MaySeeRuns), rules.TableName{})
+	shown := lists.Map(slices.Concat(tables, lineage.Upstream, lineage.Downstream), rules.TableName.Key)
+	standings, err := l.state.BriefsOn(ctx, caller.Scopes(rules.MaySeeRuns), slices.Compact(slices.Sorted(slices.Values(shown))))
 	lineage.Quality = map[string]rules.TableScore{}
 	for _, table := range rules.InsightsOf(standings, nil, nil).Tables {
 		lineage.Quality[table.Table.Key()] = table
@@ -51,7 +59,7 @@ func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.T
 	return lineage, err
 }
 
-func (l *Lineage) links(ctx context.Context, caller rules.Caller) (links []rules.Link, err error) {
+func (l *Lineage) links(ctx context.Context) (links []rules.Link, err error) {
 	var live []rules.Document
 	for _, query := range []store.DocumentQuery{
 		{Kind: rules.KindPipeline},
@@ -68,10 +76,7 @@ func (l *Lineage) links(ctx context.Context, caller rules.Caller) (links []rules
 		models[strings.ToLower(l.declaration(d).location)] = d.Approved.Table
 	}
 	for _, d := range live {
-		declared, by := l.declaration(d), rules.Builder{Kind: d.Kind}
-		if caller.Can(rules.MayView, d.Approved.Tables.Home()) {
-			by.ID, by.Title = d.ID, d.Approved.Title
-		}
+		declared, by := l.declaration(d), rules.Builder{Kind: d.Kind, ID: d.ID, Title: d.Approved.Title, Home: d.Approved.Tables.Home()}
 		for _, link := range declared.links {
 			links = append(links, rules.Link{From: link.From, To: link.To, By: by})
 		}

@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -41,38 +40,30 @@ func (p personalColumns) has(column string) bool {
 	return len(p) > 0 && (column == rules.AnyColumn || slices.Contains(p, column) || slices.Contains(p, rules.AnyColumn))
 }
 
-// finder returns what finds a table's personal columns, within one request. If the classes cannot be
-// read, every column counts as personal.
-func (m *masking) finder(ctx context.Context) func(rules.TableName) personalColumns {
-	standing := sync.OnceValues(func() (map[string][]store.StandingVersion, error) { return m.standingVersions(ctx) })
-	return func(table rules.TableName) personalColumns {
-		var declared declaredColumns
-		var tagged []string
-		byTable, err := standing()
-		if err == nil {
-			declared, err = m.declared(ctx, table, byTable[table.Key()])
-		}
-		if err == nil {
-			tagged, err = m.tagged(ctx, table)
-		}
-		if err != nil {
-			if ctx.Err() == nil {
-				slog.WarnContext(ctx, "a table is masked whole, since its personal columns could not be found", "table", table.String(), "error", err)
-			}
-			return personalColumns{rules.AnyColumn}
-		}
-		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(declared.personal, tagged, m.suspects(ctx, table, declared)))))
+// personalOf finds a table's personal columns. If the classes cannot be read, every column counts as personal.
+func (m *masking) personalOf(ctx context.Context, table rules.TableName) personalColumns {
+	var tagged []string
+	declared, err := m.declared(ctx, table)
+	if err == nil {
+		tagged, err = m.tagged(ctx, table)
 	}
+	if err != nil {
+		if ctx.Err() == nil {
+			slog.WarnContext(ctx, "a table is masked whole, since its personal columns could not be found", "table", table.String(), "error", err)
+		}
+		return personalColumns{rules.AnyColumn}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(declared.personal(), tagged, m.suspects(ctx, table, declared)))))
 }
 
 // maskFor returns a caller's mask, for one goroutine of one request. It looks a table up only when it
 // is first asked about it.
 func (m *masking) maskFor(ctx context.Context, caller rules.Caller) rules.Mask {
-	find, personal, unmasked := m.finder(ctx), map[rules.TableName]personalColumns{}, map[rules.TableName]bool{}
+	personal, unmasked := map[rules.TableName]personalColumns{}, map[rules.TableName]bool{}
 	return func(origin rules.Origin) bool {
 		table := origin.Table
 		if _, known := personal[table]; !known {
-			personal[table] = find(table)
+			personal[table] = m.personalOf(ctx, table)
 		}
 		if !personal[table].has(origin.Column) {
 			return false

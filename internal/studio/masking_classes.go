@@ -38,25 +38,11 @@ func classesIn(read registry.Registered, table rules.TableName) map[string]strin
 // classing is the key of what one version says of one table.
 type classing struct{ version, table string }
 
-// standingVersions returns the versions that may class a table's columns, by its key. A proposed
-// class counts at once, and a live one until its removal is approved.
-func (m *masking) standingVersions(ctx context.Context) (map[string][]store.StandingVersion, error) {
-	kinds := slices.DeleteFunc(slices.Sorted(maps.Keys(m.kinds)), func(kind rules.Kind) bool {
-		_, classes := m.kinds[kind].(classingKind)
-		return !classes
-	})
-	standing, err := m.state.StandingVersions(store.Recent(ctx), kinds)
-	byTable := map[string][]store.StandingVersion{}
-	for _, version := range standing {
-		for _, table := range version.Tables {
-			byTable[table.Key()] = append(byTable[table.Key()], version)
-		}
-	}
-	return byTable, err
-}
-
 // declaredColumns holds names in lower case.
-type declaredColumns struct{ personal, plain []string }
+type declaredColumns struct {
+	personal, plain []string
+	isLive          bool
+}
 
 func declaredIn(classes map[string]string) (d declaredColumns) {
 	for name, class := range classes {
@@ -69,39 +55,70 @@ func declaredIn(classes map[string]string) (d declaredColumns) {
 	return d
 }
 
-func (d *declaredColumns) add(other declaredColumns) {
-	d.personal, d.plain = append(d.personal, other.personal...), append(d.plain, other.plain...)
+// declarations is what each live or proposed version says of a table's columns. A proposed class counts
+// at once, and a live one until its removal is approved.
+type declarations []declaredColumns
+
+func (all declarations) personal() (columns []string) {
+	for _, d := range all {
+		columns = append(columns, d.personal...)
+	}
+	return columns
 }
 
-// declared joins what some versions say of a table's columns.
-func (m *masking) declared(ctx context.Context, table rules.TableName, standing []store.StandingVersion) (all declaredColumns, err error) {
-	unread := map[string]rules.Kind{}
-	for _, version := range standing {
-		known, ok := m.classed.Get(classing{version.ID, table.Key()})
-		if all.add(known); !ok {
-			unread[version.ID] = version.Kind
+// suspectsAmong lists the columns that may hold the values of a personal one which is missing. Only the
+// version that misses it, or a live one, can clear a column: any other proposal is one author's word.
+func (all declarations) suspectsAmong(present []string) (suspects []string) {
+	var cleared []string
+	for _, d := range all {
+		if d.isLive {
+			cleared = append(cleared, d.plain...)
+		}
+	}
+	for _, d := range all {
+		if slices.ContainsFunc(d.personal, func(column string) bool { return !slices.Contains(present, column) }) {
+			suspects = append(suspects, slices.DeleteFunc(slices.Clone(present), func(column string) bool {
+				return slices.Contains(d.plain, column) || slices.Contains(cleared, column)
+			})...)
+		}
+	}
+	return suspects
+}
+
+func (m *masking) declared(ctx context.Context, table rules.TableName) (all declarations, err error) {
+	kinds := slices.DeleteFunc(slices.Sorted(maps.Keys(m.kinds)), func(kind rules.Kind) bool {
+		_, classes := m.kinds[kind].(classingKind)
+		return !classes
+	})
+	inUse, err := m.state.VersionsInUse(store.Recent(ctx), kinds, table)
+	if err != nil {
+		return nil, err
+	}
+	unread := map[string]store.VersionInUse{}
+	for _, version := range inUse {
+		if !slices.ContainsFunc(version.Tables, table.Is) {
+			continue
+		} else if known, ok := m.classed.Get(classing{version.ID, table.Key()}); ok {
+			all = append(all, declaredColumns{known.personal, known.plain, version.Live})
+		} else {
+			unread[version.ID] = version
 		}
 	}
 	versions, err := m.state.VersionsByID(ctx, slices.Collect(maps.Keys(unread)))
 	for _, version := range versions {
-		read := declaredIn(m.kinds[unread[version.ID]].(classingKind).personalColumns(version, table))
+		read := declaredIn(m.kinds[unread[version.ID].Kind].(classingKind).personalColumns(version, table))
 		m.classed.Add(classing{version.ID, table.Key()}, read)
-		all.add(read)
+		all = append(all, declaredColumns{read.personal, read.plain, unread[version.ID].Live})
 	}
 	return all, err
 }
 
-// suspects lists a table's undeclared columns if a personal one is missing, whose values they may hold.
-func (m *masking) suspects(ctx context.Context, name rules.TableName, declared declaredColumns) (columns []string) {
-	if len(declared.personal) == 0 {
+func (m *masking) suspects(ctx context.Context, name rules.TableName, declared declarations) []string {
+	if len(declared.personal()) == 0 {
 		return nil
 	}
 	table, _ := m.tables.open(ctx, name) // one that cannot be opened has no columns to show
-	present := lists.Map(table.Columns, func(c rules.Column) string { return strings.ToLower(c.Name) })
-	if !slices.ContainsFunc(declared.personal, func(column string) bool { return !slices.Contains(present, column) }) {
-		return nil
-	}
-	return slices.DeleteFunc(present, func(column string) bool { return slices.Contains(declared.plain, column) })
+	return declared.suspectsAmong(lists.Map(table.Columns, func(c rules.Column) string { return strings.ToLower(c.Name) }))
 }
 
 // tagged lists, in lower case, the columns of a table that its catalog tags as personal.

@@ -34,9 +34,8 @@ func maskError(mask rules.Mask, err error, tables ...rules.TableName) error {
 
 // personalIn lists the personal columns of some tables.
 func (m *masking) personalIn(ctx context.Context, tables rules.NamedTables) (origins []rules.Origin) {
-	find := m.finder(ctx)
 	for _, table := range tables {
-		for _, column := range find(table) {
+		for _, column := range m.personalOf(ctx, table) {
 			origins = append(origins, rules.OriginOf(table, column))
 		}
 	}
@@ -90,14 +89,18 @@ func withoutPersonalValues(mask rules.Mask, candidates []rules.Candidate) []rule
 // keepsMaskedColumns refuses a way of reading a file in which a masked column loses its name, since
 // its values would then show under another. before is zero if the file could not be read.
 func (m *masking) keepsMaskedColumns(ctx context.Context, caller rules.Caller, before, after rules.Table) error {
-	personal := m.finder(ctx)(after.Name)
-	if slices.ContainsFunc(personal, func(column string) bool {
-		_, had := before.Column(column)
-		_, has := after.Column(column)
-		return has && !had
-	}) {
+	onlyIn := func(one, other rules.Table) func(string) bool {
+		return func(column string) bool {
+			_, isInOne := one.Column(column)
+			_, isInOther := other.Column(column)
+			return isInOne && !isInOther
+		}
+	}
+	declared, err := m.declared(ctx, after.Name)
+	if classed := declared.personal(); err == nil && slices.ContainsFunc(classed, onlyIn(after, before)) && !slices.ContainsFunc(classed, onlyIn(before, after)) {
 		return nil // it mends a reading that had lost one, and suspects covers any other
 	}
+	personal := m.personalOf(ctx, after.Name)
 	for _, column := range personal {
 		_, had := before.Column(column)
 		if _, has := after.Column(column); !has && (had || before.Name.IsZero() || column == rules.AnyColumn) && m.maskFor(ctx, caller)(rules.OriginOf(after.Name, column)) {

@@ -54,12 +54,35 @@ func (r *Rules) Queue(ctx context.Context, caller rules.Caller, queue Queue, pag
 	}
 	query.Kind = everyKind
 	page, err := r.state.Documents(ctx, query)
+	return r.summarizeAny(page), err
+}
+
+// Whose hand was in a change is in no index, so a short queue is as slow to find as all open changes are many.
+var (
+	queueHeads   = store.Derivation[[]rules.Page[rules.Document]]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 128}
+	queueLengths = store.Derivation[int]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 1024}
+)
+
+// Queues returns the start of each of some queues, in one statement.
+func (r *Rules) Queues(ctx context.Context, caller rules.Caller, length int, queues ...Queue) (_ []rules.Page[rules.RuleSummary], err error) {
+	queries := make([]store.DocumentQuery, len(queues))
+	for i, queue := range queues {
+		if queries[i], err = r.queueQuery(ctx, caller, queue, rules.Paging{Limit: length}); err != nil {
+			return nil, err
+		}
+		queries[i].Kind = everyKind
+	}
+	pages, err := queueHeads.Get(ctx, r.state, queries, func() ([]rules.Page[rules.Document], error) { return r.state.DocumentsOfEach(ctx, queries) })
+	return lists.Map(pages, r.summarizeAny), err
+}
+
+func (r *Rules) summarizeAny(page rules.Page[rules.Document]) rules.Page[rules.RuleSummary] {
 	return rules.Page[rules.RuleSummary]{Next: page.Next, Items: lists.Map(page.Items, func(d rules.Document) rules.RuleSummary {
 		if d.Kind == rules.KindRule {
 			return r.Summarize(d)
 		}
 		return rules.RuleSummary{Document: d, Sentence: rules.Sentence{{Text: d.Current.Title}}}
-	})}, err
+	})}
 }
 
 // QueueLength counts a queue. It stops at 100, so that every page can afford it.
@@ -69,5 +92,5 @@ func (r *Rules) QueueLength(ctx context.Context, caller rules.Caller, queue Queu
 		return 0, err
 	}
 	query.Kind = everyKind
-	return r.state.CountDocuments(ctx, query)
+	return queueLengths.Get(ctx, r.state, query, func() (int, error) { return r.state.CountDocuments(ctx, query) })
 }

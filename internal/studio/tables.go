@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
 	"dqstudio/internal/runner"
 	"dqstudio/internal/warehouse"
@@ -19,6 +20,8 @@ type Tables struct {
 	uploadDir string
 	runner    *runner.Runner
 	masking   *masking
+	// listings holds a *keptListing by its engine, and seen holds seenColumns by their table's key.
+	listings, seen sync.Map
 }
 
 func (t *Tables) engine(name rules.TableName) (warehouse.Engine, bool) {
@@ -28,6 +31,23 @@ func (t *Tables) engine(name rules.TableName) (warehouse.Engine, bool) {
 
 // open checks no permission. The name of a cross-table rule opens as the zero table.
 func (t *Tables) open(ctx context.Context, name rules.TableName) (warehouse.Table, error) {
+	return t.openWith(ctx, name, func() (rules.SettingsByTable, error) { return t.state.TableSettings(ctx, name) })
+}
+
+type tableOpener func(context.Context, rules.TableName) (warehouse.Table, error)
+
+// openerOf is open for some tables, within one request. It reads all their settings in one statement, and
+// opens each once.
+func (t *Tables) openerOf(ctx context.Context, names []rules.TableName) tableOpener {
+	settings := sync.OnceValues(func() (rules.SettingsByTable, error) { return t.state.TableSettings(ctx, names...) })
+	var opened sync.Map
+	return func(ctx context.Context, name rules.TableName) (warehouse.Table, error) {
+		open, _ := opened.LoadOrStore(name, sync.OnceValues(func() (warehouse.Table, error) { return t.openWith(ctx, name, settings) }))
+		return open.(func() (warehouse.Table, error))()
+	}
+}
+
+func (t *Tables) openWith(ctx context.Context, name rules.TableName, settingsOf func() (rules.SettingsByTable, error)) (warehouse.Table, error) {
 	if name.IsCrossTable() {
 		return warehouse.Table{}, nil
 	}
@@ -37,7 +57,7 @@ func (t *Tables) open(ctx context.Context, name rules.TableName) (warehouse.Tabl
 	} else if engine.Dialect() != rules.DuckDB {
 		return engine.Open(ctx, name, rules.ReadOptions{}) // only files have any
 	}
-	settings, err := t.state.TableSettings(ctx, name)
+	settings, err := settingsOf()
 	if err != nil {
 		return warehouse.Table{}, err
 	}

@@ -1,4 +1,15 @@
+-- Results may live in another database than state, so nothing here is joined to it.
+
 -- +goose Up
+CREATE TABLE dq_run_results (
+    id         TEXT PRIMARY KEY,
+    outcome    TEXT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX dq_run_results_by_expiry ON dq_run_results (expires_at);
+CREATE INDEX dq_run_results_by_time ON dq_run_results (created_at);
+
 CREATE TABLE dq_quarantine_records (
     id         TEXT PRIMARY KEY,
     run_id     TEXT NOT NULL,
@@ -29,3 +40,13 @@ CREATE TABLE dq_metrics (
 );
 CREATE INDEX dq_metrics_by_run ON dq_metrics (run_id);
 CREATE INDEX dq_metrics_by_time ON dq_metrics (run_time);
+
+CREATE TABLE dq_profiling_results (
+    id              TEXT PRIMARY KEY,
+    table_fqn       TEXT NOT NULL,
+    taken_at        BIGINT NOT NULL,
+    summary         TEXT NOT NULL,
+    column_profiles TEXT NOT NULL,
+    table_key       TEXT NOT NULL
+);
+CREATE INDEX dq_profiling_results_by_table ON dq_profiling_results (table_key, taken_at);

@@ -1,0 +1,140 @@
+package studio
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"dqstudio/rules"
+	"dqstudio/rules/check"
+	"dqstudio/rules/contract"
+	"dqstudio/rules/lists"
+	"dqstudio/store"
+)
+
+// coverageBudget is how long a page of coverage waits for its tables to open.
+const coverageBudget = 10 * time.Second
+
+var liveCounts = store.Derivation[map[string]int]{From: []store.Part{store.AnyDocuments}, Kept: 1}
+
+// Coverage lists, by name, the tables that have no live rule or else those that have, each with its
+// columns that no rule reads.
+func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bool, paging rules.Paging) (coverage rules.Coverage, err error) {
+	counts, err := liveCounts.Get(ctx, i.state, nil, func() (map[string]int, error) { return i.countLive(ctx) })
+	if err != nil {
+		return coverage, err
+	}
+	schemas, _ := i.tables.schemas(ctx, caller, rules.MayView)
+	for _, schema := range schemas {
+		for n, key := range schema.keys {
+			count := counts[key]
+			if coverage.Tables++; count > 0 {
+				coverage.Covered++
+			}
+			switch {
+			case count > 0 != covered || coverage.Next != "" || key <= paging.Cursor:
+			case len(coverage.Items) < paging.Limit:
+				coverage.Items = append(coverage.Items, rules.TableCoverage{Table: schema.entries[n].Name, Rules: count})
+			default:
+				coverage.Next = coverage.Items[len(coverage.Items)-1].Table.Key()
+			}
+		}
+	}
+	if covered && len(coverage.Items) > 0 {
+		err = i.findBare(ctx, coverage.Items)
+	}
+	return coverage, err
+}
+
+// countLive counts the live documents that are run on each table, by its key.
+func (i *Insights) countLive(ctx context.Context) (map[string]int, error) {
+	counts, err := i.state.LiveCounts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	others, err := i.runs.watchedAround(ctx, nil)
+	for _, run := range i.runs.runsOf(others) {
+		counts[run.Table.Key()]++
+	}
+	return counts, err
+}
+
+// checkingKind is a kind of document whose versions do not list the columns that they read.
+type checkingKind interface {
+	columnsChecked(version rules.Version, table rules.TableName) []string
+}
+
+func (k *contractKind) columnsChecked(version rules.Version, table rules.TableName) (columns []string) {
+	promised, _ := k.Read(version).Promised(table)
+	for _, clause := range promised.Clauses {
+		paths := []contract.Path{clause.On}
+		switch promise := clause.Promise.(type) {
+		case contract.Note, contract.Unsupported:
+			continue
+		case contract.Unique:
+			paths = append(paths, promise.Columns...)
+		case contract.Reference:
+			paths = append(paths, promise.Columns...)
+		case contract.Check:
+			columns = append(columns, check.Columns(promise.Rule)...)
+		}
+		for _, path := range paths {
+			columns = append(columns, path[:min(len(path), 1)]...)
+		}
+	}
+	return columns
+}
+
+// checkedColumn is a table's key, and a column's name in lower case.
+type checkedColumn struct{ table, column string }
+
+func (i *Insights) checkedColumns(ctx context.Context, names []rules.TableName) (map[checkedColumn]bool, error) {
+	live, err := i.state.LiveRulesOn(ctx, lists.Map(names, rules.TableName.Key))
+	if err != nil {
+		return nil, err
+	}
+	others, err := i.runs.watchedAround(ctx, names)
+	checked := map[checkedColumn]bool{}
+	for _, d := range append(live, others...) {
+		for _, run := range i.runs.runsOf([]rules.Document{d}) {
+			columns := d.Approved.Columns[run.Table.Key()]
+			if kind, ok := i.runs.kinds[d.Kind].(checkingKind); ok {
+				columns = kind.columnsChecked(d.Approved, run.Table)
+			}
+			for _, column := range columns {
+				checked[checkedColumn{run.Table.Key(), strings.ToLower(column)}] = true
+			}
+		}
+	}
+	return checked, err
+}
+
+func (i *Insights) findBare(ctx context.Context, tables []rules.TableCoverage) error {
+	names := lists.Map(tables, func(t rules.TableCoverage) rules.TableName { return t.Table })
+	checked, err := i.checkedColumns(ctx, names)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(store.Recent(ctx), coverageBudget)
+	defer cancel()
+	open := i.tables.openerOf(ctx, names)
+	var opening errgroup.Group
+	opening.SetLimit(8)
+	for n := range tables {
+		opening.Go(func() error {
+			item, key := &tables[n], tables[n].Table.Key()
+			// One that cannot be opened has no columns to list, and its own page says why.
+			table, _ := open(ctx, item.Table)
+			item.Columns = len(table.Columns)
+			for _, column := range table.Columns {
+				if !checked[checkedColumn{key, strings.ToLower(column.Name)}] {
+					item.Bare = append(item.Bare, column.Name)
+				}
+			}
+			return nil
+		})
+	}
+	return opening.Wait()
+}

@@ -1,0 +1,146 @@
+package studio
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
+)
+
+// schemaListing is the tables of one schema, in the order of their keys. Requests share it.
+type schemaListing struct {
+	scope   rules.Scope
+	entries []rules.TableEntry
+	keys    []string
+}
+
+// manyTables is the number above which looking at each table on every request would be felt.
+const manyTables = 200
+
+// relistAfter is the age at which a kept listing is read again, behind the request that uses it, for the
+// changes that no stamp shows.
+const relistAfter = 10 * time.Second
+
+// keptListing is a long one of a warehouse.Stamped engine. Its sizes and times may be old.
+type keptListing struct {
+	schemas   []schemaListing
+	stamp     string
+	at        time.Time
+	relisting atomic.Bool
+}
+
+// eachEngine gives each engine once, with the first of its catalogs.
+func (t *Tables) eachEngine() iter.Seq2[string, warehouse.Engine] {
+	return func(yield func(string, warehouse.Engine) bool) {
+		given := map[warehouse.Engine]bool{}
+		for _, catalog := range slices.Sorted(maps.Keys(t.engines)) {
+			engine := t.engines[catalog]
+			if !given[engine] && !yield(catalog, engine) {
+				return
+			}
+			given[engine] = true
+		}
+	}
+}
+
+// schemas lists, by name, the tables on which the caller has a permission, and says which catalogs did not answer.
+func (t *Tables) schemas(ctx context.Context, caller rules.Caller, permission rules.Permission) (schemas []schemaListing, unreachable []string) {
+	for catalog, engine := range t.eachEngine() {
+		found, err := t.listingOf(ctx, engine)
+		if err != nil {
+			slog.WarnContext(ctx, "a catalog cannot be listed", "catalog", catalog, "error", err)
+			unreachable = append(unreachable, listingTrouble(catalog, err))
+		}
+		for _, schema := range found {
+			if caller.Can(permission, schema.scope) {
+				schemas = append(schemas, schema)
+			}
+		}
+	}
+	slices.SortFunc(schemas, func(a, b schemaListing) int { return strings.Compare(a.keys[0], b.keys[0]) })
+	return schemas, unreachable
+}
+
+func (t *Tables) listingOf(ctx context.Context, engine warehouse.Engine) ([]schemaListing, error) {
+	var stamp string
+	if stamped, ok := engine.(warehouse.Stamped); ok {
+		stamp = stamped.ListingStamp()
+	}
+	stored, _ := t.listings.Load(engine)
+	kept, ok := stored.(*keptListing)
+	if !ok || kept.stamp != stamp {
+		return t.relist(ctx, engine, stamp)
+	}
+	if time.Since(kept.at) > relistAfter && kept.relisting.CompareAndSwap(false, true) {
+		go t.relist(context.WithoutCancel(ctx), engine, stamp) //nolint:errcheck // The next request would list again, and report it.
+	}
+	return kept.schemas, nil
+}
+
+// relist keeps a long listing under the stamp that the engine had before it, if that is not "".
+func (t *Tables) relist(ctx context.Context, engine warehouse.Engine, stamp string) (schemas []schemaListing, err error) {
+	entries, err := engine.Tables(ctx)
+	type keyed struct {
+		key   string
+		entry *rules.TableEntry
+	}
+	var served []keyed
+	for i, entry := range entries {
+		if serving, _ := t.engine(entry.Name); serving == engine {
+			served = append(served, keyed{entry.Name.Key(), &entries[i]})
+		}
+	}
+	slices.SortStableFunc(served, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+	for _, table := range slices.CompactFunc(served, func(a, b keyed) bool { return a.key == b.key }) {
+		if scope := table.entry.Name.Scope(); len(schemas) == 0 || schemas[len(schemas)-1].scope != scope {
+			schemas = append(schemas, schemaListing{scope: scope})
+		}
+		last := &schemas[len(schemas)-1]
+		last.entries, last.keys = append(last.entries, *table.entry), append(last.keys, table.key)
+	}
+	if err == nil && stamp != "" && len(served) > manyTables {
+		t.listings.Store(engine, &keptListing{schemas: schemas, stamp: stamp, at: time.Now()})
+	} else {
+		t.listings.Delete(engine)
+	}
+	return schemas, err
+}
+
+func listingTrouble(catalog string, err error) string {
+	trouble := "The catalog " + catalog + " did not answer, so its tables are missing from this list."
+	if catalog == AnyCatalog {
+		trouble = "Unity Catalog's tables could not be listed."
+	}
+	if known, ok := errors.AsType[*rules.Error](err); ok {
+		trouble += " " + known.Message
+	}
+	return trouble
+}
+
+// entries is schemas as one list.
+func (t *Tables) entries(ctx context.Context, caller rules.Caller, permission rules.Permission) (entries []rules.TableEntry, unreachable []string) {
+	schemas, unreachable := t.schemas(ctx, caller, permission)
+	for _, schema := range schemas {
+		entries = append(entries, schema.entries...)
+	}
+	return entries, unreachable
+}
+
+// current brings the size and time of a listed table up to date.
+func (t *Tables) current(entry rules.TableEntry) rules.TableEntry {
+	engine, _ := t.engine(entry.Name)
+	if _, kept := t.listings.Load(engine); kept {
+		if now, err := engine.(warehouse.Stamped).Entry(entry.Name); err == nil {
+			return now
+		}
+	}
+	return entry
+}

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+)
+
+// DocumentQuery is a filter on one kind of document, or on all if Kind is "", within the scopes that a caller may see.
+type DocumentQuery struct {
+	Kind   rules.Kind
+	Scopes []rules.Scope
+	rules.DocumentFilter
+	// Labels must all be there, as well as Label.
+	Labels []string
+	// Tables is like Table, for any of up to 500.
+	Tables []rules.TableName
+}
+
+func (q DocumentQuery) tableKeys() []string {
+	if !q.Table.IsZero() {
+		return []string{q.Table.Key()}
+	}
+	return lists.Map(q.Tables, rules.TableName.Key)
+}
+
+func (q DocumentQuery) labelLines() []string {
+	return lists.Map(slices.DeleteFunc(append([]string{q.Label}, q.Labels...), func(label string) bool { return label == "" }), line)
+}
+
+// where is the query's conditions on documentJoins.
+func (q DocumentQuery) where(ctx context.Context, db database) (w where, err error) {
+	if q.Kind == rules.KindRule {
+		w.sift("d.kind = ?", q.Kind) // nearly all are
+	} else if q.Kind != "" {
+		w.and("d.kind = ?", q.Kind)
+	}
+	version, tableKey := "c", "d.table_key"
+	switch q.Status {
+	case "":
+		w.and("d.status NOT IN (?, ?)", rules.StatusRetired, rules.StatusDiscarded)
+	case rules.StatusLive:
+		version, tableKey = "a", "d.live_table_key"
+		w.and("d.live_table_key <> ''")
+	default:
+		w.and("d.status = ?", q.Status)
+	}
+	w.within(q.Scopes, version, "a")
+	w.hasWords(version+".words", q.Text)
+	for _, label := range q.labelLines() {
+		w.contains(version+".label_keys", label)
+	}
+	if keys := q.tableKeys(); len(keys) > 0 {
+		// A rule that is moving to another table is listed under both until that is approved.
+		w.sift(tableKey+" IN ("+marks(len(keys))+") OR d.live_table_key IN ("+marks(len(keys))+")", anys(slices.Concat(keys, keys))...)
+	}
+	if q.CrossTable {
+		w.contains(tableKey, rules.CrossTableCatalog+"/")
+	}
+	if q.Source != "" {
+		w.and("d.source = ?", q.Source)
+	}
+	q.whereOwned(&w, version, tableKey)
+	q.whereInvolved(&w)
+	if !db.warehouse {
+		var tables selection
+		if tables, err = q.candidateTables(ctx, db); tables.statement != "" {
+			w.and("d.table_key IN ("+tables.statement+")", tables.args...)
+		}
+	}
+	return w, err
+}
+
+func (q DocumentQuery) whereOwned(w *where, version, tableKey string) {
+	inherited := func(column string) string {
+		setting := "(SELECT max(NULLIF(" + column + ", '')) FROM dq_table_settings WHERE id = "
+		return setting + tableKey + "), " + setting + version + ".schema_key)"
+	}
+	if q.Owner != "" {
+		w.and("COALESCE(NULLIF("+version+".owner_key, ''), "+inherited("owner_key")+") = ?", strings.ToLower(q.Owner))
+	}
+	if q.Domain != "" {
+		w.and("COALESCE("+inherited("domain_key")+") = ?", strings.ToLower(q.Domain))
+	}
+}
+
+func (q DocumentQuery) whereInvolved(w *where) {
+	if q.Hand != "" {
+		w.contains("d.hands", line(q.Hand))
+	}
+	if q.NotHand != "" {
+		w.contains("d.hands NOT", line(q.NotHand))
+	}
+	if q.Discussed {
+		w.and("d.status IN (?, ?) AND d.id IN (SELECT document_id FROM dq_comments WHERE id = thread_id AND resolved_by = '')",
+			rules.StatusDraft, rules.StatusPending)
+	}
+}
+
+// tablesWhere selects the tables under which some documents are listed.
+func tablesWhere(condition string, args ...any) selection {
+	return selection{"SELECT table_key FROM dq_quality_rules WHERE " + condition, args}
+}
+
+func tablesIn(column string, keys []string) selection {
+	return tablesWhere(column+" IN ("+marks(len(keys))+")", anys(keys)...)
+}
+
+// candidateTables selects, by the query's narrowest filter, every table under which a match can be
+// listed. That changes no result. Lists are ordered by table, so it lets an index skip all others.
+func (q DocumentQuery) candidateTables(ctx context.Context, db database) (selection, error) {
+	if keys := q.tableKeys(); len(keys) > 0 {
+		return union(tablesIn("table_key", keys), tablesIn("live_table_key", keys)), nil
+	}
+	// The head's keys are those of the current version, and a filter may be on the approved one.
+	diverging := tablesWhere("diverges = ?", true)
+	bySetting := func(column, value string) selection {
+		const set = "SELECT id FROM dq_table_settings WHERE "
+		return union(selection{set + column + " = ?", []any{value}}, tablesWhere("schema_key IN ("+set+column+" = ?)", value), diverging)
+	}
+	holding, err := versionTrigrams.candidates(ctx, db, append(searchWords(q.Text), q.labelLines()...))
+	switch catalogs, schemas := scopeKeys(q.Scopes); {
+	case holding.statement != "" || err != nil:
+		return union(holding, diverging), err
+	case q.CrossTable:
+		return union(tablesWhere("cross_table = ?", true), diverging), nil
+	case len(catalogs) == 0 && len(schemas) > 0:
+		return union(tablesIn("schema_key", schemas), diverging), nil
+	case q.Owner != "":
+		return union(tablesWhere("owner_key = ?", strings.ToLower(q.Owner)), bySetting("owner_key", strings.ToLower(q.Owner))), nil
+	case q.Domain != "":
+		return bySetting("domain_key", strings.ToLower(q.Domain)), nil
+	}
+	return selection{}, nil
+}

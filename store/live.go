@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
+)
+
+// fromLiveRules is the end of a statement on live rules, d, and their versions, a: those in some scopes
+// and, if any are given, on some tables.
+func (s *State) fromLiveRules(ctx context.Context, scopes []rules.Scope, tables ...rules.TableName) (selection, error) {
+	q := DocumentQuery{Kind: rules.KindRule, Scopes: scopes, Tables: tables, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive}}
+	w, err := q.where(ctx, s.db)
+	return selection{" FROM dq_quality_rules d JOIN dq_quality_rules_history a ON a.id = d.approved_version_id" + w.String(), w.args}, err
+}
+
+// LiveRule is a live rule without its text.
+type LiveRule struct {
+	ID, VersionID string
+	Table         rules.TableName
+	Tables        rules.NamedTables
+}
+
+// LiveRules returns those of one table or, if that is zero, of all. They come by table, and within
+// one in the order that they were made.
+func (s *State) LiveRules(ctx context.Context, scopes []rules.Scope, table rules.TableName) ([]LiveRule, error) {
+	from, err := s.fromLiveRules(ctx, scopes, slices.DeleteFunc([]rules.TableName{table}, rules.TableName.IsZero)...)
+	if err != nil {
+		return nil, err
+	}
+	var name repeated[rules.TableName]
+	var named repeated[rules.NamedTables]
+	return query(ctx, s.db, func(r *LiveRule) []any {
+		return []any{&r.ID, &r.VersionID, name.into(&r.Table, tableName{&r.Table}), named.into(&r.Tables, jsonOf(&r.Tables))}
+	}, "SELECT d.id, a.id, a.table_fqn, a.tables"+from.statement+" ORDER BY d.live_table_key, d.created_at, d.id", from.args...)
+}
+
+// RuleOutlines is enough of the live rules to tell which suites they make: a document with only its
+// Table, Tables and Labels for all the rules that have those alike, oldest first. Without tables, it
+// covers all in the scopes.
+func (s *State) RuleOutlines(ctx context.Context, scopes []rules.Scope, tables []rules.TableName) ([]rules.Document, error) {
+	read := func(tables []rules.TableName) ([]rules.Document, error) {
+		from, err := s.fromLiveRules(ctx, scopes, tables...)
+		if err != nil {
+			return nil, err
+		}
+		return query(ctx, s.db, func(d *rules.Document) []any {
+			return []any{&d.Kind, tableName{&d.Approved.Table}, jsonOf(&d.Approved.Tables), jsonOf(&d.Approved.Labels)}
+		}, "SELECT d.kind, a.table_fqn, a.tables, a.labels"+from.statement+" GROUP BY d.kind, a.table_fqn, a.tables, a.labels ORDER BY min(d.created_at)", from.args...)
+	}
+	if len(tables) == 0 {
+		return read(nil)
+	}
+	return inChunks(tables, read)
+}
+
+// LiveCounts counts the live rules of each table, by its key.
+func (s *State) LiveCounts(ctx context.Context) (map[string]int, error) {
+	type row struct {
+		key   string
+		count int
+	}
+	rows, err := query(ctx, s.db, func(r *row) []any { return []any{&r.key, &r.count} },
+		"SELECT live_table_key, count(*) FROM dq_quality_rules WHERE live_table_key > '' AND NOT (kind <> ?) GROUP BY live_table_key", rules.KindRule)
+	counts := make(map[string]int, len(rows))
+	for _, r := range rows {
+		counts[r.key] = r.count
+	}
+	return counts, err
+}
+
+// LiveRulesOn returns the rules that are in service on any of some tables, oldest first.
+func (s *State) LiveRulesOn(ctx context.Context, tableKeys []string) ([]rules.Document, error) {
+	return inChunks(tableKeys, func(keys []string) ([]rules.Document, error) {
+		var w where
+		w.in("d.live_table_key", keys)
+		w.sift("d.kind = ?", rules.KindRule)
+		return s.readDocuments(ctx, w.String()+" ORDER BY d.created_at, d.id", w.args...)
+	})
+}
+
+// LiveAround returns every live document of a kind, other than a rule, that names any of some tables
+// or a table in any of some schemas. It may return others too.
+func (s *State) LiveAround(ctx context.Context, kind rules.Kind, places []rules.TableName) ([]rules.Document, error) {
+	var w where
+	w.and("d.kind = ? AND d.live_table_key <> ''", kind)
+	isWide := func(place rules.TableName) bool { return place.Schema == "" && !place.IsCrossTable() }
+	if len(places) > 0 && len(places) <= rowsPerStatement && !slices.ContainsFunc(places, isWide) && !s.db.warehouse {
+		keys := lists.Map(places, rules.TableName.Key)
+		near := union(tablesIn("table_key", keys), tablesIn("schema_key", keys), tablesWhere("diverges = ?", true), tablesWhere("spans = ?", true))
+		w.and("d.table_key IN ("+near.statement+")", near.args...)
+	}
+	return s.readDocuments(ctx, w.String()+" ORDER BY d.table_key, d.created_at, d.id", w.args...)
+}
+
+// VersionInUse is a version that is live or has been proposed, without its text.
+type VersionInUse struct {
+	ID     string
+	Kind   rules.Kind
+	Live   bool
+	Tables rules.NamedTables
+}
+
+// VersionsInUse returns the live and open versions, of some kinds other than rules, that name a table.
+// It may return others too: a warehouse gives all, so that one statement serves every table.
+func (s *State) VersionsInUse(ctx context.Context, kinds []rules.Kind, table rules.TableName) ([]VersionInUse, error) {
+	var w where
+	w.in("d.kind", lists.Map(kinds, func(kind rules.Kind) string { return string(kind) }))
+	if !s.db.warehouse {
+		naming := union(selection{"SELECT CAST(? AS TEXT)", []any{table.Key()}}, tablesWhere("spans = ? AND spanned_keys LIKE ? ESCAPE '!'", true, likePattern(line(table.Key()))))
+		w.and("d.table_key IN ("+naming.statement+")", naming.args...)
+	}
+	w.and("v.id = d.approved_version_id AND d.live_table_key <> '' OR v.id = d.version_id AND d.status IN (?, ?, ?)", rules.StatusDraft, rules.StatusPending, rules.StatusRejected)
+	return query(ctx, s.db, func(v *VersionInUse) []any { return []any{&v.ID, &v.Kind, &v.Live, jsonOf(&v.Tables)} },
+		"SELECT v.id, d.kind, v.id = d.approved_version_id, v.tables FROM dq_quality_rules d JOIN dq_quality_rules_history v ON v.document_id = d.id"+w.String(), w.args...)
+}
+
+// Reading is what some rules on one table read.
+type Reading struct {
+	// Table is the one that they are listed under.
+	Table   rules.TableName
+	Tables  rules.NamedTables
+	Columns map[string][]string
+}
+
+// RuleReadings returns what the current and approved versions of the rules in some scopes read.
+func (s *State) RuleReadings(ctx context.Context, scopes []rules.Scope) ([]Reading, error) {
+	w, err := DocumentQuery{Kind: rules.KindRule, Scopes: scopes}.where(ctx, s.db)
+	if err != nil {
+		return nil, err
+	}
+	rejected := w.clone()
+	rejected.and("d.status = ?", rules.StatusRejected)
+	var name repeated[rules.TableName]
+	var named repeated[rules.NamedTables]
+	return query(ctx, s.db, func(r *Reading) []any {
+		return []any{name.into(&r.Table, tableName{&r.Table}), named.into(&r.Tables, jsonOf(&r.Tables)), jsonOf(&r.Columns)}
+	}, "SELECT c.table_fqn, c.tables, c.column_names"+documentJoins+w.String()+" UNION SELECT c.table_fqn, a.tables, a.column_names"+documentJoins+rejected.String(),
+		slices.Concat(w.args, rejected.args)...)
+}
