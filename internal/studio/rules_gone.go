@@ -35,6 +35,9 @@ func (r *Rules) flag(ctx context.Context, summaries []rules.RuleSummary) {
 	open := r.tables.openerOf(ctx, slices.Compact(named))
 	for i := range summaries {
 		summary := &summaries[i]
+		if summary.Kind != rules.KindRule { // A pipeline comes before the tables that it builds.
+			continue
+		}
 		if base := repairBase(summary.Document); !base.Retires && summary.Status != rules.StatusDiscarded {
 			summary.Gone = goneFrom(ctx, base, open)
 		}

@@ -1,0 +1,49 @@
+//go:build cgo
+
+package handlers_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestALongListOfFilesIsNeverStale(t *testing.T) {
+	r := newRig(t)
+	for i := range 210 {
+		r.writeTable(fmt.Sprintf("many/t%03d.csv", i), "id\n1\n")
+	}
+	ago := time.Hour
+	settle := func() { // A folder that has only just changed is listed on every request.
+		ago -= time.Minute
+		for _, folder := range []string{"", "sales", "hr", "many"} {
+			if err := os.Chtimes(filepath.Join(r.tables, folder), time.Time{}, time.Now().Add(-ago)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	settle()
+	r.page(admin, "GET /tables?q=t000").is(http.StatusOK).says("t000").omits("kB", "KB", "KiB")
+	r.page(salesAuthor, "GET /table-names").says("orders").omits("many")
+
+	r.writeTable("many/t000.csv", fmt.Sprintf("id\n%05000d\n", 1))
+	r.page(admin, "GET /tables?q=t000").says(" kB")
+
+	r.writeTable("many/new.csv", "id\n1\n")
+	r.page(admin, "GET /table-names?q=new").says("local.many.new")
+	if err := os.Remove(filepath.Join(r.tables, "many/new.csv")); err != nil {
+		t.Fatal(err)
+	}
+	settle()
+	r.page(admin, "GET /table-names?q=new").omits("local.many.new")
+}
+
+func TestCoverageCountsTheColumnsOfAContract(t *testing.T) {
+	r := newRig(t)
+	r.api(author, "POST /contracts", "contract: {id: c, version: 1.0.0, table: sales.customers, columns: [{name: id, nullable: false}]}").is(http.StatusOK)
+	r.approve("/contracts/c", "1")
+	r.api(viewer, "GET /coverage?of=columns", "").says(`"columns_without_rule":["country"]`)
+}
