@@ -110,11 +110,10 @@ func queryLimits(t *trial) {
 // goesIdle returns how long it takes from now until the process has stopped computing.
 func (s *server) goesIdle() time.Duration {
 	const window = 100 * time.Millisecond
-	used := func() float64 { return s.number(s.admin.get("/metrics").body, `(?m)^process_cpu_seconds_total (\S+)$`) }
 	return s.await("the query to stop", time.Second, func() bool {
-		before := used()
+		before := s.cpuSeconds()
 		s.sleep(window)
-		return used()-before < window.Seconds()/4
+		return s.cpuSeconds()-before < window.Seconds()/4
 	}) - window
 }
 
@@ -138,7 +137,6 @@ func rateLimits(t *trial) {
 		s.need(s.approver.api("GET /role-mappings", ""))
 		t.note("%s got 429 after %d requests, in %s, and another caller was served", flood.who, served, rounded(refusal.took))
 	}
-	t.sleep(time.Second)
 	s.notePeak()
 }
 

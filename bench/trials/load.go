@@ -22,11 +22,12 @@ func load(s *server) {
 		fifths[i/samplesEach] = append(fifths[i/samplesEach], s.usage())
 	}
 	stop()
+	busy := s.cpuSeconds() / s.loadFor.Seconds()
 	s.brokenRuns("")
 	s.expect(s.log() == "", "the studio logged: %.300s", s.log())
 	s.audit(s.state, people.ledger.all())
 	s.note("%d people for %s: %d requests, %d changes, %d scheduled runs", s.people, s.loadFor, len(people.took), people.ledger.length(), len(s.admin.runs("")))
-	s.note("median %s, 99th percentile %s", people.percentile(50), people.percentile(99))
+	s.note("median %s, 99th percentile %s, %.2f of a core", people.percentile(50), people.percentile(99), busy)
 	for _, held := range []struct {
 		what  string
 		of    func(usage) float64
@@ -39,7 +40,7 @@ func load(s *server) {
 	} {
 		before, after := median(fifths[2], held.of), median(fifths[4], held.of)
 		s.expect(after <= 1.05*before+held.slack, "%s grew", held.what)
-		s.note("%s %.0f → %.0f", held.what, before, after)
+		s.note("%s %.0f, %.0f, %.0f", held.what, median(fifths[0], held.of), before, after)
 	}
 }
 
@@ -55,19 +56,24 @@ func median(samples []usage, of func(usage) float64) float64 {
 // kill has the people hurry, so that most kills fall on requests that are under way.
 func kill(s *server) {
 	s.start().furnish(files, time.Second)
-	people := &crowd{think: 100 * time.Millisecond, killed: true}
+	people := &crowd{think: 200 * time.Millisecond, killed: true}
 	stop := s.gather(people, files)
-	for range s.kills {
-		s.sleep(rand.N(1200 * time.Millisecond))
+	began := time.Now()
+	for i := range s.kills {
+		if i%2 == 0 { // half fall among changes, and the rest while tables are first being read
+			people.changes()
+		}
+		s.sleep(rand.N(500 * time.Millisecond))
 		s.kill()
 		s.start()
 	}
+	took := since(began)
 	people.changes()
 	stop()
 	ended := s.runsEnd()
 	s.schedulesResume()
 	s.audit(s.state, people.ledger.all())
 	s.expect(s.log() == "", "the studio logged: %.300s", s.log())
-	s.note("%d kills: %d acknowledged changes, each there with its audit entry", s.kills, people.ledger.length())
+	s.note("%d kills in %s: %d acknowledged changes, each there with its audit entry", s.kills, took, people.ledger.length())
 	s.note("%d runs marked as stopped, none left running after %s", s.brokenRuns("The studio stopped"), ended)
 }

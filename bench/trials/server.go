@@ -114,6 +114,10 @@ func (s *server) usage() usage {
 	return usage{value("process_resident_memory_bytes") / (1 << 20), value("go_memstats_heap_inuse_bytes") / (1 << 20), value("go_goroutines"), value("process_open_fds")}
 }
 
+func (s *server) cpuSeconds() float64 {
+	return s.number(s.need(s.admin.get("/metrics")).body, `(?m)^process_cpu_seconds_total (\S+)$`)
+}
+
 // peak is the most resident memory that the process has had, in MiB.
 func (s *server) peak() float64 {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
