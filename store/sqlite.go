@@ -22,6 +22,7 @@ var sqliteDialect = dialect{
 	insertNew:    insertOnConflict,
 	replaceHeads: replaceOnConflict,
 	transactions: true,
+	trigrams:     true,
 }
 
 // A commit is on disk before it is acknowledged, and a writer waits its turn instead of failing.

@@ -3,7 +3,6 @@ package studio
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -36,22 +35,6 @@ type clause struct {
 // watch makes a kind's live documents part of runs, schedules, incidents and alerts.
 func (r *Runs) watch(kind rules.Kind, watched watchedKind) { r.kinds[kind] = watched }
 
-// liveDocuments returns those of every kind that is run. A table narrows only the rules.
-func (r *Runs) liveDocuments(ctx context.Context, scopes []rules.Scope, table rules.TableName) (live []rules.Document, err error) {
-	for _, kind := range append([]rules.Kind{rules.KindRule}, slices.Sorted(maps.Keys(r.kinds))...) {
-		query := store.DocumentQuery{Kind: kind, Scopes: []rules.Scope{everywhere}, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive}}
-		if kind == rules.KindRule {
-			query.Scopes, query.Table = scopes, table
-		}
-		page, err := r.state.Documents(ctx, query)
-		if err != nil {
-			return nil, err
-		}
-		live = append(live, page.Items...)
-	}
-	return live, nil
-}
-
 // runsOf returns a run, not yet started, for each suite that live documents make.
 func (r *Runs) runsOf(live []rules.Document) (runs []rules.Run) {
 	byTable := map[string]int{}
@@ -82,16 +65,12 @@ func (r *Runs) runsOf(live []rules.Document) (runs []rules.Run) {
 
 // runsIn is runsOf for the suites that a scope picks, on the tables that lie in scopes.
 func (r *Runs) runsIn(ctx context.Context, scopes []rules.Scope, scope rules.RunScope) ([]rules.Run, rules.SettingsByTable, error) {
-	var only rules.TableName
-	if len(scope.Places) == 1 && scope.Places[0].Table != "" {
-		only = scope.Places[0]
-	}
-	live, err := r.liveDocuments(ctx, scopes, only)
+	runs, err := r.runsAround(ctx, scopes, scope.Places)
 	if err != nil {
 		return nil, nil, err
 	}
 	settings, err := r.state.AllTableSettings(ctx)
-	return slices.DeleteFunc(r.runsOf(live), func(run rules.Run) bool {
+	return slices.DeleteFunc(runs, func(run rules.Run) bool {
 		return !scope.Picks(run.Suite, settings.Ownership(run.Table).Domain) ||
 			!slices.ContainsFunc(scopes, func(allowed rules.Scope) bool { return allowed.Covers(run.Tables.Home()) })
 	}), settings, err
