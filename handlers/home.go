@@ -26,7 +26,7 @@ func (s *Server) showHome(c echo.Context) error {
 	var page views.HomePage
 	var reading errgroup.Group // at once, since on Delta each takes a second
 	reading.Go(func() error {
-		queues, err := s.Rules.Queues(ctx, caller, aFew.Limit, studio.QueueToReview, studio.QueueReturned, studio.QueueDiscussed, studio.QueueDrafts)
+		queues, err := s.Rules.Queues(ctx, caller, aFew, studio.QueueToReview, studio.QueueReturned, studio.QueueDiscussed, studio.QueueDrafts)
 		if err == nil {
 			page.ToReview, page.Returned, page.Discussed, page.Drafts = queues[0], queues[1], queues[2], queues[3]
 		}

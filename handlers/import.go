@@ -16,7 +16,7 @@ var noImportYet = views.ImportReport{Advice: "Choose a table, and give a checks 
 
 func (s *Server) showImport(c echo.Context) error {
 	ctx, caller := who(c)
-	return s.render(c, views.Import(c.QueryParam("table"), s.Tables.Names(ctx, caller, rules.MayAuthor), noImportYet))
+	return s.render(c, views.Import(c.QueryParam("table"), s.Tables.Choices(ctx, caller, rules.MayAuthor), noImportYet))
 }
 
 // loadImportFile puts an uploaded file into the text box, where its problems can be fixed.

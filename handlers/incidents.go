@@ -24,7 +24,7 @@ func (s *Server) listIncidents(c echo.Context) error {
 	}
 	var tables []rules.TableName
 	if !isHtmx(c) {
-		tables = s.Tables.Names(ctx, caller, rules.MaySeeRuns)
+		tables = s.Tables.Choices(ctx, caller, rules.MaySeeRuns)
 	}
 	return s.render(c, views.Incidents(page, tables, c.QueryParams()))
 }

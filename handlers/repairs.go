@@ -24,7 +24,7 @@ func (s *Server) showRepairs(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	tables := s.Tables.Names(ctx, caller, rules.MayRead)
+	tables := s.Tables.Choices(ctx, caller, rules.MayRead)
 	if unchecked > 0 {
 		return s.render(c, views.RepairsSoFar(breakages, unchecked, tables))
 	}

@@ -32,7 +32,7 @@ func (s *Server) listRuns(c echo.Context) error {
 		return err
 	}
 	if !isHtmx(c) {
-		page.Tables = s.Tables.Names(ctx, caller, rules.MaySeeRuns)
+		page.Tables = s.Tables.Choices(ctx, caller, rules.MaySeeRuns)
 	}
 	return s.render(c, views.Runs(page))
 }

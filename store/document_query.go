@@ -109,30 +109,37 @@ func tablesIn(column string, keys []string) selection {
 	return tablesWhere(column+" IN ("+marks(len(keys))+")", anys(keys)...)
 }
 
-// candidateTables selects, by the query's narrowest filter, every table under which a match can be
+// candidateTables selects, by the query's narrowest filters, every table under which a match can be
 // listed. That changes no result. Lists are ordered by table, so it lets an index skip all others.
 func (q DocumentQuery) candidateTables(ctx context.Context, db database) (selection, error) {
 	if keys := q.tableKeys(); len(keys) > 0 {
 		return union(tablesIn("table_key", keys), tablesIn("live_table_key", keys)), nil
 	}
-	// The head's keys are those of the current version, and a filter may be on the approved one.
-	diverging := tablesWhere("diverges = ?", true)
-	bySetting := func(column, value string) selection {
-		const set = "SELECT id FROM dq_table_settings WHERE "
-		return union(selection{set + column + " = ?", []any{value}}, tablesWhere("schema_key IN ("+set+column+" = ?)", value), diverging)
-	}
+	var narrowed []selection
 	holding, err := versionTrigrams.candidates(ctx, db, append(searchWords(q.Text), q.labelLines()...))
-	switch catalogs, schemas := scopeKeys(q.Scopes); {
-	case holding.statement != "" || err != nil:
-		return union(holding, diverging), err
-	case q.CrossTable:
-		return union(tablesWhere("cross_table = ?", true), diverging), nil
-	case len(catalogs) == 0 && len(schemas) > 0:
-		return union(tablesIn("schema_key", schemas), diverging), nil
-	case q.Owner != "":
-		return union(tablesWhere("owner_key = ?", strings.ToLower(q.Owner)), bySetting("owner_key", strings.ToLower(q.Owner))), nil
-	case q.Domain != "":
-		return bySetting("domain_key", strings.ToLower(q.Domain)), nil
+	if holding.statement != "" {
+		narrowed = append(narrowed, holding)
 	}
-	return selection{}, nil
+	if catalogs, schemas := scopeKeys(q.Scopes); len(catalogs) == 0 && len(schemas) > 0 {
+		narrowed = append(narrowed, tablesIn("schema_key", schemas))
+	}
+	switch owner := strings.ToLower(q.Owner); {
+	case q.CrossTable:
+		narrowed = append(narrowed, tablesWhere("cross_table = ?", true))
+	case len(narrowed) > 0:
+	case owner != "":
+		narrowed = append(narrowed, union(tablesWhere("owner_key = ?", owner), tablesSet("owner_key", owner)))
+	case q.Domain != "":
+		narrowed = append(narrowed, tablesSet("domain_key", strings.ToLower(q.Domain)))
+	default:
+		return selection{}, err
+	}
+	// The head's keys are those of the current version, and a filter may be on the approved one.
+	return union(joined(" INTERSECT ", narrowed), tablesWhere("diverges = ?", true)), err
+}
+
+// tablesSet selects the tables that have a setting, or whose schema has it.
+func tablesSet(column, value string) selection {
+	set := "SELECT id FROM dq_table_settings WHERE " + column + " = ?"
+	return union(selection{set, []any{value}}, tablesWhere("schema_key IN ("+set+")", value))
 }

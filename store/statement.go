@@ -47,11 +47,13 @@ type selection struct {
 	args      []any
 }
 
-func union(parts ...selection) (all selection) {
+func union(parts ...selection) selection { return joined(" UNION ALL ", parts) }
+
+func joined(operator string, parts []selection) (all selection) {
 	statements := make([]string, len(parts))
 	for i, part := range parts {
 		statements[i], all.args = part.statement, append(all.args, part.args...)
 	}
-	all.statement = strings.Join(statements, " UNION ALL ")
+	all.statement = strings.Join(statements, operator)
 	return all
 }

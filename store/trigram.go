@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -43,10 +42,10 @@ const mostCandidates, mostTrigrams = 2000, 32
 func (t trigramIndex) candidates(ctx context.Context, db database, texts []string) (selection, error) {
 	var terms []string
 	for _, text := range texts {
-		for letters := []rune(strings.ToLower(text)); len(letters) >= 3 && len(terms) < mostTrigrams; letters = letters[1:] {
-			if term := `"` + strings.ReplaceAll(string(letters[:3]), `"`, `""`) + `"`; !slices.Contains(terms, term) {
-				terms = append(terms, term)
-			}
+		letters := []rune(strings.ToLower(text))
+		for at := 0; at < len(letters)-1 && len(letters) >= 3 && len(terms) < mostTrigrams; at += 2 {
+			trigram := string(letters[min(at, len(letters)-3):][:3])
+			terms = append(terms, `"`+strings.ReplaceAll(trigram, `"`, `""`)+`"`)
 		}
 	}
 	if !db.trigrams || len(terms) == 0 {

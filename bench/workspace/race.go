@@ -59,7 +59,7 @@ func timeReads(ctx context.Context, sites pair[*site], only *regexp.Regexp, roun
 			for round := 0; round <= rounds && (round < 3 || time.Since(began) < patience); round++ {
 				for size, site := range sites {
 					answer := site.send(ctx, as, "GET "+address, "")
-					if as.Email == scoped.Email && answer.Code == http.StatusForbidden {
+					if as.Email == scoped.Email && (answer.Code == http.StatusForbidden || answer.Code == http.StatusNotFound) {
 						continue person
 					} else if err := answer.refusal(address); err != nil {
 						return nil, err

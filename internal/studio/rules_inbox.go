@@ -48,26 +48,24 @@ const everyKind rules.Kind = ""
 
 // Queue returns a page of a queue, by table. A document that is no rule has its title for a sentence.
 func (r *Rules) Queue(ctx context.Context, caller rules.Caller, queue Queue, paging rules.Paging) (rules.Page[rules.RuleSummary], error) {
-	query, err := r.queueQuery(ctx, caller, queue, paging)
+	pages, err := r.Queues(ctx, caller, paging, queue)
 	if err != nil {
 		return rules.Page[rules.RuleSummary]{}, err
 	}
-	query.Kind = everyKind
-	page, err := r.state.Documents(ctx, query)
-	return r.summarizeAny(page), err
+	return pages[0], nil
 }
 
 // Whose hand was in a change is in no index, so a short queue is as slow to find as all open changes are many.
 var (
-	queueHeads   = store.Derivation[[]rules.Page[rules.Document]]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 128}
+	queueHeads   = store.Derivation[[]rules.Page[rules.Document]]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 64}
 	queueLengths = store.Derivation[int]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 1024}
 )
 
-// Queues returns the start of each of some queues, in one statement.
-func (r *Rules) Queues(ctx context.Context, caller rules.Caller, length int, queues ...Queue) (_ []rules.Page[rules.RuleSummary], err error) {
+// Queues is Queue for several, in one statement.
+func (r *Rules) Queues(ctx context.Context, caller rules.Caller, paging rules.Paging, queues ...Queue) (_ []rules.Page[rules.RuleSummary], err error) {
 	queries := make([]store.DocumentQuery, len(queues))
 	for i, queue := range queues {
-		if queries[i], err = r.queueQuery(ctx, caller, queue, rules.Paging{Limit: length}); err != nil {
+		if queries[i], err = r.queueQuery(ctx, caller, queue, paging); err != nil {
 			return nil, err
 		}
 		queries[i].Kind = everyKind

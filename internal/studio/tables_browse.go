@@ -2,6 +2,7 @@ package studio
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,17 +17,33 @@ type TableFilter struct {
 	rules.Paging
 }
 
-// Names lists the tables on which the caller has a permission, for pickers.
+// Names lists the tables on which the caller has a permission.
 func (t *Tables) Names(ctx context.Context, caller rules.Caller, permission rules.Permission) []rules.TableName {
 	schemas, _ := t.schemas(ctx, caller, permission)
+	return namesIn(schemas, math.MaxInt)
+}
+
+// Choices is Names for a picker, which turns into a search box above manyTables. It stops one after that.
+func (t *Tables) Choices(ctx context.Context, caller rules.Caller, permission rules.Permission) []rules.TableName {
+	for _, kept := range t.listings.Range { // even an old listing shows that there are many
+		permitted := slices.DeleteFunc(slices.Clone(kept.(*keptListing).schemas), func(schema schemaListing) bool { return !caller.Can(permission, schema.scope) })
+		if names := namesIn(permitted, manyTables+1); len(names) > manyTables {
+			return names
+		}
+	}
+	schemas, _ := t.schemas(ctx, caller, permission)
+	return namesIn(schemas, manyTables+1)
+}
+
+func namesIn(schemas []schemaListing, most int) []rules.TableName {
 	count := 0
 	for _, schema := range schemas {
 		count += len(schema.entries)
 	}
-	names := make([]rules.TableName, 0, count)
+	names := make([]rules.TableName, 0, min(count, most))
 	for _, schema := range schemas {
-		for i := range schema.entries {
-			names = append(names, schema.entries[i].Name)
+		for _, entry := range schema.entries[:min(len(schema.entries), most-len(names))] {
+			names = append(names, entry.Name)
 		}
 	}
 	return names
