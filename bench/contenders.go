@@ -40,3 +40,21 @@ func (s *stage) soda(contract, source string) contender {
 	command := []string{s.sodaPath(), "contract", "verify", "--data-source", s.write("source.yml", source), "--contract", s.write("soda.yml", contract)}
 	return contender{sodaName, command, readSoda}
 }
+
+// countsAgree checks each run's counts against the first one's.
+func countsAgree(contenders []contender) func(int, []byte) error {
+	var ours counts
+	return func(i int, output []byte) error {
+		found, err := contenders[i].read(output)
+		if ours == nil {
+			ours = found
+		}
+		if err == nil {
+			err = found.agreeWith(ours)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w\n%.4000s", contenders[i].name, err, output)
+		}
+		return nil
+	}
+}

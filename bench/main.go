@@ -5,14 +5,15 @@ package main
 import (
 	"context"
 	"fmt"
-	"log"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"dqstudio/bench/harness"
+	"dqstudio/rules/lists"
 )
 
 // bench is the command's flags.
@@ -25,25 +26,14 @@ type bench struct {
 }
 
 func main() {
-	log.SetFlags(0)
 	var names []string
 	for _, w := range workloads {
 		names = append(names, w.name)
 	}
-	var b bench
-	kong.Parse(&b, kong.Vars{"workloads": strings.Join(names, ",")})
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx)
-	stop()
-	if err != nil {
-		log.Fatal("bench: ", err)
-	}
+	harness.Main(&bench{}, kong.Vars{"workloads": strings.Join(names, ",")})
 }
 
-func (b *bench) run(ctx context.Context) error {
-	if b.Runs < 1 {
-		return fmt.Errorf("--runs is %d, and must be at least 1", b.Runs)
-	}
+func (b *bench) Run(ctx context.Context) error {
 	if err := b.installTools(ctx); err != nil {
 		return err
 	}
@@ -71,7 +61,8 @@ func (b *bench) runWorkload(ctx context.Context, w workload) error {
 	if s.err != nil {
 		return s.err
 	}
-	timings, err := race(ctx, work, contenders, b.Runs)
+	commands := lists.Map(contenders, func(c contender) []string { return c.command })
+	timings, err := harness.Race(ctx, work, b.Runs, commands, countsAgree(contenders))
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
+
+	"dqstudio/bench/harness"
 )
 
 func printHeader(w io.Writer, runs int) {
@@ -13,30 +14,15 @@ func printHeader(w io.Writer, runs int) {
 	fmt.Fprintln(w, "|---|---|--:|--:|--:|--:|--:|--:|")
 }
 
-func printRows(w io.Writer, title string, contenders []contender, timings [][]timing) {
-	wallOf := func(t timing) float64 { return t.wall.Seconds() }
-	ours := median(sorted(timings[0], wallOf))
-	for i, c := range contenders {
-		walls := sorted(timings[i], wallOf)
-		wall := median(walls)
-		cpu := median(sorted(timings[i], func(t timing) float64 { return t.cpu.Seconds() }))
-		memory := median(sorted(timings[i], func(t timing) float64 { return float64(t.peakBytes >> 20) }))
-		ratios := fmt.Sprintf("%.2f | %.1f", ours/wall, wall/ours)
+func printRows(w io.Writer, title string, contenders []contender, results []harness.Result) {
+	ours := results[0].Wall.Seconds()
+	for i, r := range results {
+		ratios := fmt.Sprintf("%.2f | %.1f", ours/r.Wall.Seconds(), r.Wall.Seconds()/ours)
 		if i == 0 {
 			ratios = " | "
 		}
-		fmt.Fprintf(w, "| %s | %s | %.3f s | %.2f to %.2f s | %.2f s | %.0f MiB | %s |\n", title, c.name, wall, walls[0], walls[len(walls)-1], cpu, memory, ratios)
+		fmt.Fprintf(w, "| %s | %s | %.3f s | %.2f to %.2f s | %.2f s | %d MiB | %s |\n",
+			title, contenders[i].name, r.Wall.Seconds(), r.Fastest.Seconds(), r.Slowest.Seconds(), r.CPU.Seconds(), r.PeakMiB, ratios)
 		title = ""
 	}
 }
-
-func sorted(timings []timing, measure func(timing) float64) []float64 {
-	values := make([]float64, len(timings))
-	for i, t := range timings {
-		values[i] = measure(t)
-	}
-	slices.Sort(values)
-	return values
-}
-
-func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }

@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"embed"
-	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"dqstudio/bench/harness"
 )
 
 const sodaVersion = "4.28.0"
@@ -19,10 +19,8 @@ var workloadFiles embed.FS
 func (b *bench) installTools(ctx context.Context) error {
 	s := &stage{bench: b, ctx: ctx, err: os.MkdirAll(b.Dir, 0o755)}
 	s.command("", "go", "build", "-o", b.path("baseline"), "./bench/baseline")
-	if b.Soda && !exists(b.sodaPath()) {
-		log.Print("installing Soda Core ", sodaVersion)
-		s.command("", "python3", "-m", "venv", b.path("soda-venv"))
-		s.command("", b.path("soda-venv", "bin", "pip"), "install", "--quiet", "soda-duckdb=="+sodaVersion, "soda-postgres=="+sodaVersion)
+	if b.Soda && s.err == nil {
+		return harness.InstallPeer(ctx, b.sodaPath(), "soda-duckdb=="+sodaVersion, "soda-postgres=="+sodaVersion)
 	}
 	return s.err
 }
@@ -45,14 +43,9 @@ func (s *stage) close() {
 	}
 }
 
-func (s *stage) command(dir, program string, args ...string) {
-	if s.err != nil {
-		return
-	}
-	command := exec.CommandContext(s.ctx, program, args...)
-	command.Dir = dir
-	if output, err := command.CombinedOutput(); err != nil {
-		s.err = fmt.Errorf("%s: %w\n%s", filepath.Base(program), err, output)
+func (s *stage) command(dir string, command ...string) {
+	if s.err == nil {
+		s.err = harness.Prepare(s.ctx, dir, command...)
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"dqstudio/bench/harness"
 )
 
 // verdicts gives "pass", "warn" or "fail" for each check, by our name for it.
@@ -27,7 +29,7 @@ func (v verdicts) record(name, verdict string) {
 
 // ourVerdicts names each check after its table. A table's own name holds the verdict on its columns and constraints.
 func (b bench) ourVerdicts(ctx context.Context, dir string, command []string, isTest func(name string) bool) (verdicts, error) {
-	output, _, err := execute(ctx, dir, command...)
+	output, _, err := harness.Execute(ctx, dir, command...)
 	var result struct {
 		Checks []struct{ Name, Table, Status, Criticality, Reason string }
 	}
@@ -124,7 +126,7 @@ func agree(peer string, ours, theirs verdicts, faulty bool) error {
 // compare fails unless each of our verdicts is the other tool's.
 func (b bench) compare(ctx context.Context, dir string, faulty bool) error {
 	for _, command := range [][]string{b.datacontract(), b.dbt("build")} {
-		if _, _, err := execute(ctx, dir, command...); err != nil {
+		if _, _, err := harness.Execute(ctx, dir, command...); err != nil {
 			return err
 		}
 	}

@@ -10,14 +10,12 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"log"
 	"os"
-	"os/exec"
-	"os/signal"
 	"path/filepath"
 
-	"github.com/alecthomas/kong"
 	_ "github.com/duckdb/duckdb-go/v2"
+
+	"dqstudio/bench/harness"
 )
 
 //go:embed project
@@ -36,24 +34,11 @@ var environments = map[string][]string{
 	"dbt":          {"dbt-core==1.11.7", "dbt-duckdb==1.12.0"},
 }
 
-func main() {
-	log.SetFlags(0)
-	var b bench
-	kong.Parse(&b)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx)
-	stop()
-	if err != nil {
-		log.Fatal("bench: ", err)
-	}
-}
+func main() { harness.Main(&bench{}) }
 
-func (b bench) run(ctx context.Context) error {
-	if b.Runs < 1 {
-		return fmt.Errorf("--runs is %d, and must be at least 1", b.Runs)
-	}
+func (b bench) Run(ctx context.Context) error {
 	for name, packages := range environments {
-		if err := b.install(ctx, name, packages); err != nil {
+		if err := harness.InstallPeer(ctx, b.tool(name), packages...); err != nil {
 			return err
 		}
 	}
@@ -80,19 +65,6 @@ func (b bench) run(ctx context.Context) error {
 }
 
 func (b bench) tool(name string) string { return filepath.Join(b.Dir, name, "bin", name) }
-
-func (b bench) install(ctx context.Context, name string, packages []string) error {
-	if _, err := os.Stat(b.tool(name)); err == nil {
-		return nil
-	}
-	home := filepath.Join(b.Dir, name)
-	for _, command := range [][]string{{"python3", "-m", "venv", home}, append([]string{filepath.Join(home, "bin", "pip"), "install", "--quiet"}, packages...)} {
-		if output, err := exec.CommandContext(ctx, command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("installing %s: %w\n%s", name, err, output)
-		}
-	}
-	return nil
-}
 
 // stage makes a folder with the project and its data.
 func (b bench) stage(ctx context.Context, rows int, faulty bool) (string, error) {

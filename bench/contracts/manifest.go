@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"dqstudio/bench/harness"
 )
 
 const manifestBytes = 100_000_000
@@ -63,7 +65,7 @@ func (b bench) timeManifest(ctx context.Context) error {
 	}
 	fmt.Printf("\n| A manifest of 100 MB, with %d contracts | Time | Peak memory |\n|---|--:|--:|\n", models)
 	for i, name := range []string{"`contract validate`", "`contract diff` of two"} {
-		fmt.Printf("| %s | %.1f s | %d MiB |\n", name, took[i].wall.Seconds(), took[i].peakMiB)
+		fmt.Printf("| %s | %.1f s | %d MiB |\n", name, took[i].Wall.Seconds(), took[i].PeakMiB)
 	}
 	return b.timeImport(ctx, large)
 }
@@ -75,7 +77,7 @@ func (b bench) timeImport(ctx context.Context, manifest string) error {
 		return err
 	}
 	defer os.RemoveAll(state)
-	token, _, err := execute(ctx, state, b.Binary, "token", "create", "--state", state, "--user", "bench@example.com", "--group", "admins")
+	token, _, err := harness.Execute(ctx, state, b.Binary, "token", "create", "--state", state, "--user", "bench@example.com", "--group", "admins")
 	if err != nil {
 		return err
 	}
@@ -86,9 +88,9 @@ func (b bench) timeImport(ctx context.Context, manifest string) error {
 	}
 	greeting, _ := bufio.NewReader(printed).ReadString('\n') // without one, the push fails
 	site := strings.TrimSpace(strings.TrimPrefix(greeting, "DQ Studio is at "))
-	var times []timing
+	var times []harness.Timing
 	for _, outcome := range []string{"new", "unchanged"} {
-		output, took, pushErr := execute(ctx, state, b.Binary, "contract", "push", "--server", site, manifest)
+		output, took, pushErr := harness.Execute(ctx, state, b.Binary, "contract", "push", "--server", site, manifest)
 		if times = append(times, took); pushErr != nil || !strings.HasPrefix(string(output), outcome) {
 			err = errors.Join(err, pushErr, fmt.Errorf("a push printed %.200s", output))
 		}
@@ -96,6 +98,6 @@ func (b bench) timeImport(ctx context.Context, manifest string) error {
 	if err := errors.Join(err, server.Process.Signal(os.Interrupt), server.Wait()); err != nil {
 		return err
 	}
-	fmt.Printf("| `contract push` to a new studio, then again | %.1f s, %.1f s | %d MiB in the studio |\n", times[0].wall.Seconds(), times[1].wall.Seconds(), peakMiB(server.ProcessState))
+	fmt.Printf("| `contract push` to a new studio, then again | %.1f s, %.1f s | %d MiB in the studio |\n", times[0].Wall.Seconds(), times[1].Wall.Seconds(), harness.PeakMiB(server.ProcessState))
 	return nil
 }

@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package harness
 
 import (
 	"os"
@@ -8,10 +8,11 @@ import (
 	"syscall"
 )
 
-func peakBytes(state *os.ProcessState) int64 {
+// PeakMiB is the most memory that an ended process held.
+func PeakMiB(state *os.ProcessState) int64 {
 	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // It is an int32 on some systems.
 	if runtime.GOOS == "darwin" {
-		return peak
+		return peak >> 20
 	}
-	return peak << 10
+	return peak >> 10
 }
