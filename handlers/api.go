@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -142,5 +143,12 @@ func serve[In, Out any](a api, e endpoint, handle func(context.Context, rules.Ca
 func (a api) addDescription() {
 	const path = apiPrefix + "/openapi.json"
 	a.needs["GET "+path] = anyone
-	a.echo.GET(path, func(c echo.Context) error { return c.JSON(http.StatusOK, a.huma.OpenAPI()) })
+	described := sync.OnceValues(func() ([]byte, error) { return a.huma.OpenAPI().MarshalJSON() })
+	a.echo.GET(path, func(c echo.Context) error {
+		description, err := described()
+		if err != nil {
+			return err
+		}
+		return c.JSONBlob(http.StatusOK, description)
+	})
 }

@@ -41,9 +41,10 @@ type ContractFilter struct {
 func contractQuery(caller rules.Caller, filter ContractFilter) store.DocumentQuery {
 	query := store.DocumentQuery{Kind: rules.KindContract, Scopes: caller.Scopes(rules.MayView), DocumentFilter: filter.DocumentFilter}
 	if !filter.Table.IsZero() { // Any of its tables, and not only the first.
-		query.Table, query.Label = rules.TableName{}, registry.LabelTable+"="+filter.Table.Key()
-	} else if filter.Format != "" {
-		query.Label = registry.LabelFormat + "=" + string(filter.Format)
+		query.Table, query.Labels = rules.TableName{}, []string{registry.LabelTable + "=" + filter.Table.Key()}
+	}
+	if filter.Format != "" {
+		query.Labels = append(query.Labels, registry.LabelFormat+"="+string(filter.Format))
 	}
 	return query
 }

@@ -54,23 +54,17 @@ func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rule
 	if err != nil {
 		return page, err
 	}
-	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), filter.Table)
-	place := placeOf
-	if filter.UrgentFirst {
-		place = func(s rules.ExportStatus) string {
-			return fmt.Sprint(slices.Index(rules.ExportStates, s.State), " ", placeOf(s))
-		}
-		slices.SortFunc(all, func(a, b rules.ExportStatus) int { return cmp.Compare(place(a), place(b)) })
-	}
-	words := strings.Fields(strings.ToLower(filter.Text))
-	for _, status := range all {
-		switch {
+	all, err := e.placed(ctx, targets, caller.Scopes(rules.MayView), filter)
+	words, last := strings.Fields(strings.ToLower(filter.Text)), ""
+	for i := range all {
+		switch status := &all[i]; {
 		case filter.Target != "" && status.Target.Name != filter.Target, filter.State != "" && status.State != filter.State:
-		case filter.Outstanding && status.State == rules.ExportCurrent, !hasWords(status.Table.Key(), words), place(status) <= filter.Cursor:
+		case filter.Outstanding && status.State == rules.ExportCurrent, !hasWords(status.tableKey, words), status.place <= filter.Cursor:
 		case filter.Limit > 0 && len(page.Items) == filter.Limit:
-			page.Next = place(page.Items[filter.Limit-1])
+			page.Next = last
+			return page, err
 		default:
-			page.Items = append(page.Items, status)
+			page.Items, last = append(page.Items, status.ExportStatus), status.place
 		}
 	}
 	return page, err
@@ -110,8 +104,9 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 		sets[record.Table.Key()], last[record.ID] = liveSet{table: record.Table, home: record.Home}, record
 	}
 	for _, rule := range live {
-		set := sets[rule.Table.Key()]
-		sets[rule.Table.Key()] = liveSet{rule.Table, rule.Tables.Home(), append(set.rules, rule.ID), append(set.versionIDs, rule.VersionID)}
+		key := rule.Table.Key()
+		set := sets[key]
+		sets[key] = liveSet{rule.Table, rule.Tables.Home(), append(set.rules, rule.ID), append(set.versionIDs, rule.VersionID)}
 	}
 	for _, set := range sets {
 		for _, target := range rules.TargetsOf(set.table, set.home, targets) {

@@ -10,7 +10,6 @@ import (
 	"dqstudio/rules"
 	"dqstudio/rules/check"
 	"dqstudio/rules/dqx"
-	"dqstudio/store"
 )
 
 // promoted returns live rules with a target's names and values.
@@ -77,7 +76,13 @@ func (e *Exports) Doubts(ctx context.Context, caller rules.Caller, target rules.
 	if target.AppliesTo.IsZero() && len(target.Renames)+len(target.Variables) == 0 {
 		return nil, nil
 	}
-	live, err := e.state.Documents(ctx, store.DocumentQuery{Kind: rules.KindRule, Scopes: caller.Scopes(rules.MayView), DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive}})
+	query := ruleQuery(caller, rules.MayView, rules.DocumentFilter{Status: rules.StatusLive})
+	if within := target.AppliesTo.Scope(); target.AppliesTo.Table != "" {
+		query.Table = target.AppliesTo
+	} else if caller.Can(rules.MayView, within) {
+		query.Scopes = []rules.Scope{within}
+	}
+	live, err := e.state.Documents(ctx, query)
 	if err != nil {
 		return nil, err
 	}

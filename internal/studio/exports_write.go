@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"time"
 
@@ -80,7 +81,7 @@ func (e *Exports) afterApproval(ctx context.Context, caller rules.Caller, change
 	targets, err := e.state.ExportTargets(ctx)
 	var all []rules.ExportStatus
 	if slices.ContainsFunc(targets, func(t rules.ExportTarget) bool { return t.OnApproval }) {
-		all, err = e.statuses(ctx, targets, caller.Scopes(rules.MayApprove), rules.TableName{})
+		all, err = e.statusesAround(ctx, targets, caller.Scopes(rules.MayApprove), slices.Collect(maps.Keys(approved)))
 	}
 	if err != nil {
 		slog.ErrorContext(ctx, "approved rules could not be exported, and show as behind", "error", err)

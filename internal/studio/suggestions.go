@@ -116,7 +116,11 @@ func (s *Suggestions) Get(ctx context.Context, caller rules.Caller, id string) (
 // markKnown finds the candidates that their table has already, perhaps since a moment ago.
 func (s *Suggestions) markKnown(ctx context.Context, caller rules.Caller, candidates []rules.Candidate) error {
 	identities := lists.Map(candidates, func(c rules.Candidate) string { return check.Identity(c.Rule) })
-	twins, err := s.state.Twins(ctx, ruleQuery(caller, rules.MayView, rules.DocumentFilter{}), identities)
+	query := ruleQuery(caller, rules.MayView, rules.DocumentFilter{})
+	if tables := slices.Compact(lists.Map(candidates, func(c rules.Candidate) rules.TableName { return c.Table })); len(tables) <= mostTables {
+		query.Tables = tables
+	}
+	twins, err := s.state.Twins(ctx, query, identities)
 	known := map[[2]string]rules.Document{}
 	for _, d := range twins {
 		if !d.Current.Retires {
