@@ -1,8 +1,10 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 TESTFLAGS ?=
 BENCHFLAGS ?=
+TRIALFLAGS ?=
+FUZZTIME ?= 30s
 
-.PHONY: help build run test lint generate verify bench app dist
+.PHONY: help build run test lint generate verify bench app dist trials fuzz
 
 help: ## List the targets
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile
@@ -43,9 +45,19 @@ verify: generate ## Fail if generated files or go.mod are not current
 	go mod tidy -diff
 	@test -z "$$(git status --porcelain)" || { git status --short; echo "Run make generate, and commit the result."; exit 1; }
 
-bench: build ## Time the engine, contracts and schemas beside their peers, then the commands and pages
+bench: build ## Time the engine, contracts and schemas beside their peers, then every page on a large workspace
 	go run ./bench $(BENCHFLAGS)
 	go run ./bench/contracts
 	go run ./bench/schemas
+	go run ./bench/workspace
 	go test ./cmd/dqstudio -run '^$$' -bench . -benchtime 3x
 	go test ./handlers -run '^$$' -bench . -benchtime 30x
+
+trials: build ## Put the program under load, through faults and past its limits
+	go run ./bench/trials $(TRIALFLAGS)
+	go run ./bench/limits bin/dqstudio
+
+fuzz: ## Fuzz each parser for FUZZTIME
+	for target in $$(go test ./internal/fuzz -list ^Fuzz | grep ^Fuzz); do \
+		go test ./internal/fuzz -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+	done

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"errors"
-	"net/http"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -42,12 +41,6 @@ func (s *Server) editContract(c echo.Context) error {
 
 // withContractForm reads the form, whose file counts for more than its text, and calls use with it.
 func withContractForm(c echo.Context, use func(studio.ContractImport) error) error {
-	const inMemory = 16 << 20
-	if err := c.Request().ParseMultipartForm(inMemory); err == nil {
-		defer c.Request().MultipartForm.RemoveAll() //nolint:errcheck // a temporary file
-	} else if !errors.Is(err, http.ErrNotMultipart) {
-		return err
-	}
 	given := studio.ContractImport{
 		Filename: c.FormValue("filename"), File: strings.NewReader(strings.ReplaceAll(c.FormValue("text"), "\r\n", "\n")),
 		DBT:     dbt.Options{TestTag: strings.TrimSpace(c.FormValue("contract_test_tag")), NoConstraints: c.FormValue("skip_constraints") == "true"},

@@ -2,8 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"errors"
-	"net/http"
 	"path"
 	"strings"
 
@@ -53,16 +51,12 @@ func (s *Server) pipelineForm(edited rules.Document, seen int, flow pipeline.Dat
 // typedDataflow reads the editor's form, with any files that are being uploaded.
 func typedDataflow(c echo.Context) (flow pipeline.Dataflow, err error) {
 	var uploads []pipeline.Upload
-	if form, err := c.MultipartForm(); err == nil {
-		defer form.RemoveAll() //nolint:errcheck // temporary files
-		for _, header := range form.File["upload"] {
-			content, err := readUpload(header)
-			if uploads = append(uploads, pipeline.Upload{Name: header.Filename, Content: content}); err != nil {
-				return flow, err
-			}
+	for _, header := range chosenFiles(c, "upload") {
+		content, err := readUpload(header)
+		if err != nil {
+			return flow, err
 		}
-	} else if !errors.Is(err, http.ErrNotMultipart) {
-		return flow, err
+		uploads = append(uploads, pipeline.Upload{Name: header.Filename, Content: content})
 	}
 	flow = pipeline.Dataflow{Files: pipeline.Files{}, Schema: strings.TrimSpace(c.FormValue("schema")), Tokens: map[string]string{}}
 	paths, contents := values(c, "path"), values(c, "content")

@@ -1,8 +1,7 @@
 package handlers
 
 import (
-	"errors"
-	"net/http"
+	"mime/multipart"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -19,16 +18,12 @@ func (s *Server) showSchemaImport(c echo.Context) error {
 
 // schemaImportInForm reads the chosen files, and then the pasted text.
 func schemaImportInForm(c echo.Context) (given studio.SchemaImport, err error) {
-	if err := c.Request().ParseMultipartForm(maxRequestBytes); err == nil {
-		for _, header := range c.Request().MultipartForm.File["files"] {
-			data, err := readUpload(header)
-			if err != nil {
-				return given, err
-			}
-			given.Files = append(given.Files, formats.File{Path: header.Filename, Data: data})
+	for _, header := range chosenFiles(c, "files") {
+		data, err := readUpload(header)
+		if err != nil {
+			return given, err
 		}
-	} else if !errors.Is(err, http.ErrNotMultipart) {
-		return given, err
+		given.Files = append(given.Files, formats.File{Path: header.Filename, Data: data})
 	}
 	if text := c.FormValue("text"); strings.TrimSpace(text) != "" {
 		given.Files = append(given.Files, formats.File{Path: "Pasted", Data: []byte(strings.ReplaceAll(text, "\r\n", "\n"))})
@@ -67,4 +62,12 @@ func (s *Server) importSchemas(c echo.Context) error {
 		return s.done(c, views.DocumentURL(plan.Items[0].Document), message)
 	}
 	return s.done(c, "/schemas", message)
+}
+
+// chosenFiles returns those of a form's field. A form that is not multipart has none.
+func chosenFiles(c echo.Context, field string) []*multipart.FileHeader {
+	if form := c.Request().MultipartForm; form != nil {
+		return form.File[field]
+	}
+	return nil
 }

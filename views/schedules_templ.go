@@ -139,7 +139,7 @@ func Schedules(schedules []rules.Schedule) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var7 string
-					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(schedule.Scope.String())
+					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(schedule.TablesJudged())
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `schedules.templ`, Line: 38, Col: 74}
 					}
@@ -316,7 +316,7 @@ func Schedule(schedule rules.Schedule, history []rules.AuditEntry, runs []rules.
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = heading(schedule.Name, "Checks "+schedule.Scope.String()+", on "+schedule.RowsJudged()+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heading(schedule.Name, "Checks "+schedule.TablesJudged()+", on "+schedule.RowsJudged()+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

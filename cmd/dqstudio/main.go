@@ -32,7 +32,7 @@ type commands struct {
 
 	Serve    serveCommand    `cmd:"" help:"Start the web app and its API."`
 	Token    tokenCommand    `cmd:"" help:"Manage API tokens."`
-	State    stateCommand    `cmd:"" help:"Back up and move the studio's own data."`
+	State    stateCommand    `cmd:"" help:"Back up, restore or move the studio's own data."`
 	Check    checkCommand    `cmd:"" help:"Run a DQX checks file on a table."`
 	Profile  profileCommand  `cmd:"" help:"Print the statistics of a table's columns."`
 	Suggest  suggestCommand  `cmd:"" help:"Print a DQX checks file, from a table's profile or from a description."`

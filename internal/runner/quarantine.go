@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
 	"dqstudio/rules/plan"
@@ -70,7 +72,7 @@ func (r *Runner) quarantine(ctx context.Context, request Request, out *quarantin
 	if err != nil {
 		return rules.Result{}, err
 	}
-	out.entries = entriesOf(j.reasons(newUUID()))
+	out.entries = entriesOf(j.reasons(uuid.NewString()))
 	result, err := j.run(out, func(p *part) (plan.Counts, error) { return j.countFetched(p, out.add) })
 	if err != nil {
 		return result, err

@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"crypto/rand"
-	"fmt"
 	"time"
 
 	"dqstudio/rules"
@@ -54,13 +52,6 @@ func (j *job) reasons(runID string) []rules.Reason {
 		}
 	}
 	return reasons
-}
-
-func newUUID() string {
-	var id [16]byte
-	rand.Read(id[:])
-	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }
 
 // failuresCell lists the failures of one criticality as JSON. It is NULL, never empty.

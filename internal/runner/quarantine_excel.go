@@ -8,6 +8,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"unicode/utf16"
 
 	"dqstudio/rules"
 )
@@ -101,7 +102,9 @@ var excelEscape = regexp.MustCompile(`^_x[0-9A-Fa-f]{4}_`)
 
 func appendTextCell(line []byte, text string) []byte {
 	if len(text) > cellChars {
-		text = strings.ToValidUTF8(text[:cellChars-1], "") + "…"
+		if units := utf16.Encode([]rune(text)); len(units) > cellChars { // as Excel counts
+			text = strings.TrimSuffix(string(utf16.Decode(units[:cellChars-1])), "\uFFFD") + "…"
+		}
 	}
 	line = append(line, `<c t="inlineStr"><is><t xml:space="preserve">`...)
 	done := 0

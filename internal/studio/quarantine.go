@@ -127,7 +127,7 @@ func (q *Quarantine) stillKept(ctx context.Context, run rules.Run) error {
 // checks returns the positions of the checks that the filter names; none if it names nothing.
 func (f RowFilter) checks(outcome rules.Outcome) (positions []int, err error) {
 	for i, check := range outcome.Result.Checks {
-		if check.Name == f.Check && f.Check != "" || outcome.Clauses[check.Rule].Key == f.Clause {
+		if f != (RowFilter{}) && (f.Check == "" || check.Name == f.Check) && (f.Clause == "" || outcome.Clauses[check.Rule].Key == f.Clause) {
 			positions = append(positions, i)
 		}
 	}

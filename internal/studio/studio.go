@@ -85,7 +85,7 @@ func New(config Config) *Studio {
 	return s
 }
 
-// Close stops the runs that are under way and waits until they are marked so.
+// Close stops the runs and exports that are under way, and hands the scheduled runs on to the next process.
 func (s *Studio) Close() {
 	s.Exports.close()
 	s.Runs.close()
