@@ -15,7 +15,7 @@ import (
 
 func (s *Server) showEditor(c echo.Context) error {
 	if ctx, caller := who(c); len(c.QueryParams()) == 0 {
-		return s.render(c, views.EditorStart(s.Tables.Names(ctx, caller, rules.MayAuthor)))
+		return s.render(c, views.EditorStart(s.Tables.Choices(ctx, caller, rules.MayAuthor)))
 	} else if id := c.QueryParam("suggestions"); id != "" {
 		return s.editCandidates(c, id)
 	}

@@ -151,7 +151,7 @@ func (e *editor) offer() error {
 		e.Values[column.SQL] = values
 	}
 	if slices.ContainsFunc(card.Arguments(e.Pickers), func(field form.Field) bool { return field.Kind == check.KindTable }) {
-		e.TableNames = e.Tables.Names(e.ctx, e.caller, rules.MayRead)
+		e.TableNames = e.Tables.Choices(e.ctx, e.caller, rules.MayRead)
 	}
 	return nil
 }

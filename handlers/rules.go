@@ -50,7 +50,7 @@ func (s *Server) listRules(c echo.Context) error {
 	}
 	filter.Status, filter.Paging = rules.Status(c.QueryParam("status")), paging(c)
 	ctx, caller := who(c)
-	page := views.RulesPage{Query: c.QueryParams(), Tables: s.Tables.Names(ctx, caller, rules.MayView)}
+	page := views.RulesPage{Query: c.QueryParams(), Tables: s.Tables.Choices(ctx, caller, rules.MayView)}
 	if page.Page, err = s.Rules.List(ctx, caller, filter); err != nil {
 		return err
 	}
