@@ -12,6 +12,9 @@ import (
 // Legible returns a name without what the eye cannot tell apart: how its accents are stored, which
 // kind of space it has, and characters of no width.
 func Legible(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return name
+	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case r <= unicode.MaxASCII:

@@ -19,6 +19,8 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 		"is_not_less_than, arguments: {column: net price, limit: '1,5'}":    "write a number with a decimal point",
 		"is_not_less_than, arguments: {column: day, limit: 1.2.2024}":       "write a date as year-month-day",
 		"is_in_list, arguments: {column: città, allowed: [Forli\u0300, a]}": "line 1: accents are stored apart",
+		"is_not_less_than, arguments: {column: day, limit: 01/02/2024}":     "write a date as year-month-day",
+		"is_not_null, Arguments: {column: day}":                             "the key Arguments would be ignored: write arguments",
 	} {
 		checks := t.TempDir() + "/checks.yml"
 		if err := os.WriteFile(checks, []byte("- check: {function: "+arguments+"}"), 0o600); err != nil {

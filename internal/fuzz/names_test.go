@@ -76,6 +76,9 @@ func FuzzSentence(f *testing.F) {
 		"amount is between 0 and 1,000.50 unless gift is true", "If status is 'open', day must be in the last 3 days; id is unique", "At most 5% of s may be missing.",
 		"status is one of new, old or \"n/a\"\n- s has 2 to 5 characters and starts with AB", "The table has at least 10 rows. Average x is below amount * 2. day is after 31 Jan 2024",
 	}, func(t *testing.T, text string) {
+		if refused(t, plain.CheckText(text)) {
+			return
+		}
 		found := plain.Read(text, setting)
 		for _, candidate := range found.Candidates {
 			if err := check.Validate(candidate.Rule).Err(); err != nil {

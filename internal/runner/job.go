@@ -53,9 +53,10 @@ func (r *Runner) prepare(ctx context.Context, request Request) *job {
 	if request.Table.Engine != nil {
 		j.parts = []*part{j.newPart(request.Table.Engine)}
 	}
+	size := 0
 	for i, written := range request.Rules {
-		if len(j.checks)+max(1, len(written.ForEachColumn().Items)) > check.MaxChecks {
-			j.err = rules.Errorf(rules.ErrTooLarge, "a run may have at most %d checks", check.MaxChecks)
+		if size += check.Size(written); size > check.MaxSize || len(j.checks)+max(1, len(written.ForEachColumn().Items)) > check.MaxChecks {
+			j.err = rules.Errorf(rules.ErrTooLarge, "a run may have at most %d checks, whose arguments hold %d values in all", check.MaxChecks, check.MaxSize)
 			j.problems = append(j.problems, rules.ProblemsOf(j.err))
 			continue
 		}

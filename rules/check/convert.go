@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -88,7 +89,8 @@ func (b *binder) comparable(subject string, limits ...string) []sqlexpr.Expr {
 		literal, constant := operand.(*sqlexpr.Literal)
 		switch {
 		case i > 0 && !canCompare(types[0], types[i]):
-			b.complain(argumentField(names[i]), "%s holds %s, which cannot be compared with %s", b.term(subject), familyNoun(types[0]), familyNoun(types[i]))
+			b.complain(argumentField(names[i]), "%s holds %s, which cannot be compared with %s%s", b.term(subject), familyNoun(types[0]), familyNoun(types[i]),
+				sqlexpr.SpellingAdvice(b.Rule.Argument(names[i]).Text))
 			return operands
 		case !typed || types[i].Kind != rules.TypeString:
 			if !b.hasTolerance() { // which Spark works out in doubles
@@ -97,7 +99,8 @@ func (b *binder) comparable(subject string, limits ...string) []sqlexpr.Expr {
 		case !constant:
 			operands[i] = b.converted(names[i], operand, target)
 		case !looksLike(literal.Value, target):
-			b.complain(argumentField(names[i]), "%q is text, but it is compared with %s. In a file, put words such as yes and no in quotes", literal.Value, familyNoun(target))
+			b.complain(argumentField(names[i]), "%q is text, but it is compared with %s%s", literal.Value, familyNoun(target),
+				cmp.Or(sqlexpr.SpellingAdvice(literal.Value), ". In a file, put words such as yes and no in quotes"))
 			return operands
 		}
 	}

@@ -26,6 +26,9 @@ func Normalize(r rules.Rule, t rules.Table) rules.Rule {
 		case p.OfReference || !p.Kind.isExpression() && p.Kind != KindQuery:
 			return text
 		case isColumn && p.Kind != KindQuery && !readsAs(p.Kind, text, column):
+			if !strings.EqualFold(text, column.Name) {
+				text = column.Name // it only looks alike, which is not enough for Spark
+			}
 			text = sqlexpr.Identifier(rules.Spark, text)
 		}
 		if p.Name == "filter" || p.Name == "row_filter" || p.Kind == KindQuery {

@@ -16,7 +16,7 @@ func Validate(r rules.Rule) rules.Problems {
 	problems := validateShape(r)
 	if len(problems) == 0 {
 		for _, c := range Expand(r) {
-			problems = appendNew(problems, Locate(r, c.Validate())...)
+			problems = append(problems, c.Validate()...)
 		}
 	}
 	return Locate(r, problems)
@@ -57,15 +57,20 @@ func unknownFunction(name string) rules.Problem {
 // Locate gives the problems of a rule's checks their place in the rule as written.
 func Locate(r rules.Rule, problems rules.Problems) rules.Problems {
 	var located rules.Problems
+	seen, expanded := map[rules.Problem]bool{}, map[string]bool{}
+	for _, item := range r.ForEachColumn().Items {
+		expanded[argumentField(itemArgument(item))] = true
+	}
 	for _, p := range problems {
-		if slices.ContainsFunc(r.ForEachColumn().Items, func(item rules.Value) bool { return p.Field == argumentField(itemArgument(item)) }) {
+		if expanded[p.Field] {
 			p.Field = "for_each_column"
 		}
 		if p.Field == argumentField("query") && IsCrossTable(r) {
 			p.Field = argumentField(violationsArgument)
 		}
-		p.Line = r.LineOf(p.Field)
-		located = appendNew(located, p)
+		if p.Line = r.LineOf(p.Field); !seen[p] {
+			located, seen[p] = append(located, p), true
+		}
 	}
 	return located
 }
@@ -89,6 +94,10 @@ func validateShape(r rules.Rule) (problems rules.Problems) {
 		return problem("", "a rule must be a map with the key check")
 	}
 	block := r.Get("check")
+	problems = append(misspelled(r.Value, ruleKeys), misspelled(block, checkKeys)...)
+	if Size(r) > MaxSize {
+		problems = append(problems, problem("arguments", "hold more than %d values, once for_each_column is expanded: keep a long list in a table, and use foreign_key", MaxSize)...)
+	}
 	for _, key := range []struct {
 		field string
 		value rules.Value

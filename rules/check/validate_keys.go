@@ -7,11 +7,7 @@ var (
 	checkKeys = []string{"function", "arguments", "for_each_column"}
 )
 
-// MisspelledKeys finds the keys, such as Filter, that DQX would pass over without a word.
-func MisspelledKeys(r rules.Rule) rules.Problems {
-	return append(misspelled(r.Value, ruleKeys), misspelled(r.Get("check"), checkKeys)...)
-}
-
+// misspelled finds the keys, such as Filter, that DQX would pass over without a word.
 func misspelled(block rules.Value, known []string) (problems rules.Problems) {
 	for _, field := range block.Fields {
 		if meant := rules.MeantKey(field.Key, known); meant != "" {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
@@ -30,10 +31,12 @@ type Setting struct {
 	Neighbours []profile.Neighbour
 }
 
-// CheckText refuses a description that is blank or too long.
+// CheckText refuses a description that is blank, too long or not text.
 func CheckText(text string) error {
 	if len(text) > MaxText {
 		return rules.InvalidField("text", "Keep a description to %d characters.", MaxText)
+	} else if !utf8.ValidString(text) {
+		return rules.InvalidField("text", "The description is not UTF-8 text.")
 	} else if strings.TrimSpace(text) == "" {
 		return rules.InvalidField("text", "Describe what good data looks like.")
 	}

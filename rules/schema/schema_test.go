@@ -27,7 +27,7 @@ func TestTypesAreReadInAnySpelling(t *testing.T) {
 		`ROW("a b" INT, c ARRAY(TEXT))`: "row<`a b`: integer, c: array<varchar>>", "struct<a:map<string,long>>": "row<a: map<varchar, bigint>>",
 		"": "give a type", "varchr": "write varchar", "char": "needs a length", "decimal": "1 to 38 digits", "decimal(2,3)": "1 to 38 digits",
 		"array": "say what the array holds", "map<int>": "say what the map holds", "int(3)": "as in integer", "date date": "cannot follow",
-		"row<a: int, A: int>": "a name of its own", "varchar(x)": "whole number", strings.Repeat("array<", 100_000): "at most 32 deep",
+		"row<a: int, A: int>": "a name of its own", "varchar(x)": "whole number", strings.Repeat("array<", 1000): "at most 32 deep",
 	} {
 		parsed, err := ParseType(written)
 		if err == nil && parsed.String() != want || err != nil && !strings.Contains(err.Error(), want) {

@@ -11,6 +11,8 @@ import (
 	"dqstudio/rules/sqlexpr"
 )
 
+const maxTypeBytes = 256 << 10
+
 var (
 	typeToken = regexp.MustCompile("(?i:double\\s+precision\\b|character\\s+varying\\b)|[\\pL\\pN_]+|`(?:[^`]|``)*`|\"(?:[^\"]|\"\")*\"|\\S")
 	synonyms  = map[string]Kind{
@@ -23,6 +25,9 @@ var (
 // ParseType reads a type such as varchar(40) or map<varchar, array<integer>>. It also takes the
 // spellings of Presto and Hive, in any letter case.
 func ParseType(text string) (Type, error) {
+	if len(text) > maxTypeBytes {
+		return Type{}, invalid("a type may be written in at most %d KiB", maxTypeBytes>>10)
+	}
 	p := typeParser{tokens: typeToken.FindAllString(text, -1)}
 	t := p.parseType(0)
 	if len(p.tokens) > 0 {

@@ -110,8 +110,8 @@ func (r *yamlReader) column(v rules.Value) Column {
 	written := r.Text(v, "type")
 	var err error
 	if c.Type, err = ParseType(written); err != nil && v.Kind == rules.MapValue {
-		if strings.Count(written, "(")+strings.Count(written, "<") > strings.Count(written, ")")+strings.Count(written, ">") {
-			err = invalid("the type %s is cut short: between { and }, one with a comma needs quotes", written)
+		if open := strings.Count(written, "(") + strings.Count(written, "<") - strings.Count(written, ")") - strings.Count(written, ">"); open > 0 && open <= MaxNesting {
+			err = invalid("the type %.100s is cut short: between { and }, one with a comma needs quotes", written)
 		}
 		r.Invalid(max(v.Line, v.Get("type").Line), "%s: %v", c.Name, err)
 	}

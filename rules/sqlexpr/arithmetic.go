@@ -55,7 +55,12 @@ func (c *compiler) arithmetic(op Operator, a, b value, try bool) value {
 	case a.literal == nil && b.literal != nil && a.is(rules.TypeBigInt):
 		b = b.plain()
 	}
-	return c.fitted(c.sql(a.typ, "$1 "+string(op)+" $2", a, b))
+	if a.chain == binaryLevels[op] && len(a.sql) > maxRepeated {
+		a.sql = a.sql[1 : len(a.sql)-1] // brackets for each term would use up DuckDB's nesting
+	}
+	result := c.sql(a.typ, "$1 "+string(op)+" $2", a, b)
+	result.chain = binaryLevels[op]
+	return c.fitted(result)
 }
 
 // operands brings two numbers to one type, except that decimals each keep their own size.

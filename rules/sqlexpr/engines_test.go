@@ -29,6 +29,7 @@ func TestEnginesGiveKnownAnswers(t *testing.T) {
 		"SELECT DISTINCT g FROM t QUALIFY count(*) OVER (PARTITION BY g) > 5":                                                     `[["a"]]`,
 		"SELECT " + strings.Repeat("(", 20) + "id = 0" + strings.Repeat(" ) IN (true, false, NULL)", 20) + " FROM t WHERE id = 0": `[["true"]]`,
 		"SELECT " + strings.Repeat("reverse(split_part(", 14) + "s" + strings.Repeat(", ',', 1))", 14) + " FROM t WHERE id = 4":   `[["Straße"]]`,
+		"SELECT id" + strings.Repeat(" - id + id * 2", 290) + " FROM t WHERE id = 1":                                              `[["291"]]`,
 		"SELECT 1 / k FROM t":   "division by zero",
 		"SELECT int(ns) FROM t": "a value cannot be converted to int",
 		"SELECT xs[5] FROM t":   "an index is outside its array",

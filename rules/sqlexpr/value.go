@@ -19,6 +19,8 @@ type value struct {
 	zoneless *value
 	// uncased is the argument of the upper or lower that gave this value.
 	uncased *value
+	// chain is the level of the arithmetic operator that sql puts in brackets, if that is all it is.
+	chain int
 	traits
 }
 

@@ -78,13 +78,15 @@ var inDays = regexp.MustCompile(`^([1-9]\d{0,3})([dw])$`)
 // ParseLength reads "90s", "15m", "1h30m", "7d" or "2w", and blames the given field for anything else.
 func ParseLength(field, text string) (time.Duration, error) {
 	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
+	length, err := time.ParseDuration(text)
 	if match := inDays.FindStringSubmatch(text); match != nil {
 		count, _ := strconv.Atoi(match[1])
-		return time.Duration(count) * map[string]time.Duration{"d": day, "w": 7 * day}[match[2]], nil
+		length, err = time.Duration(count)*map[string]time.Duration{"d": day, "w": 7 * day}[match[2]], nil
 	}
-	length, err := time.ParseDuration(text)
 	if err != nil || length <= 0 {
 		return 0, rules.InvalidField(field, "Write a length of time like 15m, 6h or 7d.")
+	} else if length > 9999*day {
+		return 0, rules.InvalidField(field, "A length of time is at most 9999d.")
 	}
 	return length, nil
 }

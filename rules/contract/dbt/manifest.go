@@ -98,7 +98,7 @@ var ErrNoNodes = rules.Errorf(rules.ErrInvalid, "this JSON has no nodes, so it i
 func ReadManifest(file io.Reader, options Options) (Project, error) {
 	options.TestTag = cmp.Or(options.TestTag, DefaultTestTag)
 	r := manifestReader{Options: options, byID: map[string]*Model{}, locations: map[string]string{}, tables: catalogue{}, exposed: map[string][]string{}}
-	decoder, hasNodes := json.NewDecoder(file), false
+	decoder, hasNodes := newDecoder(file), false
 	err := eachMember(decoder, func(section string) error {
 		switch section {
 		case "metadata":

@@ -184,6 +184,8 @@ var (
 	labelledCode = regexp.MustCompile(`^(\S+?)\s*(?:=|: | - )`)
 	numberRange  = regexp.MustCompile(`^(-?[\d.]+)\s*(?:-|–|\.\.|to)\s*(-?[\d.]+)$`)
 	isoDate      = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+	// decimalComma is one that cannot set thousands apart.
+	decimalComma = regexp.MustCompile(`^(-?\d+),(\d\d?|\d{4,})$`)
 	// pointInDoubt is one, or a thousand. commasInDoubt is a list such as "1,000, 2,000".
 	pointInDoubt  = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
 	commasInDoubt = regexp.MustCompile(`\d,\d.*, |, .*\d,\d|\d,0\d`)
@@ -237,7 +239,7 @@ func listOf(cell string, ofNumbers bool) (values []rules.Value) {
 }
 
 func (r dictionaryRow) bound(meaning Meaning) contract.Bound {
-	cell := r.cells[meaning]
+	cell := decimalComma.ReplaceAllString(r.cells[meaning], "$1.$2")
 	if pointInDoubt.MatchString(cell) {
 		r.warn(meaning, "its point could set thousands apart: write "+strings.Replace(cell, ".", "", 1)+" or "+cell+"0")
 	} else if value, isNumber := contract.Number(rules.Text(strings.TrimSuffix(cell, ".0"))); isNumber || isoDate.MatchString(cell) {

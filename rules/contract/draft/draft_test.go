@@ -19,7 +19,7 @@ func sentences(table contract.Table) []string {
 
 func TestADictionaryDoesNotGuessAtNumbers(t *testing.T) {
 	for cells, want := range map[[2]string]string{
-		{"", "1.000"}: "write 1000 or 1.0000", {"1,000, 2,000", ""}: "its commas could", {"0,5; 1,5", ""}: "a list of numbers such as", {"", "0,5"}: "such as 1234.5",
+		{"", "1.000"}: "write 1000 or 1.0000", {"1,000, 2,000", ""}: "its commas could", {"0,5; 1,5", ""}: "a list of numbers such as", {"", "1,500"}: "such as 1234.5",
 	} {
 		rows := rules.Rows{
 			Columns: []rules.Column{{Name: "column"}, {Name: "type"}, {Name: "values"}, {Name: "max"}},
@@ -40,6 +40,7 @@ func TestADictionaryGivesWhatItsCellsSay(t *testing.T) {
 		"////////",
 		"/total/Currency/perhaps//0 to 9.5///lots",
 		"people/mail/Text/no////yes/orders.id",
+		"/height/number////2,5//",
 	}
 	var rows rules.Rows
 	for i, line := range lines {
@@ -53,7 +54,7 @@ func TestADictionaryGivesWhatItsCellsSay(t *testing.T) {
 	if err != nil || len(c.Tables) != 2 || len(c.Problems) != 2 || c.Tables[1].Columns[0].PII != "pii" {
 		t.Fatalf("%+v, %v", c, err)
 	}
-	want := []string{"id is present", "state is one of 1, 2", "total is between 0 and 9.5", "no two rows have the same id", "mail is present", "mail can be found in id of orders"}
+	want := []string{"id is present", "state is one of 1, 2", "total is between 0 and 9.5", "no two rows have the same id", "mail is present", "mail can be found in id of orders", "height is at most 2.5"}
 	if got := slices.Concat(sentences(c.Tables[0]), sentences(c.Tables[1])); !slices.Equal(got, want) {
 		t.Errorf("it says %q", got)
 	}
