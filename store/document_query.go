@@ -68,22 +68,23 @@ func (q DocumentQuery) where(ctx context.Context, db database) (w where, err err
 	if !db.warehouse {
 		var tables selection
 		if tables, err = q.candidateTables(ctx, db); tables.statement != "" {
-			w.and("d.table_key IN ("+tables.statement+")", tables.args...)
+			w.startFrom(db.dialect, "d.table_key", tables)
 		}
 	}
 	return w, err
 }
 
 func (q DocumentQuery) whereOwned(w *where, version, tableKey string) {
-	inherited := func(column string) string {
-		setting := "(SELECT max(NULLIF(" + column + ", '')) FROM dq_table_settings WHERE id = "
-		return setting + tableKey + "), " + setting + version + ".schema_key)"
+	// A table has its own setting or, if that is blank, its schema's.
+	inherits := func(column string) string {
+		set := " IN (SELECT id FROM dq_table_settings WHERE " + column
+		return tableKey + set + " = ?) OR " + version + ".schema_key" + set + " = ?) AND " + tableKey + " NOT" + set + " > '')"
 	}
-	if q.Owner != "" {
-		w.and("COALESCE(NULLIF("+version+".owner_key, ''), "+inherited("owner_key")+") = ?", strings.ToLower(q.Owner))
+	if owner := strings.ToLower(q.Owner); owner != "" {
+		w.and(version+".owner_key = ? OR "+version+".owner_key = '' AND ("+inherits("owner_key")+")", owner, owner, owner)
 	}
-	if q.Domain != "" {
-		w.and("COALESCE("+inherited("domain_key")+") = ?", strings.ToLower(q.Domain))
+	if domain := strings.ToLower(q.Domain); domain != "" {
+		w.and(inherits("domain_key"), domain, domain)
 	}
 }
 
@@ -135,7 +136,7 @@ func (q DocumentQuery) candidateTables(ctx context.Context, db database) (select
 		return selection{}, err
 	}
 	// The head's keys are those of the current version, and a filter may be on the approved one.
-	return union(joined(" INTERSECT ", narrowed), tablesWhere("diverges = ?", true)), err
+	return joined(" UNION ", []selection{joined(" INTERSECT ", narrowed), tablesWhere("diverges = ?", true)}), err
 }
 
 // tablesSet selects the tables that have a setting, or whose schema has it.

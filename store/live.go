@@ -90,7 +90,7 @@ func (s *State) LiveAround(ctx context.Context, kind rules.Kind, places []rules.
 	if len(places) > 0 && len(places) <= rowsPerStatement && !slices.ContainsFunc(places, isWide) && !s.db.warehouse {
 		keys := lists.Map(places, rules.TableName.Key)
 		near := union(tablesIn("table_key", keys), tablesIn("schema_key", keys), tablesWhere("diverges = ?", true), tablesWhere("spans = ?", true))
-		w.and("d.table_key IN ("+near.statement+")", near.args...)
+		w.startFrom(s.db.dialect, "d.table_key", near)
 	}
 	return s.readDocuments(ctx, w.String()+" ORDER BY d.table_key, d.created_at, d.id", w.args...)
 }
@@ -110,7 +110,7 @@ func (s *State) VersionsInUse(ctx context.Context, kinds []rules.Kind, table rul
 	w.in("d.kind", lists.Map(kinds, func(kind rules.Kind) string { return string(kind) }))
 	if !s.db.warehouse {
 		naming := union(selection{"SELECT CAST(? AS TEXT)", []any{table.Key()}}, tablesWhere("spans = ? AND spanned_keys LIKE ? ESCAPE '!'", true, likePattern(line(table.Key()))))
-		w.and("d.table_key IN ("+naming.statement+")", naming.args...)
+		w.startFrom(s.db.dialect, "d.table_key", naming)
 	}
 	w.and("v.id = d.approved_version_id AND d.live_table_key <> '' OR v.id = d.version_id AND d.status IN (?, ?, ?)", rules.StatusDraft, rules.StatusPending, rules.StatusRejected)
 	return query(ctx, s.db, func(v *VersionInUse) []any { return []any{&v.ID, &v.Kind, &v.Live, jsonOf(&v.Tables)} },

@@ -63,6 +63,8 @@ type dialect struct {
 	warehouse bool
 	// trigrams is set where each trigramIndex is kept.
 	trigrams bool
+	// arrays is set where only an array makes the planner start from a subquery's values.
+	arrays bool
 }
 
 // database is a connection pool, or one transaction on it.

@@ -48,6 +48,15 @@ func (w *where) in(column string, values []string) {
 	w.key(column+" IN ("+marks(len(values))+")", anys(values)...)
 }
 
+// startFrom keeps the rows in which a column is among a few values, which are to be selected first.
+func (w *where) startFrom(d dialect, column string, few selection) {
+	if d.arrays {
+		w.and(column+" = ANY (ARRAY ("+few.statement+"))", few.args...)
+	} else {
+		w.and(column+" IN ("+few.statement+")", few.args...)
+	}
+}
+
 // between keeps the times from one up to another. Either may be zero.
 func (w *where) between(column string, from, to time.Time) {
 	if !from.IsZero() {

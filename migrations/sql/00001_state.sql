@@ -34,6 +34,7 @@ CREATE INDEX dq_quality_rules_by_live_table ON dq_quality_rules (live_table_key,
 CREATE INDEX dq_quality_rules_by_status ON dq_quality_rules (status, table_key, created_at, id);
 CREATE INDEX dq_quality_rules_by_kind ON dq_quality_rules (kind, table_key, created_at, id);
 CREATE INDEX dq_quality_rules_by_kind_and_status ON dq_quality_rules (kind, status, table_key, created_at, id);
+CREATE INDEX dq_quality_rules_by_version ON dq_quality_rules (version_id);
 CREATE INDEX dq_quality_rules_by_source ON dq_quality_rules (source, table_key, created_at, id);
 CREATE INDEX dq_quality_rules_by_schema ON dq_quality_rules (schema_key, table_key);
 CREATE INDEX dq_quality_rules_by_owner ON dq_quality_rules (owner_key, table_key);
