@@ -39,7 +39,11 @@ func (c *Catalog) Find(name rules.TableName) (Source, error) {
 	if source, ok := c.findUnmoved(name); ok {
 		return source, nil
 	}
-	table, ok := c.reread().tables[name.Key()]
+	current := c.last.Load()
+	if current == nil || len(current.tables[name.Key()].paths) > 0 || !current.isCurrent() {
+		current = c.reread() // with thousands of files, too slow to do for every table that has gone
+	}
+	table, ok := current.tables[name.Key()]
 	switch {
 	case !ok:
 		return Source{}, rules.Errorf(rules.ErrNotFound, "there is no table %s", name)

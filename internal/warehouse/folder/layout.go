@@ -20,6 +20,9 @@ type layout struct {
 	tables map[string]location // by TableName.Key
 	// folders holds the time of change of each folder that was read.
 	folders map[string]time.Time
+	readAt  time.Time
+	// awaitsParts is set if a folder may yet become a table by a change further down.
+	awaitsParts bool
 }
 
 // location is a table's name and the paths that claim it. Several paths are a clash.
@@ -30,7 +33,7 @@ type location struct {
 
 // readLayout names the tables under root. A folder that cannot be read holds none.
 func readLayout(catalog, root string) *layout {
-	l := &layout{tables: map[string]location{}, folders: map[string]time.Time{}}
+	l := &layout{tables: map[string]location{}, folders: map[string]time.Time{}, readAt: time.Now()}
 	found := map[string]location{}
 	claim := func(schema, path string, isDir bool) {
 		table := filepath.Base(path)
@@ -47,6 +50,8 @@ func readLayout(catalog, root string) *layout {
 		for _, child := range l.children(top.path) {
 			if !child.isDir || hasParts(child.path) {
 				claim(filepath.Base(top.path), child.path, child.isDir)
+			} else {
+				l.awaitsParts = true
 			}
 		}
 	}
@@ -65,6 +70,16 @@ func readLayout(catalog, root string) *layout {
 		}
 	}
 	return l
+}
+
+// isCurrent reports whether reading the folders again could find no other table.
+func (l *layout) isCurrent() bool {
+	for dir, then := range l.folders {
+		if !modified(dir).Equal(then) || l.readAt.Sub(then) < coarsestClock {
+			return false
+		}
+	}
+	return !l.awaitsParts
 }
 
 func addPath(tables map[string]location, name rules.TableName, path string) {
