@@ -103,7 +103,7 @@ func (j *job) open(name string) (warehouse.Table, error) {
 		return warehouse.Table{}, rules.Errorf(rules.ErrNotFound, "there is no table %s", name)
 	}
 	table, err := j.Open(j.ctx, name)
-	if _, forUsers := errors.AsType[*rules.Error](err); err != nil && !forUsers {
+	if _, forUsers := errors.AsType[*rules.Error](err); err != nil && (!forUsers || errors.Is(err, rules.ErrBusy) || errors.Is(err, rules.ErrConflict)) {
 		j.err = cmp.Or(j.err, err)
 		err = rules.Errorf(rules.ErrInvalid, "the table %s could not be opened", name)
 	} else if err == nil {
