@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/kong"
+	"dqstudio/bench/harness"
 )
 
 type bench struct {
@@ -26,16 +25,9 @@ type bench struct {
 	Slowest time.Duration `default:"5s" help:"The most processor time that a refusal may take."`
 }
 
-func main() {
-	log.SetFlags(0)
-	var b bench
-	kong.Parse(&b)
-	if err := b.run(); err != nil {
-		log.Fatal("limits: ", err)
-	}
-}
+func main() { harness.Main(&bench{}) }
 
-func (b bench) run() error {
+func (b *bench) Run(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "limits")
 	if err != nil {
 		return err
@@ -44,7 +36,7 @@ func (b bench) run() error {
 	failures := []error{write(dir, "t.csv", "n,s\n1,"+strings.Repeat("a", 40)+"!\n"), write(dir, "t.yml", rule("is_not_null", "column: n"))}
 	fmt.Print("| Input | What is said | CPU time | Peak memory |\n|---|---|--:|--:|\n")
 	for _, t := range trials {
-		if err := b.try(dir, t); err != nil {
+		if err := b.try(ctx, dir, t); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", t.input, err))
 		}
 	}
@@ -57,7 +49,7 @@ func write(dir, name, content string) error {
 
 // capped runs a command under ulimit, and notes its peak memory as the kernel last showed it. The
 // usage that wait reports would count this process's own, from before the exec.
-func (b bench) capped(ctx context.Context, dir string, args []string) (said string, state *os.ProcessState, peakKiB int, err error) {
+func (b *bench) capped(ctx context.Context, dir string, args []string) (said string, state *os.ProcessState, peakKiB int, err error) {
 	command := exec.CommandContext(ctx, "sh", append([]string{"-c", `ulimit -d "$0" && exec "$@"`, strconv.Itoa(b.Memory << 10), b.Binary}, args...)...)
 	var output bytes.Buffer
 	// Each thread's stack counts against the cap, so their number is fixed.
@@ -79,11 +71,11 @@ func (b bench) capped(ctx context.Context, dir string, args []string) (said stri
 	}
 }
 
-func (b bench) try(dir string, t trial) error {
+func (b *bench) try(ctx context.Context, dir string, t trial) error {
 	if err := write(dir, t.file, t.content()); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	said, state, peakKiB, err := b.capped(ctx, dir, append(strings.Fields(t.command), t.file))
 	if err != nil {

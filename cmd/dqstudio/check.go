@@ -85,7 +85,8 @@ func (c *checkCommand) readRules(warnings io.Writer) ([]rules.Rule, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Rules, err)
 	}
-	printProblems(warnings, c.Rules, dqx.Remarks([]byte(text)))
+	decoded, _ := dqx.Decode([]byte(text)) // it has been parsed
+	printProblems(warnings, c.Rules, dqx.Remarks(decoded))
 	for i, rule := range list {
 		list[i] = dqx.Substitute(rule, c.Var)
 	}

@@ -41,6 +41,9 @@ func (d dataflowFolder) locate(name string) string {
 
 func (d dataflowFolder) Read(name string) (string, bool) {
 	content, err := readBounded(d.locate(name))
+	if text, fault := dqx.Decode([]byte(content)); fault == nil { // a parser reports the fault
+		content = string(text)
+	}
 	return content, err == nil
 }
 

@@ -25,6 +25,7 @@ func FuzzChecksFile(f *testing.F) {
 	onText(f, []string{
 		"- &a {name: a, filter: n > 0, check: {function: is_in_range, for_each_column: [n, x], arguments: {min_limit: 1.5e+3, max_limit: 2024-01-31 10:00:00Z}}}\n- <<: *a\n  1: |\n    é\n",
 		`[{"criticality": "warn", "check": {"function": "is_in_list", "arguments": {"column": "s", "allowed": ["a", 1, null, {"__decimal__": "1.5"}]}}}]`,
+		`- {a: ["b; c"], d: "“e”", "\u00a0f": 1}`,
 		"- check: {function: has_valid_json_schema, arguments: {column: s, schema: a INT}}\n  user_metadata: {tolerance: 5%}",
 	}, func(t *testing.T, text string) {
 		list, err := dqx.Parse("", []byte(text))

@@ -63,6 +63,7 @@ func TestBadFilesNameThePlace(t *testing.T) {
 		"a hard indent": {"a.yml", "- a: 1\n  \u00a0filter: b", "line 2: this line has a non-breaking space", rules.ErrInvalid},
 		"a hard ending": {"a.yml", "- a: [b\u00a0, c]", "line 1: this line has a non-breaking space", rules.ErrInvalid},
 		"curly quotes":  {"a.yml", "- 1\n- [“open”]", "line 2: curly quotes", rules.ErrInvalid},
+		"semicolons":    {"a.yml", "- [open; paid]", "line 1: a list's items have commas", rules.ErrInvalid},
 		"a last comma":  {"a.json", "[1,\n]", "remove a comma", rules.ErrInvalid},
 		"a comment":     {"a.json", "// rules\n[]", "remove the comment", rules.ErrInvalid},
 		"Python's None": {"a.json", "[None]", "null for NaN, Infinity or None", rules.ErrInvalid},

@@ -77,6 +77,9 @@ func yamlNode(v rules.Value) *yaml.Node {
 		for _, item := range v.Items {
 			node.Content = append(node.Content, yamlNode(item))
 		}
+		if len(v.Items) == 1 && strings.Contains(v.Items[0].Text, "; ") {
+			node.Content[0].Style = yaml.DoubleQuotedStyle // or hasSemicolons would refuse it
+		}
 		// The encoder quotes a timestamp inside brackets, which would make it text.
 		needsLine := func(item rules.Value) bool { return !item.IsScalar() || item.Kind == rules.TimeValue }
 		if len(v.Items) <= shortList && !slices.ContainsFunc(v.Items, needsLine) {

@@ -66,7 +66,7 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (value rules.Value, err e
 	case yaml.AliasNode:
 		value, err = r.value(node.Alias, depth+1)
 	case yaml.SequenceNode:
-		value = rules.List(make([]rules.Value, len(node.Content))...)
+		value, err = rules.List(make([]rules.Value, len(node.Content))...), checkTyping(node)
 		for i := 0; i < len(node.Content) && err == nil; i++ {
 			value.Items[i], err = r.value(node.Content[i], depth+1)
 		}

@@ -44,10 +44,19 @@ func slipIn(text string) string {
 }
 
 func checkTyping(node *yaml.Node) error {
+	if hasSemicolons(node) {
+		return invalid(node.Line, `a list's items have commas between them, not semicolons: put " around this one if it is one value`)
+	}
 	if advice := slipIn(node.Value); advice != "" && node.Style == 0 {
 		return invalid(node.Line, "%s", advice)
 	}
 	return nil
+}
+
+// hasSemicolons recognises [a; b], which is a list of one.
+func hasSemicolons(list *yaml.Node) bool {
+	return list.Kind == yaml.SequenceNode && list.Style == yaml.FlowStyle && len(list.Content) == 1 &&
+		list.Content[0].Style == 0 && strings.Contains(list.Content[0].Value, "; ")
 }
 
 var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)

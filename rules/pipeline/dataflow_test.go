@@ -1,6 +1,8 @@
 package pipeline_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -52,6 +54,19 @@ func TestUploadsGoWhereTheSpecLooksAndSurviveAZip(t *testing.T) {
 	again := must(pipeline.Dataflow{}.With([]pipeline.Upload{{Name: "x.ZIP", Content: must(pipeline.Open(flow).Zip(false))}}))
 	if !maps.Equal(again.Files, flow.Files) {
 		t.Errorf("the zip gave %q", again.Files)
+	}
+}
+
+func TestAZipFromWindowsIsReadOrRefused(t *testing.T) {
+	for name, want := range map[string]string{`x\dataflowspec\x_main.yaml`: specFile, "x_main.yaml": "has no folder such as dataflowspec"} {
+		var content bytes.Buffer
+		archive := zip.NewWriter(&content)
+		must(archive.Create(name))
+		if err := archive.Close(); err != nil {
+			t.Fatal(err)
+		}
+		flow, err := pipeline.Dataflow{}.With([]pipeline.Upload{{Name: "x.zip", Content: content.Bytes()}})
+		holds(t, fmt.Sprint(flow.Paths(), err), want)
 	}
 }
 

@@ -100,8 +100,12 @@ func (f Files) unzip(upload Upload) error {
 	if err != nil {
 		return rules.Errorf(rules.ErrInvalid, "%s cannot be read: %v.", upload.Name, err)
 	}
-	room := int64(dqx.MaxFileBytes)
+	room, before := int64(dqx.MaxFileBytes), len(f)
+	for _, content := range f { // from other zips
+		room -= int64(len(content))
+	}
 	for _, file := range archive.File {
+		file.Name = strings.ReplaceAll(file.Name, `\`, "/") // as PowerShell writes them
 		found := ownFolder.FindStringSubmatch(file.Name)
 		if found == nil || file.FileInfo().IsDir() || path.Base(file.Name)[0] == '.' || strings.Contains(file.Name, "__pycache__/") {
 			continue
@@ -120,6 +124,9 @@ func (f Files) unzip(upload Upload) error {
 		} else if err := f.decode(found[1], content); err != nil {
 			return err
 		}
+	}
+	if len(f) == before {
+		return rules.Errorf(rules.ErrInvalid, "%s has no folder such as %s or %s. Zip the dataflow's folder, or choose its files themselves.", upload.Name, SpecFolder, SQLFolder)
 	}
 	return nil
 }

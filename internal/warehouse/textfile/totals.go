@@ -2,9 +2,11 @@ package textfile
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 
+	"dqstudio/internal/warehouse/cell"
 	"dqstudio/rules"
 )
 
@@ -49,4 +51,37 @@ func (c *conversion) totalsQuestions(found *findings) []rules.Question {
 		}
 	}
 	return nil
+}
+
+// endsInSums reports whether the last of some records has no label, only numbers, and in some
+// column the sum of those above it.
+func endsInSums(records []record) bool {
+	const fewest = 3
+	if len(records) <= fewest {
+		return false
+	}
+	last := records[len(records)-1]
+	if isFilled(last.cells[0]) || countCells(last.cells, func(text []byte) bool { return kindOf(text) == cell.Number }) < filled(last) {
+		return false
+	}
+	for column := range last.cells {
+		if isSum(records, column, '.') || isSum(records, column, ',') {
+			return true
+		}
+	}
+	return false
+}
+
+func isSum(records []record, column int, mark byte) bool {
+	var sum, last float64
+	for _, r := range records {
+		var value cell.Value
+		if sum, last = sum+last, 0; column < len(r.cells) {
+			value.Parse(r.cells[column])
+		}
+		if value.Traits.Has(cell.Number) && value.ApplyMark(mark) {
+			last = value.Double()
+		}
+	}
+	return last != 0 && math.Abs(sum-last) < 1e-9*math.Abs(last)
 }
