@@ -34,10 +34,9 @@ type Run struct {
 	// Passed is Result.Passed, and Totals the result in brief, both kept here for lists.
 	Passed bool
 	Totals Totals
-	// Error says why the run could not be done.
+	// Error says why the run could not be done, and Cause which sort of reason that is.
 	Error string
-	// PlainError is set if that is about access, a missing table or a limit, and so quotes no value.
-	PlainError bool
+	Cause RunCause
 	// Outcome is loaded for a single run that succeeded.
 	Outcome *Outcome
 }
@@ -55,6 +54,21 @@ func (r Run) CapturedBy() string {
 	}
 	return r.StartedBy
 }
+
+// RunCause is the sort of reason for which a run could not be done.
+type RunCause string
+
+// The causes.
+const (
+	// CauseEngine is anything that reading the table raised. Only its words may quote a value.
+	CauseEngine RunCause = ""
+	// CausePlain is about access, a missing table, an outage or a limit.
+	CausePlain RunCause = "plain"
+	// CauseStopped is the end of the run's process, which says nothing of its table.
+	CauseStopped RunCause = "stopped"
+	// CauseRetired is a suite that had nothing live when its turn came.
+	CauseRetired RunCause = "retired"
+)
 
 // RunType says why a run was started.
 type RunType string

@@ -11,11 +11,11 @@ import (
 var runs = table[rules.Run]{
 	name: "dq_validation_runs",
 	columns: []string{"id", "run_type", "status", "table_fqn", "tables", "suite", "title", "result_path", "started_by", "batch_id", "schedule_id",
-		"sample_size", "new_rows_only", "started_at", "began_at", "finished_at", "process_id", "lease_until", "progress", "passed", "totals", "error", "plain_error"},
+		"sample_size", "new_rows_only", "started_at", "began_at", "finished_at", "process_id", "lease_until", "progress", "passed", "totals", "error", "cause"},
 	fields: func(r *rules.Run) []any {
 		return []any{&r.ID, &r.Type, &r.Status, optionalTable{tableName{&r.Table}}, jsonOf(&r.Tables), jsonOf(&r.Suite), &r.Title, &r.ResultPath,
 			&r.StartedBy, &r.BatchID, &r.ScheduleID, &r.Sample, &r.NewRowsOnly, micros{&r.StartedAt}, micros{&r.BeganAt}, micros{&r.FinishedAt},
-			&r.Process, micros{&r.LeaseUntil}, &r.Progress, &r.Passed, jsonOf(&r.Totals), &r.Error, &r.PlainError}
+			&r.Process, micros{&r.LeaseUntil}, &r.Progress, &r.Passed, jsonOf(&r.Totals), &r.Error, &r.Cause}
 	},
 	keys: []string{"recorded", "unsettled", "kind", "document_id", "suite_key", "table_key", "catalog_key", "schema_key"},
 	keyValues: func(r *rules.Run) []any {
@@ -37,10 +37,10 @@ func (s *State) Run(ctx context.Context, id string) (rules.Run, error) {
 // UpdateRun begins or ends a run that is still running, and returns it as it then stands: the
 // first ending wins.
 func (s *State) UpdateRun(ctx context.Context, run rules.Run) (rules.Run, error) {
-	err := s.db.exec(ctx, `UPDATE dq_validation_runs SET status = ?, suite = ?, tables = ?, began_at = ?, finished_at = ?, passed = ?, totals = ?, error = ?, plain_error = ?
+	err := s.db.exec(ctx, `UPDATE dq_validation_runs SET status = ?, suite = ?, tables = ?, began_at = ?, finished_at = ?, passed = ?, totals = ?, error = ?, cause = ?
 		WHERE id = ? AND status = ?`,
 		run.Status, jsonOf(&run.Suite), jsonOf(&run.Tables), micros{&run.BeganAt}, micros{&run.FinishedAt}, run.Passed, jsonOf(&run.Totals), run.Error,
-		run.PlainError, run.ID, rules.RunRunning)
+		run.Cause, run.ID, rules.RunRunning)
 	if err != nil {
 		return run, err
 	}

@@ -39,8 +39,8 @@ func (s *State) ClaimRuns(ctx context.Context, process string, now, until time.T
 
 // FailLapsed ends the runs whose process has died, apart from those that ClaimRuns can pass on.
 func (s *State) FailLapsed(ctx context.Context, now time.Time, why string) error {
-	return s.db.exec(ctx, "UPDATE dq_validation_runs SET status = ?, finished_at = ?, error = ? WHERE status = ? AND lease_until < ? AND NOT ("+waitingScheduled+")",
-		rules.RunFailed, micros{&now}, why, rules.RunRunning, micros{&now})
+	return s.db.exec(ctx, "UPDATE dq_validation_runs SET status = ?, finished_at = ?, error = ?, cause = ? WHERE status = ? AND lease_until < ? AND NOT ("+waitingScheduled+")",
+		rules.RunFailed, micros{&now}, why, rules.CauseStopped, rules.RunRunning, micros{&now})
 }
 
 // RequeueRuns puts runs that have not ended back to waiting.

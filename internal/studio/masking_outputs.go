@@ -16,7 +16,7 @@ const maskedError = "The table could not be read, and " + rules.MaskedExplanatio
 
 // maskRun masks a run for a reader who may see its tables' other values.
 func maskRun(mask rules.Mask, run *rules.Run) {
-	if run.Error != "" && !run.PlainError && run.Error != errStopped.Error() && mask.Hides(rules.AnyOf(run.Tables...)) {
+	if run.Error != "" && run.Cause == rules.CauseEngine && mask.Hides(rules.AnyOf(run.Tables...)) {
 		run.Error = maskedError
 	}
 	if run.Outcome != nil && !run.Outcome.Withheld {

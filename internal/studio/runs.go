@@ -48,7 +48,7 @@ func (r *Runs) Get(ctx context.Context, caller rules.Caller, id string) (rules.R
 		return rules.Run{}, err
 	} else if err != nil {
 		hasRole := caller.RequireOnAll(rules.MayRead, run.Tables) == nil
-		if !hasRole || !run.PlainError {
+		if !hasRole || run.Cause == rules.CauseEngine {
 			withhold(&run)
 		}
 		if known, ok := errors.AsType[*rules.Error](err); ok && run.Outcome != nil && hasRole {
@@ -110,8 +110,8 @@ func (r *Runs) maySeeValues(ctx context.Context, caller rules.Caller, run rules.
 
 // withhold removes the rows, and all that may quote them.
 func withhold(run *rules.Run) {
-	if run.Error != "" && run.Error != errStopped.Error() {
-		run.Error, run.PlainError = "The run's own page says why, to those who may read the table.", true
+	if run.Error != "" && run.Cause != rules.CauseStopped {
+		run.Error, run.Cause = "The run's own page says why, to those who may read the table.", rules.CausePlain
 	}
 	if outcome := run.Outcome; outcome != nil {
 		outcome.Examples, outcome.Statements, outcome.Metrics, outcome.Mark, outcome.Withheld = rules.Rows{}, nil, nil, rules.Mark{}, true
@@ -141,7 +141,7 @@ func (r *Runs) isDropped(run rules.Run) bool {
 
 // failStopped returns the run as it then stands, since it may have ended a moment before.
 func (r *Runs) failStopped(ctx context.Context, run rules.Run) (rules.Run, error) {
-	run.Status, run.FinishedAt, run.Error = rules.RunFailed, timeOf(ctx), errStopped.Error()
+	run.Status, run.FinishedAt, run.Error, run.Cause = rules.RunFailed, timeOf(ctx), errStopped.Error(), rules.CauseStopped
 	return r.state.UpdateRun(ctx, run)
 }
 

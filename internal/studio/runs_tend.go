@@ -138,7 +138,7 @@ func (r *Runs) settle(ctx context.Context, run rules.Run) error {
 			return err
 		}
 	}
-	broke := run.Status == rules.RunFailed && !run.BeganAt.IsZero() && run.Error != errNothingLive.Error() && run.Totals.Extent != rules.OwnRows
+	broke := run.Status == rules.RunFailed && !run.BeganAt.IsZero() && run.Cause != rules.CauseRetired && run.Totals.Extent != rules.OwnRows
 	if broke || run.Status == rules.RunSuccess {
 		if err := r.incidents.takeIn(ctx, run); err != nil {
 			return err

@@ -104,7 +104,11 @@ func concluded(ctx context.Context, run rules.Run, err error) rules.Run {
 	if known, isKnown := errors.AsType[*rules.Error](err); isKnown {
 		run.Status, run.Passed, run.Error = rules.RunFailed, false, known.Message
 		refused := errors.Is(err, rules.ErrForbidden) || errors.Is(err, rules.ErrNotSignedIn)
-		run.PlainError = refused || errors.Is(err, rules.ErrNotFound) || errors.Is(err, rules.ErrBusy) || errors.Is(err, rules.ErrTooLarge)
+		if errors.Is(err, errNothingLive) {
+			run.Cause = rules.CauseRetired
+		} else if refused || errors.Is(err, rules.ErrNotFound) || errors.Is(err, rules.ErrBusy) || errors.Is(err, rules.ErrTooLarge) {
+			run.Cause = rules.CausePlain
+		}
 		if refused && run.Type == rules.ManualRun {
 			run.Totals.Extent = rules.OwnRows // that says something of its starter, and nothing of the table
 		}

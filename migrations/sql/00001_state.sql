@@ -192,7 +192,7 @@ CREATE TABLE dq_validation_runs (
     passed        BOOLEAN NOT NULL,
     totals        TEXT NOT NULL,
     error         TEXT NOT NULL,
-    plain_error   BOOLEAN NOT NULL,
+    cause         TEXT NOT NULL,
     recorded      BOOLEAN NOT NULL,
     unsettled     BOOLEAN NOT NULL,
     kind          TEXT NOT NULL,
