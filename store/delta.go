@@ -96,7 +96,11 @@ func (d *deltaSession) ExecContext(ctx context.Context, statement string, args .
 		} else if attempt == writeAttempts {
 			return nil, rules.Errorf(rules.ErrBusy, "Too many changes are being stored at once. Try again in a moment.")
 		}
-		time.Sleep(rand.N(time.Duration(attempt) * 100 * time.Millisecond))
+		select {
+		case <-time.After(rand.N(time.Duration(attempt) * 100 * time.Millisecond)):
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
 	}
 }
 

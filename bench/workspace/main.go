@@ -8,16 +8,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"log/slog"
 	"os"
-	"os/signal"
 	"regexp"
 	"runtime/pprof"
 	"slices"
 
-	"github.com/alecthomas/kong"
-
+	"dqstudio/bench/harness"
 	"dqstudio/store"
 )
 
@@ -30,6 +27,7 @@ type bench struct {
 	Only     string   `placeholder:"REGEXP" help:"Read only the addresses that match."`
 	Rounds   int      `default:"9" help:"Timed requests for each address, after one that is reported apart."`
 	Fastest  bool     `help:"Report the fastest time and not the median, which suits a busy machine."`
+	Busy     bool     `help:"Save a rule and a standing before each read, so that nothing that was worked out from those is reused."`
 	All      bool     `help:"List every address, and not only the worst."`
 	Postgres string   `placeholder:"URL" help:"Keep the states in this database between runs, instead of starting a server."`
 	Profile  string   `type:"path" placeholder:"FILE" help:"Write a CPU profile of this process."`
@@ -37,21 +35,11 @@ type bench struct {
 	only *regexp.Regexp
 }
 
-func main() {
-	var b bench
-	kong.Parse(&b)
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
-	log.SetOutput(os.Stderr)
-	log.SetFlags(0)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx)
-	stop()
-	if err != nil {
-		log.Fatal("bench: ", err)
-	}
-}
+func main() { harness.Main(&bench{}) }
 
-func (b bench) run(ctx context.Context) (err error) {
+// Run implements harness.Program.
+func (b bench) Run(ctx context.Context) (err error) {
+	slog.SetLogLoggerLevel(slog.LevelWarn)
 	if b.Rounds < 1 || b.Schemas < 10 {
 		return errors.New("--rounds is at least 1, and --schemas at least 10")
 	} else if b.only, err = regexp.Compile(b.Only); err != nil {
@@ -83,6 +71,9 @@ func (b bench) run(ctx context.Context) (err error) {
 
 // measure works on copies of the workspaces' states in a kind of store.
 func (b bench) measure(ctx context.Context, kind string, built pair[workspace]) error {
+	if kind == "delta" {
+		built[large] = built[small] // the size changes no count
+	}
 	staged, remove, err := b.stage(ctx, kind, built)
 	defer remove()
 	if err != nil {
@@ -114,7 +105,7 @@ func (b bench) measure(ctx context.Context, kind string, built pair[workspace]) 
 func (b bench) time(ctx context.Context, sites pair[*site], staged pair[installation]) error {
 	report := reporter{os.Stdout, b.All, b.Fastest}
 	if slices.Contains(b.Parts, "reads") {
-		timings, err := timeReads(ctx, sites, b.only, b.Rounds)
+		timings, err := b.timeReads(ctx, sites)
 		if err != nil {
 			return err
 		}
@@ -133,8 +124,8 @@ func (b bench) time(ctx context.Context, sites pair[*site], staged pair[installa
 			return err
 		}
 		report.table("Command", report.results(timings))
-		fmt.Printf("\nOn the large workspace the idle studio takes %d MiB, and %d MiB after its home page. Script and style are %d kB on the wire.\n",
-			taken.idleMiB, taken.usedMiB, taken.assetBytes/1000)
+		fmt.Printf("\nOn the large workspace the idle studio takes %s. After its home page it takes %s. Script and style are %d kB on the wire.\n",
+			taken.idle, taken.used, taken.assetBytes/1000)
 	}
 	return nil
 }

@@ -8,13 +8,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -41,14 +37,6 @@ func (in installation) run(ctx context.Context, args ...string) (output string, 
 		err = fmt.Errorf("dqstudio %s %s: %w", args[0], args[1], err)
 	}
 	return strings.TrimSpace(string(printed)), time.Since(began), err
-}
-
-// footprint is what a started studio takes.
-type footprint struct {
-	// idleMiB is its memory before any page, and usedMiB after the home page and what that loads.
-	idleMiB, usedMiB int
-	// assetBytes is the home page's script and style, as they are sent.
-	assetBytes int
 }
 
 // commands are those that touch the state, apart from the two that read or write all of it.
@@ -107,62 +95,4 @@ func timeCommands(ctx context.Context, both pair[installation]) (timings []timin
 		}
 	}
 	return timings, taken, nil
-}
-
-// client reaches a server that this program has started.
-type client struct{ site, token string }
-
-// get returns a body as it is sent in an encoding; "" is none.
-func (c client) get(ctx context.Context, path, encoding string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.site+path, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Authorization", "Bearer "+c.token)
-	request.Header.Set("Accept-Encoding", cmp.Or(encoding, "identity"))
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("GET %s: %s", path, response.Status)
-	}
-	return io.ReadAll(response.Body)
-}
-
-var (
-	assetLink = regexp.MustCompile(`"(/static/[^"]+\.(?:js|css))"`)
-	partLink  = regexp.MustCompile(`hx-get="(/[^"]+)"`)
-)
-
-func (c client) footprint(ctx context.Context, pid int) (taken footprint, err error) {
-	if taken.idleMiB, err = settledMiB(ctx, pid); err != nil {
-		return taken, err
-	}
-	home, err := c.get(ctx, "/", "")
-	if err != nil {
-		return taken, err
-	}
-	for _, link := range assetLink.FindAllSubmatch(home, -1) {
-		sent, err := c.get(ctx, string(link[1]), "gzip")
-		if taken.assetBytes += len(sent); err != nil {
-			return taken, err
-		}
-	}
-	for _, link := range partLink.FindAllSubmatch(home, -1) {
-		if _, err := c.get(ctx, string(link[1]), ""); err != nil {
-			return taken, err
-		}
-	}
-	taken.usedMiB, err = settledMiB(ctx, pid)
-	return taken, err
-}
-
-// settledMiB is a process's resident memory after it has been left alone for a moment.
-func settledMiB(ctx context.Context, pid int) (int, error) {
-	time.Sleep(2 * time.Second)
-	printed, err := exec.CommandContext(ctx, "ps", "-o", "rss=", "-p", strconv.Itoa(pid)).Output()
-	kib, parseErr := strconv.Atoi(strings.TrimSpace(string(printed)))
-	return kib >> 10, cmp.Or(err, parseErr)
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -36,8 +35,8 @@ func (t *timing) add(size, round int, took time.Duration) {
 	}
 }
 
-// patience is how long one address is repeated for, once it has been timed twice.
-const patience = time.Second
+// patience is how long one address is repeated for, once it has been timed.
+const patience = 1500 * time.Millisecond
 
 var people = []rules.Person{admin, scoped}
 
@@ -49,15 +48,20 @@ func roleOf(person rules.Person) string {
 }
 
 // timeReads asks the two sites in turn, so that a busy spell slows them alike.
-func timeReads(ctx context.Context, sites pair[*site], only *regexp.Regexp, rounds int) (timings []timing, err error) {
+func (b bench) timeReads(ctx context.Context, sites pair[*site]) (timings []timing, err error) {
 	all, err := addresses(sites[large].server.Routes())
-	for _, address := range slices.DeleteFunc(all, func(address string) bool { return !only.MatchString(address) }) {
+	for _, address := range slices.DeleteFunc(all, func(address string) bool { return !b.only.MatchString(address) }) {
 		runtime.GC() // the sites share a heap
 	person:
 		for _, as := range people {
 			t, began := timing{what: address, who: roleOf(as), isWhole: slices.Contains(wholes, address)}, time.Now()
-			for round := 0; round <= rounds && (round < 3 || time.Since(began) < patience); round++ {
+			for round := 0; round <= b.Rounds && (round < 2 || time.Since(began) < patience); round++ {
 				for size, site := range sites {
+					if b.Busy {
+						if err := site.unsettle(ctx); err != nil {
+							return nil, err
+						}
+					}
 					answer := site.send(ctx, as, "GET "+address, "")
 					if as.Email == scoped.Email && (answer.Code == http.StatusForbidden || answer.Code == http.StatusNotFound) {
 						continue person

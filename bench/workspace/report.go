@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"dqstudio/bench/harness"
 	"dqstudio/rules/lists"
 )
 
@@ -44,15 +45,13 @@ func (p reporter) results(timings []timing) []result {
 	return lists.Map(timings, func(t timing) result {
 		r := result{timing: t}
 		for size, times := range t.times {
-			if r.took[size] = median(times); p.fastest {
+			if r.took[size] = harness.Median(times); p.fastest {
 				r.took[size] = slices.Min(times)
 			}
 		}
 		return r
 	})
 }
-
-func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 func count(results []result, test func(result) bool) int {
 	return len(results) - len(slices.DeleteFunc(slices.Clone(results), test))
@@ -61,10 +60,11 @@ func count(results []result, test func(result) bool) int {
 func (p reporter) reads(timings []timing) {
 	isWhole := func(r result) bool { return r.isWhole }
 	if held := slices.DeleteFunc(p.results(timings), isWhole); len(held) > 0 {
-		fmt.Fprintf(p.out, "\nOf %d requests, %d take at most %.1f times as long on the large workspace, and %d take under %s there. The median is %s, and %.2f times.\n",
+		fmt.Fprintf(p.out, "\nOf %d requests, %d take at most %.1f times as long on the large workspace, and %d more take less than 1 ms longer. %d take under %s there. The median is %s, and %.2f times.\n",
 			len(held), count(held, func(r result) bool { return r.ratio() <= mostRatio }), mostRatio,
+			count(held, func(r result) bool { return r.ratio() > mostRatio && r.took[large]-r.took[small] < time.Millisecond }),
 			count(held, func(r result) bool { return r.took[large] < mostTime }), milliseconds(mostTime),
-			milliseconds(median(lists.Map(held, func(r result) time.Duration { return r.took[large] }))), median(lists.Map(held, result.ratio)))
+			milliseconds(harness.Median(lists.Map(held, func(r result) time.Duration { return r.took[large] }))), harness.Median(lists.Map(held, result.ratio)))
 		slices.SortStableFunc(held, func(a, b result) int { return cmp.Compare(b.miss(), a.miss()) })
 		if !p.all {
 			held = held[:min(len(held), mostRows)]

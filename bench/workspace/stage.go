@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -50,7 +51,7 @@ func (b bench) stage(ctx context.Context, kind string, built pair[workspace]) (s
 func (in *installation) loadPostgres(ctx context.Context, database string) error {
 	address, err := url.Parse(database)
 	if err != nil {
-		return fmt.Errorf("--postgres is not a URL")
+		return errors.New("--postgres is not a URL")
 	}
 	query := address.Query()
 	query.Set("search_path", fmt.Sprintf("%s_%d_%s", store.DefaultSchema, int(in.shape), filepath.Base(in.dir)))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"dqstudio/internal/studio"
 	"dqstudio/rules"
 )
 
@@ -56,4 +57,20 @@ func (s *site) live(ctx context.Context, author, other rules.Person, round int) 
 		}
 	}
 	return took, nil
+}
+
+// unsettle changes the rules and the standings as others' work would, and leaves every list as it was.
+func (s *site) unsettle(ctx context.Context) error {
+	b := &builder{site: s, ctx: ctx}
+	author, table := b.caller(admin), tableOf(probed, 30)
+	draft := get(b, func() (rules.Document, error) {
+		rule := rules.NewRule("is_not_null", rules.Field{Key: "column", Value: rules.Text("amount")})
+		return studio.Only(s.Rules.Save(ctx, author, []studio.RuleChange{{Table: table, Rule: rule}}, rules.SourceEditor, studio.Submission{}))
+	})
+	b.do(func() error {
+		return errOf(studio.Only(s.Reviews.Act(ctx, author, rules.ActionDiscard, []studio.Target{{ID: draft.ID, Seen: 1}}, "")))
+	})
+	standing := get(b, func() (rules.Standing, error) { return s.stored.State.Standing(ctx, rules.Suite{Table: table}) })
+	b.do(func() error { return s.stored.State.SaveStanding(ctx, standing) })
+	return b.err
 }
