@@ -59,5 +59,5 @@ trials: build ## Put the program under load, through faults and past its limits
 
 fuzz: ## Fuzz each parser for FUZZTIME
 	for target in $$(go test ./internal/fuzz -list ^Fuzz | grep ^Fuzz); do \
-		go test ./internal/fuzz -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+		go test ./internal/fuzz -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x || exit; \
 	done

@@ -150,6 +150,7 @@ var engineFaults = []struct {
 	signs  []string
 	reason string
 }{
+	{[]string{"max expression depth", "stack depth"}, "the SQL is too long for the database; split it into several rules"},
 	{[]string{"more than one row"}, "a query that must give one row gave several; a sql_query that judges rows one by one needs merge_columns"},
 	{[]string{"by zero"}, "the rule divides by zero on some row; try_divide gives a missing value instead"},
 	{[]string{"convert", "conversion", "cast", "invalid input syntax", "parse"}, "some value could not be converted to the type that the rule needs; try_cast gives a missing value instead"},

@@ -27,7 +27,7 @@ func (t *Tables) AcceptsUploads() bool { return t.uploadDir != "" }
 // Upload makes a file a table in the caller's own schema. It replaces their upload of the same name.
 func (t *Tables) Upload(ctx context.Context, caller rules.Caller, filename string, content io.Reader) (rules.TableName, error) {
 	home, extension := caller.Uploads(), strings.ToLower(path.Ext(filename))
-	stem := strings.Trim(notInTableName.ReplaceAllString(strings.ToLower(strings.TrimSuffix(filename, path.Ext(filename))), "_"), "_")
+	stem := strings.Trim(notInTableName.ReplaceAllString(strings.ToLower(rules.Legible(strings.TrimSuffix(filename, path.Ext(filename)))), "_"), "_")
 	name := rules.TableName{Catalog: home.Catalog, Schema: home.Schema, Table: stem}
 	if err := caller.Require(rules.MayAuthor, home); err != nil {
 		return name, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"dqstudio/rules"
+	"dqstudio/rules/charset"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -42,6 +43,9 @@ func (b *binder) listed(list string) sqlexpr.Expr {
 	if list == allowed.Name && slices.ContainsFunc(b.bound[list], isNullLiteral) {
 		b.test.Cautions = appendNew(b.test.Cautions, rules.Problem{Field: argumentField(list), Warning: true,
 			Message: "NULL in the list lets every value pass. Take it out or, if you mean the word, write 'null' in single quotes"})
+	}
+	if charset.Decomposed([]byte(b.Rule.Argument(list).String())) >= 0 {
+		b.test.Cautions = appendNew(b.test.Cautions, rules.Problem{Field: argumentField(list), Warning: true, Message: charset.SeparateAccents})
 	}
 	operands := b.comparable("column", list)
 	if !b.flag("case_sensitive") {
