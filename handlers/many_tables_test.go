@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"dqstudio/rules"
 )
 
 func TestALongListOfFilesIsNeverStale(t *testing.T) {
@@ -46,4 +48,25 @@ func TestCoverageCountsTheColumnsOfAContract(t *testing.T) {
 	r.api(author, "POST /contracts", "contract: {id: c, version: 1.0.0, table: sales.customers, columns: [{name: id, nullable: false}]}").is(http.StatusOK)
 	r.approve("/contracts/c", "1")
 	r.api(viewer, "GET /coverage?of=columns", "").says(`"columns_without_rule":["country"]`)
+}
+
+func TestRepairsAmongManyTablesFollowTheirFiles(t *testing.T) {
+	r := newRig(t)
+	for i := range 201 {
+		r.writeTable(fmt.Sprintf("many/t%03d.csv", i), "status\nopen\n")
+		r.draft(author, fmt.Sprintf("many.t%03d", i), statusRule)
+	}
+	breakages, unchecked, err := r.studio.Rules.Breakages(t.Context(), rules.NewCaller(rules.Person{Groups: []string{admin}}, nil, admin), rules.TableName{}, rules.TableName{}, 0)
+	if len(breakages) > 0 || unchecked != 201 || err != nil {
+		t.Errorf("with no time, got %d breakages, %d tables left, %v", len(breakages), unchecked, err)
+	}
+	r.page(author, "GET /repairs").says("Nothing needs repair")
+
+	r.writeTable("many/t007.csv", "state\nopen\n")
+	if err := os.Remove(filepath.Join(r.tables, "many/t008.csv")); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 { // the second time, from what the first has seen
+		r.page(author, "GET /repairs").says("local.many.t007 has lost 1 column", "local.many.t008 is gone").omits("t009 ")
+	}
 }
