@@ -28,6 +28,7 @@ var postgresDialect = dialect{
 	insertNew:    insertOnConflict,
 	replaceHeads: replaceOnConflict,
 	transactions: true,
+	arrays:       true,
 }
 
 // IsPostgres reports whether a state location is a Postgres URL rather than a folder.
@@ -48,7 +49,7 @@ func openPostgres(ctx context.Context, url string) (database, error) {
 func openSchema(ctx context.Context, config *pgx.ConnConfig, schema string, held holding, options ...stdlib.OptionOpenDB) (database, error) {
 	config.RuntimeParams["search_path"] = pgx.Identifier{schema}.Sanitize()
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
-	pool := stdlib.OpenDB(*config, options...)
+	pool := stdlib.OpenDB(*config, append(options, stdlib.OptionAfterConnect(planForPages))...)
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
 	if err := preparePostgres(ctx, pool, schema, held); err != nil {
