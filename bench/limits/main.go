@@ -57,8 +57,11 @@ func (b *bench) capped(ctx context.Context, dir string, args []string) (said str
 	if err := command.Start(); err != nil {
 		return "", nil, 0, err
 	}
-	done := make(chan error)
-	go func() { done <- command.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		_ = command.Wait() // a refusal is an error, and the state says which
+		close(done)
+	}()
 	for tick := time.Tick(2 * time.Millisecond); ; {
 		select {
 		case <-done:

@@ -59,8 +59,22 @@ func FromDictionary(name string, dictionary rules.Rows, headings Headings) (cont
 	if len(tables) == 0 {
 		return contract.Contract{}, rules.InvalidField(string(MeansColumn), "No row has a name under %s.", headings[MeansColumn])
 	}
+	nameNamesakesInFull(tables)
 	id := cmp.Or(name, tables[0].Location)
 	return contract.Contract{ID: id, Name: id, Version: "1.0.0", Tables: lists.Map(tables, (*dictionaryTable).finished), Problems: reading.Problems}, nil
+}
+
+// nameNamesakesInFull tells raw.orders from sales.orders.
+func nameNamesakesInFull(tables []*dictionaryTable) {
+	uses := map[string]int{}
+	for _, t := range tables {
+		uses[strings.ToLower(t.Name)]++
+	}
+	for _, t := range tables {
+		if uses[strings.ToLower(t.Name)] > 1 {
+			t.Name = t.Location
+		}
+	}
 }
 
 func placesOf(columns []rules.Column, headings Headings) (map[Meaning]int, error) {
