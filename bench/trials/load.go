@@ -38,19 +38,20 @@ func load(s *server) {
 		{"goroutines", func(u usage) float64 { return u.goroutines }, 10},
 		{"open files", func(u usage) float64 { return u.files }, 10},
 	} {
-		before, after := median(fifths[2], held.of), median(fifths[4], held.of)
+		before, after := floor(fifths[2], held.of), floor(fifths[4], held.of)
 		s.expect(after <= 1.05*before+held.slack, "%s grew", held.what)
-		s.note("%s %.0f, %.0f, %.0f", held.what, median(fifths[0], held.of), before, after)
+		s.note("%s %.0f, %.0f, %.0f", held.what, floor(fifths[0], held.of), before, after)
 	}
 }
 
-func median(samples []usage, of func(usage) float64) float64 {
+// floor is the tenth percentile. Requests under way and garbage come and go above it, and a leak lifts it.
+func floor(samples []usage, of func(usage) float64) float64 {
 	values := make([]float64, len(samples))
 	for i, sample := range samples {
 		values[i] = of(sample)
 	}
 	slices.Sort(values)
-	return values[len(values)/2]
+	return values[len(values)/10]
 }
 
 // kill has the people hurry, so that most kills fall on requests that are under way.
