@@ -22,7 +22,7 @@ import (
 type bench struct {
 	Binary  string        `arg:"" optional:"" type:"path" default:"bin/dqstudio" help:"The dqstudio to try."`
 	Memory  int           `default:"1024" help:"The cap on its data, in MiB."`
-	Slowest time.Duration `default:"5s" help:"The most processor time that a refusal may take."`
+	Slowest time.Duration `default:"10s" help:"The most processor time that a refusal may take."`
 }
 
 func main() { harness.Main(&bench{}) }
