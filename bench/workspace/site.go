@@ -58,7 +58,7 @@ func (s site) on(stored *store.Store) *site {
 }
 
 func (s *site) close() error {
-	s.Studio.Close()
+	s.Close()
 	return errors.Join(s.engine.Close(), s.stored.Close())
 }
 
