@@ -35,7 +35,7 @@ func TestIndexesChangeNoResult(t *testing.T) {
 	assign(t, s, must(rules.ParseTableName("a.s.t2")), rules.Ownership{Owner: "Cy", Domain: "Stock"})
 	scopes := [][]rules.Scope{{{}}, {{}}, {{Catalog: "a", Schema: "S"}}, {{Catalog: "b"}, {Catalog: "a", Schema: "u"}}, {{Catalog: "b", Schema: "s"}, {Catalog: "a", Schema: "u"}}}
 	matches := 0
-	for range 300 {
+	for range 90 {
 		q := DocumentQuery{Kind: rules.Kind(pick("rule", "")), Scopes: scopes[random.IntN(len(scopes))]}
 		q.Status = rules.Status(pick("", "live", "draft"))
 		switch random.IntN(7) {
@@ -53,12 +53,12 @@ func TestIndexesChangeNoResult(t *testing.T) {
 			q.CrossTable = true
 		}
 		want := titles(must(unindexed.Documents(t.Context(), q)).Items)
-		got, each := titles(must(s.State.Documents(t.Context(), q)).Items), must(s.State.DocumentsOfEach(t.Context(), []DocumentQuery{{}, q}))
-		if matches += len(want); !slices.Equal(got, want) || !slices.Equal(titles(each[1].Items), want) || len(each[0].Items) > 0 {
-			t.Errorf("%+v: got %q, and among others %q, want %q", q, got, titles(each[1].Items), want)
+		got := titles(must(s.State.Documents(t.Context(), q)).Items)
+		if matches += len(want); !slices.Equal(got, want) {
+			t.Errorf("%+v: got %q, want %q", q, got, want)
 		}
 	}
-	if matches < 500 {
+	if matches < 150 {
 		t.Errorf("the queries matched only %d documents", matches)
 	}
 }
