@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"dqstudio/bench/harness"
 )
 
 // backup is taken under load, and restored to a new state on which a second studio then works.
@@ -14,16 +16,16 @@ func backup(s *server) {
 	s.need(s.admin.upload("mine.csv", strings.NewReader(orders(1000))))
 	people := &crowd{think: 300 * time.Millisecond}
 	stop := s.gather(people, files)
-	s.await("some changes", time.Minute, func() bool { return people.ledger.length() >= 2*s.people })
+	s.await("some changes", time.Minute, func() bool { return people.ledger.length() >= 2*s.People })
 	before, began := people.ledger.all(), time.Now()
-	s.command(s.program, "state", "backup", "--state", s.state, "--to", "backup")
+	s.must(harness.Prepare(s.ctx, s.dir, s.Program, "state", "backup", "--state", s.state, "--to", "backup"))
 	took := since(began)
 	stop()
 	s.kill()
 	s.must(os.RemoveAll(s.path(".dqstudio")))
 
 	s.state = s.path("restored")
-	s.command(s.program, "state", "restore", "--from", "backup", "--state", s.state)
+	s.must(harness.Prepare(s.ctx, s.dir, s.Program, "state", "restore", "--from", "backup", "--state", s.state))
 	s.audit(s.state, before)
 	s.start()
 	s.expect(strings.Contains(s.need(s.admin.get("/tables?catalog=uploads&q=mine")).body, "/tables/uploads."), "the upload is gone")

@@ -71,7 +71,7 @@ func fullState(t *trial) {
 	stop := s.gather(people, files)
 	people.changes()
 	disk.fill(0)
-	t.await("changes to be refused", time.Minute, func() bool { return people.refusals() >= s.people })
+	t.await("changes to be refused", time.Minute, func() bool { return people.refusals() >= s.People })
 	s.need(s.admin.get("/rules"))
 	disk.free()
 	changing, running := people.changes(), s.schedulesResume()

@@ -18,15 +18,15 @@ func load(s *server) {
 	const samplesEach = 30
 	var fifths [5][]usage
 	for i := range len(fifths) * samplesEach {
-		s.sleep(s.loadFor / time.Duration(len(fifths)*samplesEach))
+		s.sleep(s.Load / time.Duration(len(fifths)*samplesEach))
 		fifths[i/samplesEach] = append(fifths[i/samplesEach], s.usage())
 	}
 	stop()
-	busy := s.cpuSeconds() / s.loadFor.Seconds()
+	busy := s.cpuSeconds() / s.Load.Seconds()
 	s.brokenRuns("")
 	s.expect(s.log() == "", "the studio logged: %.300s", s.log())
 	s.audit(s.state, people.ledger.all())
-	s.note("%d people for %s: %d requests, %d changes, %d scheduled runs", s.people, s.loadFor, len(people.took), people.ledger.length(), len(s.admin.runs("")))
+	s.note("%d people for %s: %d requests, %d changes, %d scheduled runs", s.People, s.Load, len(people.took), people.ledger.length(), len(s.admin.runs("")))
 	s.note("median %s, 99th percentile %s, %.2f of a core", people.percentile(50), people.percentile(99), busy)
 	for _, held := range []struct {
 		what  string
@@ -60,7 +60,7 @@ func kill(s *server) {
 	people := &crowd{think: 200 * time.Millisecond, killed: true}
 	stop := s.gather(people, files)
 	began := time.Now()
-	for i := range s.kills {
+	for i := range s.Kills {
 		if i%2 == 0 { // half fall among changes, and the rest while tables are first being read
 			people.changes()
 		}
@@ -75,6 +75,6 @@ func kill(s *server) {
 	s.schedulesResume()
 	s.audit(s.state, people.ledger.all())
 	s.expect(s.log() == "", "the studio logged: %.300s", s.log())
-	s.note("%d kills in %s: %d acknowledged changes, each there with its audit entry", s.kills, took, people.ledger.length())
+	s.note("%d kills in %s: %d acknowledged changes, each there with its audit entry", s.Kills, took, people.ledger.length())
 	s.note("%d runs marked as stopped, none left running after %s", s.brokenRuns("The studio stopped"), ended)
 }

@@ -7,25 +7,23 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
-	"log"
-	"os"
-	"os/signal"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
+
+	"dqstudio/bench/harness"
 )
 
 // settings are the command's flags.
 type settings struct {
-	program       string
-	people, kills int
-	loadFor       time.Duration
-	keep          bool
+	Program string        `default:"bin/dqstudio" type:"existingfile" help:"The built program."`
+	Only    string        `placeholder:"REGEX" help:"Run only the trials whose names match."`
+	People  int           `default:"50" help:"How many people work at once."`
+	Load    time.Duration `default:"5m" help:"How long they work in the load trials. Memory takes two minutes to settle."`
+	Kills   int           `default:"100" help:"How often the process is killed, on each store."`
+	Keep    bool          `help:"Keep each trial's folder, with the studio's log."`
 }
 
 // plan is a trial by its name.
@@ -52,34 +50,13 @@ var rounds = [][]plan{
 	{{"limit, rate", rateLimits}},
 }
 
-func main() {
-	var s settings
-	flag.StringVar(&s.program, "program", "bin/dqstudio", "the built program")
-	flag.IntVar(&s.people, "people", 50, "how many people work at once")
-	flag.DurationVar(&s.loadFor, "load", 5*time.Minute, "how long they work in the load trials")
-	flag.IntVar(&s.kills, "kills", 100, "how often the process is killed, on each store")
-	flag.BoolVar(&s.keep, "keep", false, "keep each trial's folder, with the studio's log")
-	only := flag.String("only", "", "run only the trials whose names match this regular expression")
-	flag.Parse()
-	wanted, err := regexp.Compile("(?i)" + *only)
-	if err != nil {
-		log.Fatal(err)
-	}
-	if s.program, err = filepath.Abs(s.program); err == nil {
-		_, err = os.Stat(s.program)
-	}
-	if err != nil {
-		log.Fatal("run make build first: ", err)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err = runAll(ctx, s, wanted)
-	stop()
-	if err != nil {
-		log.Fatal(err)
-	}
-}
+func main() { harness.Main(&settings{}) }
 
-func runAll(ctx context.Context, s settings, wanted *regexp.Regexp) (failure error) {
+func (s settings) Run(ctx context.Context) (failure error) {
+	wanted, err := regexp.Compile("(?i)" + s.Only)
+	if err != nil {
+		return err
+	}
 	began, ran := time.Now(), 0
 	fmt.Println("| Trial | Verdict | Figures |\n|---|---|---|")
 	for _, round := range rounds {

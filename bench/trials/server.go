@@ -41,7 +41,7 @@ func (t *trial) prepare(state string) *server {
 	stored, err := store.Open(t.ctx, state)
 	t.must(err)
 	defer stored.Close()
-	connections := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 4 * t.people}}
+	connections := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 4 * t.People}}
 	t.cleanup(connections.CloseIdleConnections)
 	enrol := func(name, group string) client {
 		token, err := studio.OperatorToken(t.ctx, stored.State, rules.Person{Email: name + "@example.com", Groups: []string{group}})
@@ -49,7 +49,7 @@ func (t *trial) prepare(state string) *server {
 		return client{s, connections, token}
 	}
 	s.admin, s.approver = enrol("admin", "admins"), enrol("approver", "admins")
-	for i := range t.people {
+	for i := range t.People {
 		s.staff = append(s.staff, enrol(fmt.Sprint("person", i), "stewards"))
 	}
 	t.cleanup(s.kill)
@@ -64,7 +64,7 @@ func (s *server) start() *server {
 	if s.site != "" {
 		address = strings.TrimPrefix(s.site, "http://")
 	}
-	usual := []string{s.program, "serve", "--addr", address, "--state", s.state, "--tables", s.path("tables")}
+	usual := []string{s.Program, "serve", "--addr", address, "--state", s.state, "--tables", s.path("tables")}
 	command := slices.Concat(s.wrapper, usual, s.flags)
 	log, err := os.OpenFile(s.path("log"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	s.must(err)
@@ -94,15 +94,6 @@ func (s *server) kill() {
 func (s *server) log() string {
 	logged, _ := os.ReadFile(s.path("log")) // none is an empty one
 	return string(logged)
-}
-
-// command runs a program to its end, in the trial's folder.
-func (t *trial) command(name string, args ...string) {
-	process := exec.CommandContext(t.ctx, name, args...)
-	process.Dir = t.dir
-	if output, err := process.CombinedOutput(); err != nil {
-		t.stop("%s: %v: %s", name, err, output)
-	}
 }
 
 // usage is what a process holds. Memory is in MiB.

@@ -43,7 +43,7 @@ func (t *trial) conduct(ctx context.Context, run func(*trial)) {
 		for _, cleanup := range slices.Backward(t.cleanups) {
 			cleanup()
 		}
-		if t.keep {
+		if t.Keep {
 			log.Printf("%s: kept in %s", t.name, t.dir)
 		} else {
 			os.RemoveAll(t.dir)
