@@ -20,7 +20,8 @@ func (s *stage) postgres() []contender {
 	}
 	log.Print("loading Postgres")
 	server, err := pgtest.Start("shared_buffers=2GB", "wal_level=minimal", "max_wal_senders=0")
-	if s.err = err; err != nil {
+	s.err = err
+	if err != nil {
 		return nil
 	}
 	s.cleanups = append(s.cleanups, server.Stop)

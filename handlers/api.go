@@ -59,8 +59,15 @@ func (s *Server) addAPI() {
 	a := api{s, humaecho.NewV4WithGroup(s.echo, s.echo.Group(apiPrefix), config)}
 	a.addTables()
 	a.addRules()
-	a.addMonitoring()
-	a.addSuggestions()
+	a.addRuns()
+	a.addQuarantine()
+	a.addSchedules()
+	a.addInsights()
+	a.addIncidents()
+	a.addAlerts()
+	a.addProfiles()
+	a.addCandidates()
+	a.addLibrary()
 	a.addContracts()
 	a.addPipelines()
 	a.addSchemas()
@@ -75,8 +82,6 @@ type endpoint struct {
 	route       string
 	need        rules.Permission
 	id, summary string
-	// status is 200 unless it is set.
-	status int
 }
 
 // answer is a JSON response.
@@ -121,14 +126,19 @@ func listOf[From, To any](page rules.Page[From], convert func(From) To) *answer[
 
 // wholeList is a list that has one page.
 func wholeList[From, To any](items []From, convert func(From) To) *answer[List[To]] {
-	return listOf(rules.Page[From]{Items: items}, convert)
+	return wholeList(items, convert)
 }
 
 func serve[In, Out any](a api, e endpoint, handle func(context.Context, rules.Caller, *In) (*Out, error)) {
+	serveAs(a, http.StatusOK, e, handle)
+}
+
+// serveAs adds a route that answers with a status of its own.
+func serveAs[In, Out any](a api, status int, e endpoint, handle func(context.Context, rules.Caller, *In) (*Out, error)) {
 	method, path, _ := strings.Cut(e.route, " ")
 	a.needs[method+" "+apiPrefix+strings.NewReplacer("{", ":", "}", "").Replace(path)] = e.need
 	huma.Register(a.huma, huma.Operation{
-		Method: method, Path: path, OperationID: e.id, Summary: e.summary, DefaultStatus: e.status,
+		Method: method, Path: path, OperationID: e.id, Summary: e.summary, DefaultStatus: status,
 		Description:  "Needs a role that may " + string(e.need) + ".",
 		MaxBodyBytes: dqx.MaxFileBytes, BodyReadTimeout: time.Minute,
 	}, func(ctx context.Context, input *In) (*Out, error) {

@@ -30,40 +30,40 @@ type ByName struct {
 }
 
 func (a api) addAlerts() {
-	serve(a, endpoint{"GET /alerts/channels", rules.MayAdminister, "list-channels", "List the channels", 0},
+	serve(a, endpoint{"GET /alerts/channels", rules.MayAdminister, "list-channels", "List the channels"},
 		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[rules.Channel]], error) {
 			alerting, err := a.Alerts.Get(ctx, caller)
 			return plainList(rules.Page[rules.Channel]{Items: alerting.Channels}), err
 		})
-	serve(a, endpoint{"POST /alerts/channels", rules.MayAdminister, "save-channel", "Add a channel, or replace the one of that name", 0},
+	serve(a, endpoint{"POST /alerts/channels", rules.MayAdminister, "save-channel", "Add a channel, or replace the one of that name"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body rules.Channel }) (*answer[rules.Channel], error) {
 			channel, err := a.Alerts.SaveChannel(ctx, caller, in.Body)
 			return &answer[rules.Channel]{channel}, err
 		})
-	serve(a, endpoint{"DELETE /alerts/channels/{name}", rules.MayAdminister, "delete-channel", "Delete a channel and its routes", http.StatusNoContent},
+	serveAs(a, http.StatusNoContent, endpoint{"DELETE /alerts/channels/{name}", rules.MayAdminister, "delete-channel", "Delete a channel and its routes"},
 		func(ctx context.Context, caller rules.Caller, in *ByName) (*struct{}, error) {
 			return &struct{}{}, a.Alerts.DeleteChannel(ctx, caller, in.Name)
 		})
-	serve(a, endpoint{"POST /alerts/channels/{name}/test", rules.MayAdminister, "test-channel", "Send a channel a test", 0},
+	serve(a, endpoint{"POST /alerts/channels/{name}/test", rules.MayAdminister, "test-channel", "Send a channel a test"},
 		func(ctx context.Context, caller rules.Caller, in *ByName) (*answer[DeliveryResource], error) {
 			delivery, err := a.Alerts.Test(ctx, caller, in.Name)
 			return &answer[DeliveryResource]{deliveryResource(delivery)}, err
 		})
-	serve(a, endpoint{"GET /alerts/routes", rules.MayAdminister, "list-routes", "List the routes", 0},
+	serve(a, endpoint{"GET /alerts/routes", rules.MayAdminister, "list-routes", "List the routes"},
 		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[rules.Route]], error) {
 			alerting, err := a.Alerts.Get(ctx, caller)
 			return plainList(rules.Page[rules.Route]{Items: alerting.Routes}), err
 		})
-	serve(a, endpoint{"POST /alerts/routes", rules.MayAdminister, "add-route", "Route alerts to a channel", http.StatusCreated},
+	serveAs(a, http.StatusCreated, endpoint{"POST /alerts/routes", rules.MayAdminister, "add-route", "Route alerts to a channel"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body rules.Route }) (*answer[rules.Route], error) {
 			route, err := a.Alerts.AddRoute(ctx, caller, in.Body)
 			return &answer[rules.Route]{route}, err
 		})
-	serve(a, endpoint{"DELETE /alerts/routes/{id}", rules.MayAdminister, "delete-route", "Delete a route", http.StatusNoContent},
+	serveAs(a, http.StatusNoContent, endpoint{"DELETE /alerts/routes/{id}", rules.MayAdminister, "delete-route", "Delete a route"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*struct{}, error) {
 			return &struct{}{}, a.Alerts.DeleteRoute(ctx, caller, in.ID)
 		})
-	serve(a, endpoint{"GET /alerts/deliveries", rules.MayAdminister, "list-deliveries", "List the messages, newest first", 0},
+	serve(a, endpoint{"GET /alerts/deliveries", rules.MayAdminister, "list-deliveries", "List the messages, newest first"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			Troubled bool `query:"troubled" doc:"Only those that have been tried and not delivered."`
 			Paging
@@ -71,7 +71,7 @@ func (a api) addAlerts() {
 			page, err := a.Alerts.Deliveries(ctx, caller, in.Troubled, in.parse())
 			return listOf(page, deliveryResource), err
 		})
-	serve(a, endpoint{"POST /alerts/deliveries/{id}/resend", rules.MayAdminister, "resend-delivery", "Try a message again now", 0},
+	serve(a, endpoint{"POST /alerts/deliveries/{id}/resend", rules.MayAdminister, "resend-delivery", "Try a message again now"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[DeliveryResource], error) {
 			delivery, err := a.Alerts.Resend(ctx, caller, in.ID)
 			return &answer[DeliveryResource]{deliveryResource(delivery)}, err

@@ -57,14 +57,14 @@ type LedgerEntry struct {
 }
 
 func (a api) addContracts() {
-	serve(a, endpoint{"POST /contracts", rules.MayAuthor, "import-contracts", "Save a version of each contract of a file that is new or has changed", 0}, a.importContracts)
+	serve(a, endpoint{"POST /contracts", rules.MayAuthor, "import-contracts", "Save a version of each contract of a file that is new or has changed"}, a.importContracts)
 	a.describeFileBody("/contracts")
-	serve(a, endpoint{"GET /contracts", rules.MayView, "list-contracts", "List contracts", 0}, a.listContracts)
-	serve(a, endpoint{"GET /contracts/{id}", rules.MayView, "get-contract", "Get a contract", 0}, a.getContract)
-	serve(a, endpoint{"PUT /contracts/{id}", rules.MayAuthor, "edit-contract", "Save a new version, with its settings, as a draft", 0}, a.editContract)
-	serve(a, endpoint{"GET /contracts/{id}/ledger", rules.MayView, "get-ledger", "List every clause, with where it stands", 0}, a.getLedger)
-	serve(a, endpoint{"GET /contracts/{id}/export", rules.MayView, "export-contract", "Download a contract, in any format", 0}, a.exportContract)
-	serve(a, endpoint{"POST /contracts/{id}/runs", rules.MayRun, "run-contract", "Run a live contract on each of its tables", 0}, a.runContract)
+	serve(a, endpoint{"GET /contracts", rules.MayView, "list-contracts", "List contracts"}, a.listContracts)
+	serve(a, endpoint{"GET /contracts/{id}", rules.MayView, "get-contract", "Get a contract"}, a.getContract)
+	serve(a, endpoint{"PUT /contracts/{id}", rules.MayAuthor, "edit-contract", "Save a new version, with its settings, as a draft"}, a.editContract)
+	serve(a, endpoint{"GET /contracts/{id}/ledger", rules.MayView, "get-ledger", "List every clause, with where it stands"}, a.getLedger)
+	serve(a, endpoint{"GET /contracts/{id}/export", rules.MayView, "export-contract", "Download a contract, in any format"}, a.exportContract)
+	serve(a, endpoint{"POST /contracts/{id}/runs", rules.MayRun, "run-contract", "Run a live contract on each of its tables"}, a.runContract)
 	addSteps(a, rules.KindContract, plainly(contractResource))
 	a.addContractDrafts()
 }

@@ -156,7 +156,7 @@ type KitResult struct {
 }
 
 func (a api) addContractDrafts() {
-	serve(a, endpoint{"GET /contracts/from-rules", rules.MayView, "export-rules-as-contract", "Download a table's live rules as an ODCS contract", 0},
+	serve(a, endpoint{"GET /contracts/from-rules", rules.MayView, "export-rules-as-contract", "Download a table's live rules as an ODCS contract"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			Table string `query:"table" required:"true"`
 		}) (*download, error) {
@@ -166,7 +166,7 @@ func (a api) addContractDrafts() {
 			}
 			return contractDownload(a.Contracts.FromRules(ctx, caller, table))
 		})
-	serve(a, endpoint{"POST /contracts/from-table", rules.MayAuthor, "draft-contract-from-table", "Start a run whose output is an ODCS contract, drafted from a table and its profile", 0},
+	serve(a, endpoint{"POST /contracts/from-table", rules.MayAuthor, "draft-contract-from-table", "Start a run whose output is an ODCS contract, drafted from a table and its profile"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body TableDraft }) (*answer[StartedRun], error) {
 			table, err := requiredTable("table_fqn", in.Body.Table)
 			if err != nil {
@@ -175,8 +175,8 @@ func (a api) addContractDrafts() {
 			run, err := a.Contracts.StartDraft(ctx, caller, table)
 			return &answer[StartedRun]{startedRun(run)}, err
 		})
-	serve(a, endpoint{"POST /contracts/from-dictionary", rules.MayAuthor, "draft-contract-from-dictionary", "Draft an ODCS contract from a data dictionary", 0}, a.draftFromDictionary)
-	serve(a, endpoint{"POST /contracts/kit", rules.MayAdminister, "import-kit", "Import the contracts and alerts sections of an ObservaKit kit.yml", 0},
+	serve(a, endpoint{"POST /contracts/from-dictionary", rules.MayAuthor, "draft-contract-from-dictionary", "Draft an ODCS contract from a data dictionary"}, a.draftFromDictionary)
+	serve(a, endpoint{"POST /contracts/kit", rules.MayAdminister, "import-kit", "Import the contracts and alerts sections of an ObservaKit kit.yml"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			RawBody []byte `contentType:"application/yaml"`
 		}) (*answer[KitResult], error) {

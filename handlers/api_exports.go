@@ -77,29 +77,29 @@ type NewExport struct {
 }
 
 func (a api) addExports() {
-	serve(a, endpoint{"GET /export-targets", rules.MayView, "list-export-targets", "List the export targets", 0},
+	serve(a, endpoint{"GET /export-targets", rules.MayView, "list-export-targets", "List the export targets"},
 		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[TargetResource]], error) {
 			targets, err := a.Exports.Targets(ctx, caller)
-			return listOf(rules.Page[rules.ExportTarget]{Items: targets}, targetResource), err
+			return wholeList(targets, targetResource), err
 		})
-	serve(a, endpoint{"POST /export-targets", rules.MayApprove, "create-export-target", "Say where pipelines load rules from", http.StatusCreated},
+	serveAs(a, http.StatusCreated, endpoint{"POST /export-targets", rules.MayApprove, "create-export-target", "Say where pipelines load rules from"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body TargetSettings }) (*answer[TargetResource], error) {
 			return a.storeTarget(ctx, caller, rules.Head{}, in.Body)
 		})
-	serve(a, endpoint{"PUT /export-targets/{id}", rules.MayApprove, "change-export-target", "Change an export target", 0},
+	serve(a, endpoint{"PUT /export-targets/{id}", rules.MayApprove, "change-export-target", "Change an export target"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			ByID
 			Body TargetResource
 		}) (*answer[TargetResource], error) {
 			return a.storeTarget(ctx, caller, rules.Head{ID: in.ID, Revision: in.Body.Revision}, in.Body.TargetSettings)
 		})
-	serve(a, endpoint{"DELETE /export-targets/{id}", rules.MayApprove, "delete-export-target", "Delete an export target", http.StatusNoContent},
+	serveAs(a, http.StatusNoContent, endpoint{"DELETE /export-targets/{id}", rules.MayApprove, "delete-export-target", "Delete an export target"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*struct{}, error) {
 			return &struct{}{}, a.Exports.DeleteTarget(ctx, caller, in.ID)
 		})
-	serve(a, endpoint{"GET /exports", rules.MayView, "list-exports", "Compare what is exported with what is live", 0}, a.exportStatuses)
-	serve(a, endpoint{"GET /exports/diff", rules.MayApprove, "diff-export", "Show what an export would change at its target", 0}, a.exportDiff)
-	serve(a, endpoint{"POST /exports", rules.MayApprove, "export-rules-to-target", "Write a table's live rules to a target; poll the list while it is exporting", 0}, a.startExport)
+	serve(a, endpoint{"GET /exports", rules.MayView, "list-exports", "Compare what is exported with what is live"}, a.exportStatuses)
+	serve(a, endpoint{"GET /exports/diff", rules.MayApprove, "diff-export", "Show what an export would change at its target"}, a.exportDiff)
+	serve(a, endpoint{"POST /exports", rules.MayApprove, "export-rules-to-target", "Write a table's live rules to a target; poll the list while it is exporting"}, a.startExport)
 }
 
 func (a api) storeTarget(ctx context.Context, caller rules.Caller, head rules.Head, given TargetSettings) (_ *answer[TargetResource], err error) {

@@ -3,7 +3,6 @@ package handlers
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"time"
 
 	"dqstudio/internal/studio"
@@ -60,7 +59,7 @@ type HandlingBody struct {
 	Note  string   `json:"note,omitempty"`
 }
 
-func (s *Server) handle(ctx context.Context, caller rules.Caller, id string, action studio.IncidentAction, body HandlingBody) (rules.Incident, error) {
+func (s *Server) takeOnIncident(ctx context.Context, caller rules.Caller, id string, action studio.IncidentAction, body HandlingBody) (rules.Incident, error) {
 	length, err := timing.ParseLength("for", cmp.Or(body.For, "1d"))
 	if err != nil {
 		return rules.Incident{}, err
@@ -69,7 +68,7 @@ func (s *Server) handle(ctx context.Context, caller rules.Caller, id string, act
 }
 
 func (a api) addIncidents() {
-	serve(a, endpoint{"GET /incidents", rules.MaySeeRuns, "list-incidents", "List incidents, newest first", 0},
+	serve(a, endpoint{"GET /incidents", rules.MaySeeRuns, "list-incidents", "List incidents, newest first"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			IncidentQuery
 			Paging
@@ -81,7 +80,7 @@ func (a api) addIncidents() {
 			page, err := a.Incidents.List(ctx, caller, filter)
 			return listOf(page, incidentResource), err
 		})
-	serve(a, endpoint{"GET /incidents/{id}", rules.MaySeeRuns, "get-incident", "Get an incident", 0},
+	serve(a, endpoint{"GET /incidents/{id}", rules.MaySeeRuns, "get-incident", "Get an incident"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[IncidentResource], error) {
 			incident, err := a.Incidents.Get(ctx, caller, in.ID)
 			return &answer[IncidentResource]{incidentResource(incident)}, err
@@ -91,47 +90,18 @@ func (a api) addIncidents() {
 		studio.CallFalseAlarm: "Silence an incident until its rule passes or changes", studio.Reopen: "Make an incident open again",
 		studio.Assign: "Give an incident to someone", studio.Remark: "Add a note to an incident",
 	} {
-		serve(a, endpoint{"POST /incidents/{id}/" + string(action), rules.MaySeeRuns, string(action) + "-incident", summary, 0},
+		serve(a, endpoint{"POST /incidents/{id}/" + string(action), rules.MaySeeRuns, string(action) + "-incident", summary},
 			func(ctx context.Context, caller rules.Caller, in *struct {
 				ByID
 				Body *HandlingBody
 			}) (*answer[IncidentResource], error) {
-				incident, err := a.handle(ctx, caller, in.ID, action, *cmp.Or(in.Body, &HandlingBody{}))
+				incident, err := a.takeOnIncident(ctx, caller, in.ID, action, *cmp.Or(in.Body, &HandlingBody{}))
 				return &answer[IncidentResource]{incidentResource(incident)}, err
 			})
 	}
-	serve(a, endpoint{"POST /incidents/{id}/retry", rules.MayRead, "retry-incident", "Try an incident's rule again, as a dry run", 0},
+	serve(a, endpoint{"POST /incidents/{id}/retry", rules.MayRead, "retry-incident", "Try an incident's rule again, as a dry run"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*runAnswer, error) {
 			return answerRun(a.Incidents.Retry(ctx, caller, in.ID))
 		})
 	a.addInbox()
-}
-
-// MailChoices is what a person also wants by e-mail.
-type MailChoices struct {
-	Topics []rules.Topic `json:"topics" enum:"review,decision,reply,incident"`
-}
-
-func (a api) addInbox() {
-	serve(a, endpoint{"GET /inbox", rules.MaySeeRuns, "list-inbox", "List the caller's notices, newest first", 0},
-		func(ctx context.Context, caller rules.Caller, in *struct {
-			Unread bool `query:"unread"`
-			Paging
-		}) (*answer[List[rules.Notice]], error) {
-			page, err := a.Inbox.List(ctx, caller, in.Unread, in.parse())
-			return plainList(page), err
-		})
-	serve(a, endpoint{"POST /inbox/read", rules.MaySeeRuns, "read-inbox", "Mark the caller's notices as read", http.StatusNoContent},
-		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*struct{}, error) {
-			return &struct{}{}, a.Inbox.MarkRead(ctx, caller)
-		})
-	serve(a, endpoint{"GET /inbox/email", rules.MaySeeRuns, "get-email-choices", "Get what the caller also wants by e-mail", 0},
-		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[MailChoices], error) {
-			inbox, err := a.Inbox.Choices(ctx, caller)
-			return &answer[MailChoices]{MailChoices{append([]rules.Topic{}, inbox.Mailed...)}}, err
-		})
-	serve(a, endpoint{"PUT /inbox/email", rules.MaySeeRuns, "set-email-choices", "Choose what the caller also wants by e-mail", 0},
-		func(ctx context.Context, caller rules.Caller, in *struct{ Body MailChoices }) (*answer[MailChoices], error) {
-			return &answer[MailChoices]{in.Body}, a.Inbox.Choose(ctx, caller, in.Body.Topics)
-		})
 }

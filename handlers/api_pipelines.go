@@ -54,27 +54,27 @@ type PipelineEdit struct {
 }
 
 func (a api) addPipelines() {
-	serve(a, endpoint{"GET /pipelines", rules.MayView, "list-pipelines", "List pipelines", 0}, a.listPipelines)
-	serve(a, endpoint{"POST /pipelines", rules.MayAuthor, "create-pipeline", "Save a new pipeline", http.StatusCreated},
+	serve(a, endpoint{"GET /pipelines", rules.MayView, "list-pipelines", "List pipelines"}, a.listPipelines)
+	serveAs(a, http.StatusCreated, endpoint{"POST /pipelines", rules.MayAuthor, "create-pipeline", "Save a new pipeline"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body PipelineEdit }) (*answer[PipelineDetails], error) {
 			return a.savePipeline(ctx, caller, "", in.Body)
 		})
-	serve(a, endpoint{"PUT /pipelines/{id}", rules.MayAuthor, "edit-pipeline", "Save a new version", 0},
+	serve(a, endpoint{"PUT /pipelines/{id}", rules.MayAuthor, "edit-pipeline", "Save a new version"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			ByID
 			Body PipelineEdit
 		}) (*answer[PipelineDetails], error) {
 			return a.savePipeline(ctx, caller, in.ID, in.Body)
 		})
-	serve(a, endpoint{"GET /pipelines/{id}", rules.MayView, "get-pipeline", "Get a pipeline", 0},
+	serve(a, endpoint{"GET /pipelines/{id}", rules.MayView, "get-pipeline", "Get a pipeline"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[PipelineDetails], error) {
 			return a.pipelineDetails(a.Reviews.GetOf(ctx, caller, rules.KindPipeline, in.ID))
 		})
-	serve(a, endpoint{"GET /pipelines/{id}/export", rules.MayView, "export-pipeline", "Download a pipeline's folder as a zip", 0}, a.exportPipeline)
+	serve(a, endpoint{"GET /pipelines/{id}/export", rules.MayView, "export-pipeline", "Download a pipeline's folder as a zip"}, a.exportPipeline)
 	addSteps(a, rules.KindPipeline, plainly(pipelineResource))
 	a.addSpecTools()
 	a.addExpectations()
-	serve(a, endpoint{"GET /lineage", rules.MayView, "get-lineage", "List what is upstream and downstream of a table", 0}, a.getLineage)
+	serve(a, endpoint{"GET /lineage", rules.MayView, "get-lineage", "List what is upstream and downstream of a table"}, a.getLineage)
 }
 
 func (a api) listPipelines(ctx context.Context, caller rules.Caller, in *struct {

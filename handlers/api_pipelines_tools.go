@@ -23,7 +23,7 @@ type specRequest struct {
 
 func (a api) addSpecTools() {
 	add := func(name, summary string, process func(rules.Value, *specRequest) ([]rules.Value, pipeline.Report)) {
-		serve(a, endpoint{"POST /pipelines/" + name, rules.MayView, name + "-pipeline", summary, 0}, func(_ context.Context, _ rules.Caller, in *specRequest) (*answer[SpecReport], error) {
+		serve(a, endpoint{"POST /pipelines/" + name, rules.MayView, name + "-pipeline", summary}, func(_ context.Context, _ rules.Caller, in *specRequest) (*answer[SpecReport], error) {
 			flow := pipeline.Dataflow{Files: in.Body.Files}
 			if err := flow.CheckFiles(); err != nil {
 				return nil, err
@@ -71,10 +71,10 @@ type TableExpectations struct {
 }
 
 func (a api) addExpectations() {
-	serve(a, endpoint{"POST /pipelines/{id}/targets/{target}/rules", rules.MayAuthor, "import-expectations", "Save a target's expectations as draft rules", 0}, a.importExpectations)
-	serve(a, endpoint{"POST /pipelines/{id}/targets/{target}/counts", rules.MayRead, "count-expectations", "Count the rows that a target's expectations would keep, drop or quarantine", 0}, a.countExpectations)
-	serve(a, endpoint{"GET /pipeline-counts/{id}", rules.MayRead, "get-counts", "Get such a count", 0}, a.getTally)
-	serve(a, endpoint{"GET /expectations", rules.MayView, "export-expectations", "Get a table's live rules as an expectations file", 0}, a.exportExpectations)
+	serve(a, endpoint{"POST /pipelines/{id}/targets/{target}/rules", rules.MayAuthor, "import-expectations", "Save a target's expectations as draft rules"}, a.importExpectations)
+	serve(a, endpoint{"POST /pipelines/{id}/targets/{target}/counts", rules.MayRead, "count-expectations", "Count the rows that a target's expectations would keep, drop or quarantine"}, a.countExpectations)
+	serve(a, endpoint{"GET /pipeline-counts/{id}", rules.MayRead, "get-counts", "Get such a count"}, a.getTally)
+	serve(a, endpoint{"GET /expectations", rules.MayView, "export-expectations", "Get a table's live rules as an expectations file"}, a.exportExpectations)
 }
 
 func (a api) importExpectations(ctx context.Context, caller rules.Caller, in *TargetAt) (*answer[List[RuleResource]], error) {

@@ -61,7 +61,7 @@ func plainly[Resource any](resource func(rules.Document) Resource) func(context.
 func addSteps[Resource any](a api, kind rules.Kind, resource func(context.Context, rules.Caller, rules.Document) Resource) {
 	type move func(context.Context, rules.Caller, studio.Target, Step) (rules.Document, error)
 	add := func(name string, need rules.Permission, summary string, take move) {
-		route := endpoint{"POST /" + string(kind) + "s/{id}/" + name, need, name + "-" + string(kind), summary, 0}
+		route := endpoint{"POST /" + string(kind) + "s/{id}/" + name, need, name + "-" + string(kind), summary}
 		serve(a, route, func(ctx context.Context, caller rules.Caller, in *struct {
 			ByID
 			Body Step

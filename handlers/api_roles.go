@@ -26,17 +26,17 @@ func mappingResource(mapping rules.RoleMapping) MappingResource {
 }
 
 func (a api) addRoles() {
-	serve(a, endpoint{"POST /role-mappings", rules.MayAdminister, "create-role-mapping", "Give a group a role", http.StatusCreated},
+	serveAs(a, http.StatusCreated, endpoint{"POST /role-mappings", rules.MayAdminister, "create-role-mapping", "Give a group a role"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body NewMapping }) (*answer[MappingResource], error) {
 			mapping, err := a.Access.MapGroup(ctx, caller, in.Body.Role, in.Body.Group, in.Body.Scope)
 			return &answer[MappingResource]{mappingResource(mapping)}, err
 		})
-	serve(a, endpoint{"GET /role-mappings", rules.MayAdminister, "list-role-mappings", "List the role mappings", 0},
+	serve(a, endpoint{"GET /role-mappings", rules.MayAdminister, "list-role-mappings", "List the role mappings"},
 		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[MappingResource]], error) {
 			mappings, err := a.Access.Mappings(ctx, caller)
-			return listOf(rules.Page[rules.RoleMapping]{Items: mappings}, mappingResource), err
+			return wholeList(mappings, mappingResource), err
 		})
-	serve(a, endpoint{"DELETE /role-mappings/{id}", rules.MayAdminister, "delete-role-mapping", "Take a role from a group", http.StatusNoContent},
+	serveAs(a, http.StatusNoContent, endpoint{"DELETE /role-mappings/{id}", rules.MayAdminister, "delete-role-mapping", "Take a role from a group"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*struct{}, error) {
 			return &struct{}{}, a.Access.Unmap(ctx, caller, in.ID)
 		})

@@ -57,13 +57,13 @@ func (a api) rule(d rules.Document, err error) (*ruleAnswer, error) {
 }
 
 func (a api) addRules() {
-	serve(a, endpoint{"POST /rules", rules.MayAuthor, "create-rule", "Save a new rule as a draft", http.StatusCreated}, a.createRule)
-	serve(a, endpoint{"GET /rules", rules.MayView, "list-rules", "List rules", 0}, a.listRules)
-	serve(a, endpoint{"GET /rules/{id}", rules.MayView, "get-rule", "Get a rule", 0}, a.getRule)
-	serve(a, endpoint{"PUT /rules/{id}", rules.MayAuthor, "edit-rule", "Save a new version as a draft", 0}, a.editRule)
-	serve(a, endpoint{"POST /rules/import", rules.MayAuthor, "import-rules", "Save the new rules of a DQX checks file as drafts", 0}, a.importRules)
-	serve(a, endpoint{"GET /rules/export", rules.MayView, "export-rules", "Download live rules as a DQX checks file", 0}, a.exportRules)
-	serve(a, endpoint{"GET /rules/{id}/versions", rules.MayView, "list-versions", "List a rule's versions, oldest first", 0}, a.listVersions)
+	serveAs(a, http.StatusCreated, endpoint{"POST /rules", rules.MayAuthor, "create-rule", "Save a new rule as a draft"}, a.createRule)
+	serve(a, endpoint{"GET /rules", rules.MayView, "list-rules", "List rules"}, a.listRules)
+	serve(a, endpoint{"GET /rules/{id}", rules.MayView, "get-rule", "Get a rule"}, a.getRule)
+	serve(a, endpoint{"PUT /rules/{id}", rules.MayAuthor, "edit-rule", "Save a new version as a draft"}, a.editRule)
+	serve(a, endpoint{"POST /rules/import", rules.MayAuthor, "import-rules", "Save the new rules of a DQX checks file as drafts"}, a.importRules)
+	serve(a, endpoint{"GET /rules/export", rules.MayView, "export-rules", "Download live rules as a DQX checks file"}, a.exportRules)
+	serve(a, endpoint{"GET /rules/{id}/versions", rules.MayView, "list-versions", "List a rule's versions, oldest first"}, a.listVersions)
 	addSteps(a, rules.KindRule, a.movedRule)
 }
 

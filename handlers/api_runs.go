@@ -87,17 +87,17 @@ func answerRun(run rules.Run, err error) (*runAnswer, error) {
 }
 
 func (a api) addRuns() {
-	serve(a, endpoint{"POST /dry-runs", rules.MayAuthor, "dry-run", "Try rules on a table without saving them", 0}, a.dryRun)
-	serve(a, endpoint{"POST /runs", rules.MayRun, "start-run", "Run a table's live rules", 0}, a.startRun)
-	serve(a, endpoint{"POST /runs/batch", rules.MayRun, "start-runs", "Run the live rules and contracts of many tables", 0}, a.startRuns)
-	serve(a, endpoint{"GET /runs/{id}/comments", rules.MaySeeRuns, "list-run-comments", "List a run's comments, oldest first", 0}, a.listRunComments)
-	serve(a, endpoint{"POST /runs/{id}/comments", rules.MaySeeRuns, "comment-on-run", "Comment on a run", http.StatusCreated}, a.commentOnRun)
-	serve(a, endpoint{"GET /runs", rules.MaySeeRuns, "list-runs", "List the runs of live rules, newest first", 0}, a.listRuns)
-	serve(a, endpoint{"GET /runs/{id}", rules.MaySeeRuns, "get-run", "Get a run or a dry run", 0},
+	serve(a, endpoint{"POST /dry-runs", rules.MayAuthor, "dry-run", "Try rules on a table without saving them"}, a.dryRun)
+	serve(a, endpoint{"POST /runs", rules.MayRun, "start-run", "Run a table's live rules"}, a.startRun)
+	serve(a, endpoint{"POST /runs/batch", rules.MayRun, "start-runs", "Run the live rules and contracts of many tables"}, a.startRuns)
+	serve(a, endpoint{"GET /runs/{id}/comments", rules.MaySeeRuns, "list-run-comments", "List a run's comments, oldest first"}, a.listRunComments)
+	serveAs(a, http.StatusCreated, endpoint{"POST /runs/{id}/comments", rules.MaySeeRuns, "comment-on-run", "Comment on a run"}, a.commentOnRun)
+	serve(a, endpoint{"GET /runs", rules.MaySeeRuns, "list-runs", "List the runs of live rules, newest first"}, a.listRuns)
+	serve(a, endpoint{"GET /runs/{id}", rules.MaySeeRuns, "get-run", "Get a run or a dry run"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*runAnswer, error) {
 			return answerRun(a.Runs.Get(ctx, caller, in.ID))
 		})
-	serve(a, endpoint{"POST /runs/{id}/cancel", rules.MaySeeRuns, "cancel-run", "Cancel a run that the caller started or, for an approver, any", 0},
+	serve(a, endpoint{"POST /runs/{id}/cancel", rules.MaySeeRuns, "cancel-run", "Cancel a run that the caller started or, for an approver, any"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*runAnswer, error) {
 			return answerRun(a.Runs.Cancel(ctx, caller, in.ID))
 		})

@@ -36,7 +36,8 @@ func (q RunQuery) parse(caller rules.Caller, paging rules.Paging) (filter rules.
 	}
 	if q.Schema != "" {
 		place, err := parsePlace("schema", q.Schema, min(2, len(rules.SplitName(q.Schema))))
-		if filter.Scope = place.Scope(); err != nil {
+		filter.Scope = place.Scope()
+		if err != nil {
 			return filter, err
 		}
 	}
@@ -123,7 +124,7 @@ func (a api) startRuns(ctx context.Context, caller rules.Caller, in *struct{ Bod
 		return nil, err
 	}
 	runs, err := a.Runs.RunScope(ctx, caller, scope, in.Body.Sample)
-	return listOf(rules.Page[rules.Run]{Items: runs}, runResource), err
+	return wholeList(runs, runResource), err
 }
 
 // RunComment is something written about a run.
@@ -144,7 +145,7 @@ func (a api) listRunComments(ctx context.Context, caller rules.Caller, in *ByID)
 		return nil, err
 	}
 	comments, err := a.Runs.Comments(ctx, run)
-	return listOf(rules.Page[rules.Comment]{Items: comments}, runComment), err
+	return wholeList(comments, runComment), err
 }
 
 func (a api) commentOnRun(ctx context.Context, caller rules.Caller, in *struct {

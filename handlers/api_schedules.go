@@ -64,11 +64,11 @@ func answerSchedule(schedule rules.Schedule, err error) (*scheduleAnswer, error)
 }
 
 func (a api) addSchedules() {
-	serve(a, endpoint{"POST /schedules", rules.MayAdminister, "create-schedule", "Make a schedule", http.StatusCreated},
+	serveAs(a, http.StatusCreated, endpoint{"POST /schedules", rules.MayAdminister, "create-schedule", "Make a schedule"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body ScheduleResource }) (*scheduleAnswer, error) {
 			return a.putSchedule(ctx, caller, rules.Schedule{}, in.Body.ScheduleBody)
 		})
-	serve(a, endpoint{"PUT /schedules/{id}", rules.MayAdminister, "replace-schedule", "Replace a schedule", 0},
+	serve(a, endpoint{"PUT /schedules/{id}", rules.MayAdminister, "replace-schedule", "Replace a schedule"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			ByID
 			Body ScheduleResource
@@ -79,16 +79,16 @@ func (a api) addSchedules() {
 			}
 			return a.putSchedule(ctx, caller, stored, in.Body.ScheduleBody)
 		})
-	serve(a, endpoint{"GET /schedules", rules.MayRun, "list-schedules", "List the schedules", 0},
+	serve(a, endpoint{"GET /schedules", rules.MayRun, "list-schedules", "List the schedules"},
 		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[ScheduleResource]], error) {
 			schedules, err := a.Schedules.List(ctx, caller)
-			return listOf(rules.Page[rules.Schedule]{Items: schedules}, scheduleResource), err
+			return wholeList(schedules, scheduleResource), err
 		})
-	serve(a, endpoint{"GET /schedules/{id}", rules.MayRun, "get-schedule", "Get a schedule", 0},
+	serve(a, endpoint{"GET /schedules/{id}", rules.MayRun, "get-schedule", "Get a schedule"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*scheduleAnswer, error) {
 			return answerSchedule(a.Schedules.Get(ctx, caller, in.ID))
 		})
-	serve(a, endpoint{"GET /schedules/{id}/history", rules.MayRun, "get-schedule-history", "List the changes to a schedule, oldest first", 0},
+	serve(a, endpoint{"GET /schedules/{id}/history", rules.MayRun, "get-schedule-history", "List the changes to a schedule, oldest first"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[rules.AuditEntry]], error) {
 			schedule, err := a.Schedules.Get(ctx, caller, in.ID)
 			if err != nil {
@@ -97,20 +97,20 @@ func (a api) addSchedules() {
 			history, err := a.Schedules.History(ctx, caller, schedule)
 			return plainList(rules.Page[rules.AuditEntry]{Items: history}), err
 		})
-	serve(a, endpoint{"DELETE /schedules/{id}", rules.MayAdminister, "delete-schedule", "Delete a schedule", http.StatusNoContent},
+	serveAs(a, http.StatusNoContent, endpoint{"DELETE /schedules/{id}", rules.MayAdminister, "delete-schedule", "Delete a schedule"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*struct{}, error) {
 			return &struct{}{}, a.Schedules.Delete(ctx, caller, in.ID)
 		})
 	for verb, summary := range map[string]string{"pause": "Pause a schedule", "resume": "Resume a schedule"} {
-		serve(a, endpoint{"POST /schedules/{id}/" + verb, rules.MayAdminister, verb + "-schedule", summary, 0},
+		serve(a, endpoint{"POST /schedules/{id}/" + verb, rules.MayAdminister, verb + "-schedule", summary},
 			func(ctx context.Context, caller rules.Caller, in *ByID) (*scheduleAnswer, error) {
 				return answerSchedule(a.Schedules.SetPaused(ctx, caller, in.ID, verb == "pause"))
 			})
 	}
-	serve(a, endpoint{"POST /schedules/{id}/run", rules.MayRun, "run-schedule", "Run a schedule now", 0},
+	serve(a, endpoint{"POST /schedules/{id}/run", rules.MayRun, "run-schedule", "Run a schedule now"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[RunResource]], error) {
 			runs, err := a.Schedules.RunNow(ctx, caller, in.ID)
-			return listOf(rules.Page[rules.Run]{Items: runs}, runResource), err
+			return wholeList(runs, runResource), err
 		})
 }
 

@@ -31,13 +31,13 @@ type SchemaDetails struct {
 }
 
 func (a api) addSchemas() {
-	serve(a, endpoint{"POST /schemas", rules.MayAuthor, "import-schemas", "Save a version of each table of some files that is new or has changed", 0}, a.importSchemas)
-	serve(a, endpoint{"GET /schemas", rules.MayView, "list-schemas", "List schemas", 0}, a.listSchemas)
-	serve(a, endpoint{"GET /schemas/from-table", rules.MayView, "draft-schema", "Declare a live table as it is, without saving", 0}, a.draftSchema)
-	serve(a, endpoint{"GET /schemas/{id}", rules.MayView, "get-schema", "Get a schema", 0}, a.getSchema)
-	serve(a, endpoint{"PUT /schemas/{id}", rules.MayAuthor, "edit-schema", "Save a new version as a draft", 0}, a.editSchema)
-	serve(a, endpoint{"GET /schemas/{id}/rules", rules.MayAuthor, "list-offered-rules", "List the rules that a live schema offers", 0}, a.listOffered)
-	serve(a, endpoint{"POST /schemas/{id}/rules", rules.MayAuthor, "adopt-offered-rules", "Save the offered rules that are new or have changed", 0}, a.adoptOffered)
+	serve(a, endpoint{"POST /schemas", rules.MayAuthor, "import-schemas", "Save a version of each table of some files that is new or has changed"}, a.importSchemas)
+	serve(a, endpoint{"GET /schemas", rules.MayView, "list-schemas", "List schemas"}, a.listSchemas)
+	serve(a, endpoint{"GET /schemas/from-table", rules.MayView, "draft-schema", "Declare a live table as it is, without saving"}, a.draftSchema)
+	serve(a, endpoint{"GET /schemas/{id}", rules.MayView, "get-schema", "Get a schema"}, a.getSchema)
+	serve(a, endpoint{"PUT /schemas/{id}", rules.MayAuthor, "edit-schema", "Save a new version as a draft"}, a.editSchema)
+	serve(a, endpoint{"GET /schemas/{id}/rules", rules.MayAuthor, "list-offered-rules", "List the rules that a live schema offers"}, a.listOffered)
+	serve(a, endpoint{"POST /schemas/{id}/rules", rules.MayAuthor, "adopt-offered-rules", "Save the offered rules that are new or have changed"}, a.adoptOffered)
 	addSteps(a, rules.KindSchema, plainly(schemaResource))
 	a.addSchemaPrinting()
 }

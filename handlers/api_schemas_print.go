@@ -15,10 +15,10 @@ import (
 )
 
 func (a api) addSchemaPrinting() {
-	serve(a, endpoint{"POST /schemas/sql", rules.MayView, "print-schema-sql", "Print a table's statements. Nothing is run", 0}, a.printSchemaSQL)
-	serve(a, endpoint{"POST /schemas/alter", rules.MayView, "print-schema-alter", "Print the statements that alter a table. Nothing is run", 0}, a.printAlteration)
-	serve(a, endpoint{"POST /schemas/markdown", rules.MayView, "print-schema-markdown", "Print the data dictionary as Markdown", 0}, a.printMarkdown)
-	serve(a, endpoint{"GET /schemas/dictionary", rules.MayView, "search-dictionary", "Search the columns of live schemas", 0}, a.searchDictionary)
+	serve(a, endpoint{"POST /schemas/sql", rules.MayView, "print-schema-sql", "Print a table's statements. Nothing is run"}, a.printSchemaSQL)
+	serve(a, endpoint{"POST /schemas/alter", rules.MayView, "print-schema-alter", "Print the statements that alter a table. Nothing is run"}, a.printAlteration)
+	serve(a, endpoint{"POST /schemas/markdown", rules.MayView, "print-schema-markdown", "Print the data dictionary as Markdown"}, a.printMarkdown)
+	serve(a, endpoint{"GET /schemas/dictionary", rules.MayView, "search-dictionary", "Search the columns of live schemas"}, a.searchDictionary)
 }
 
 // DeclaredTable names a table in the studio, or in some files.

@@ -93,18 +93,18 @@ type ModelResource struct {
 }
 
 func (a api) addCandidates() {
-	serve(a, endpoint{"POST /suggestions/profile", rules.MayAuthor, "suggest-from-profile", "Profile tables, and suggest the rules that they bear out", 0}, a.suggestFromProfile)
-	serve(a, endpoint{"POST /suggestions/describe", rules.MayAuthor, "suggest-from-text", "Read a description into rules", 0}, a.suggestFromText)
-	serve(a, endpoint{"GET /suggestions/{id}", rules.MayAuthor, "get-suggestions", "Get the candidates of a search for rules", 0},
+	serve(a, endpoint{"POST /suggestions/profile", rules.MayAuthor, "suggest-from-profile", "Profile tables, and suggest the rules that they bear out"}, a.suggestFromProfile)
+	serve(a, endpoint{"POST /suggestions/describe", rules.MayAuthor, "suggest-from-text", "Read a description into rules"}, a.suggestFromText)
+	serve(a, endpoint{"GET /suggestions/{id}", rules.MayAuthor, "get-suggestions", "Get the candidates of a search for rules"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*suggestionsAnswer, error) {
 			return a.found(ctx, caller, in.ID, nil)
 		})
-	serve(a, endpoint{"POST /suggestions/{id}/accept", rules.MayAuthor, "accept-suggestions", "Save candidates as drafts, or submit them", 0}, a.accept)
-	serve(a, endpoint{"GET /model", rules.MayAdminister, "get-model", "Get the language model's settings", 0},
+	serve(a, endpoint{"POST /suggestions/{id}/accept", rules.MayAuthor, "accept-suggestions", "Save candidates as drafts, or submit them"}, a.accept)
+	serve(a, endpoint{"GET /model", rules.MayAdminister, "get-model", "Get the language model's settings"},
 		func(ctx context.Context, _ rules.Caller, _ *struct{}) (*answer[ModelResource], error) {
 			return a.model(ctx)
 		})
-	serve(a, endpoint{"PUT /model", rules.MayAdminister, "set-model", "Allow or forbid data values in prompts", 0},
+	serve(a, endpoint{"PUT /model", rules.MayAdminister, "set-model", "Allow or forbid data values in prompts"},
 		func(ctx context.Context, caller rules.Caller, in *struct{ Body ModelResource }) (*answer[ModelResource], error) {
 			if err := a.Suggestions.ShareValues(ctx, caller, in.Body.ShareValues); err != nil {
 				return nil, err

@@ -17,7 +17,7 @@ type TableResource struct {
 }
 
 func (a api) addTables() {
-	serve(a, endpoint{"GET /tables", rules.MayView, "list-tables", "List tables", 0}, a.listTables)
+	serve(a, endpoint{"GET /tables", rules.MayView, "list-tables", "List tables"}, a.listTables)
 }
 
 func (a api) listTables(ctx context.Context, caller rules.Caller, in *struct {

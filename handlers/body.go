@@ -15,6 +15,7 @@ import (
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
 	"dqstudio/rules/dqx"
+	"dqstudio/views"
 )
 
 const (
@@ -108,4 +109,14 @@ func unreadable(err error) error {
 		return &http.MaxBytesError{Limit: maxRequestBytes}
 	}
 	return rules.Errorf(rules.ErrInvalid, "The request cannot be read: %v.", err)
+}
+
+// The routes that take a dbt manifest, which may be far larger than any other request.
+const (
+	contractImportPath = views.ContractImportURL
+	contractAPIPath    = apiPrefix + "/contracts"
+)
+
+func takesManifest(path string) bool {
+	return path == contractAPIPath || path == contractImportPath || path == contractImportPath+"/preview" || path == contractImportPath+"/run"
 }

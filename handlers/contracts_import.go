@@ -83,7 +83,8 @@ func (s *Server) previewContracts(c echo.Context) error {
 	var preview views.ContractPreview
 	err := withContractForm(c, func(given studio.ContractImport) (err error) {
 		options, wantsRules := asRules(c)
-		if preview.Chosen, preview.AsRules = given.Locator.Chosen, wantsRules; wantsRules {
+		preview.Chosen, preview.AsRules = given.Locator.Chosen, wantsRules
+		if wantsRules {
 			preview.Import, err = s.Contracts.PreviewRules(ctx, caller, given, options)
 		} else {
 			preview.Import, err = s.Contracts.Preview(ctx, caller, given)

@@ -21,7 +21,8 @@ func TestImportingAContractsRulesAgainKeepsWhatPeopleSet(t *testing.T) {
 	edited := first.Rule.WithKey("criticality", rules.Text("warn")).WithKey("filter", rules.Text("id > 0")).WithMetadata("team", rules.Text("finance"))
 	r.api(author, "PUT /rules/"+first.ID, asJSON(handlers.RuleEdit{Rule: handlers.Entry{Rule: edited}, Version: 1})).is(http.StatusOK)
 
-	if r.pushed("as=rules", strings.Replace(ordersContract, "1.0.0", "1.0.1", 1)); current().Version != 2 {
+	r.pushed("as=rules", strings.Replace(ordersContract, "1.0.0", "1.0.1", 1))
+	if current().Version != 2 {
 		t.Errorf("a new version number alone proposed %s", current().Rule)
 	}
 	r.pushed("as=rules", strings.NewReplacer("1.0.0", "1.1.0", "min: 0", "min: -10").Replace(ordersContract))

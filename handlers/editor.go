@@ -83,7 +83,7 @@ func (s *Server) editable(c echo.Context, ids []string) ([]rules.RuleSummary, er
 
 // dress adds what the open card's controls suggest.
 func (s *Server) dress(c echo.Context, e *editor) (err error) {
-	if e.Known, e.Labels, err = s.suggestions(c); err != nil {
+	if e.Known, e.Labels, err = s.ownersAndLabels(c); err != nil {
 		return err
 	}
 	return e.offer()

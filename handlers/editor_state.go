@@ -29,7 +29,8 @@ type editor struct {
 func (s *Server) newEditor(c echo.Context, name rules.TableName) (*editor, error) {
 	e := &editor{Studio: s.Studio}
 	e.ctx, e.caller = who(c)
-	if e.Name = name; name.IsCrossTable() {
+	e.Name = name
+	if name.IsCrossTable() {
 		return e, nil
 	}
 	if err := e.caller.Require(rules.MayAuthor, name.Scope()); err != nil {

@@ -15,19 +15,6 @@ import (
 // mostDiffs bounds a page on which each table's difference is read from its target.
 const mostDiffs = 25
 
-func (s *Server) addExportPages(get, post pageRoute) {
-	get("/exports", rules.MayView, s.listExports)
-	get("/tables/:table/exports", rules.MayView, s.showTableExports)
-	get("/rules/:id/service", rules.MayView, s.showService)
-	get("/exports/review", rules.MayApprove, s.reviewExports)
-	get("/exports/diff", rules.MayApprove, s.showExportDiff)
-	post("/exports", rules.MayApprove, s.startExports)
-	get("/exports/targets/new", rules.MayApprove, s.newTarget)
-	get("/exports/targets/:id", rules.MayApprove, s.editTarget)
-	post("/exports/targets", rules.MayApprove, s.saveTarget)
-	post("/exports/targets/:id/delete", rules.MayApprove, s.deleteTarget)
-}
-
 func (s *Server) exportsPage(c echo.Context, table rules.TableName) (page views.ExportsPage, err error) {
 	ctx, caller := who(c)
 	page.Path, page.Query, page.Table = c.Request().URL.Path, c.QueryParams(), table
@@ -65,7 +52,8 @@ func (s *Server) showTableExports(c echo.Context) error {
 func (s *Server) service(ctx context.Context, caller rules.Caller, d rules.Document) (service views.Service, err error) {
 	if d.Kind == rules.KindRule && d.Approved.Number > 0 {
 		exports, err := s.Exports.Statuses(ctx, caller, rules.ExportFilter{Table: d.Approved.Table, Outstanding: true})
-		if service.Exports = exports.Items; err != nil {
+		service.Exports = exports.Items
+		if err != nil {
 			return service, err
 		}
 	}

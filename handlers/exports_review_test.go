@@ -53,7 +53,8 @@ func TestHandWrittenChecksGoOnlyOnceTheyWereSeen(t *testing.T) {
 
 	seen := r.diff().Digest
 	r.put("orders.yml", handWritten+handWritten)
-	if r.export(seen, http.StatusConflict); r.file("orders.yml") != handWritten+handWritten {
+	r.export(seen, http.StatusConflict)
+	if r.file("orders.yml") != handWritten+handWritten {
 		t.Error("a line that nobody saw is gone")
 	}
 	if status := r.export(r.diff().Digest, http.StatusOK); status.State != rules.ExportCurrent || strings.Contains(r.file("orders.yml"), "by_hand") {

@@ -67,7 +67,8 @@ func TestApprovalsRollbacksAndRetirementsReachATarget(t *testing.T) {
 	holds("[]")
 
 	r.live("hr.people", `{"check": {"function": "is_not_null", "arguments": {"column": "id"}}}`)
-	if r.settled("uat", "hr.people"); !strings.Contains(r.file("all/local.hr.people.yml"), "is_not_null") || r.file("all/local.sales.orders.yml") != "" {
+	r.settled("uat", "hr.people")
+	if !strings.Contains(r.file("all/local.hr.people.yml"), "is_not_null") || r.file("all/local.sales.orders.yml") != "" {
 		t.Error("the default target was not taken by the one table that has no other")
 	}
 	r.api(salesApprover, "GET /exports", "").is(http.StatusOK).omits("hr.people")
@@ -96,7 +97,8 @@ func TestAPromotionIsMappedAndWritesOnlyWhatWasSeen(t *testing.T) {
 		t.Errorf("got %+v", status)
 	}
 	path := r.live("sales.orders", statusRule)
-	if r.page(author, "GET "+path+"/service").says("does not have this table"); r.settled("production", "sales.orders").State != rules.ExportBehind {
+	r.page(author, "GET "+path+"/service").says("does not have this table")
+	if r.settled("production", "sales.orders").State != rules.ExportBehind {
 		t.Error("a later approval does not show")
 	}
 }

@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 	"golang.org/x/sync/errgroup"
@@ -44,26 +43,6 @@ func (s *Server) showHome(c echo.Context) error {
 		return err
 	}
 	return s.render(c, views.Home(page))
-}
-
-func (s *Server) search(c echo.Context) error {
-	ctx, caller := who(c)
-	page := views.SearchPage{Text: strings.TrimSpace(c.QueryParam("q"))}
-	tables, err := s.Tables.List(ctx, caller, studio.TableFilter{Text: page.Text, Paging: aFew})
-	if err != nil {
-		return err
-	}
-	page.Tables = tables.Page
-	if page.Rules, err = s.Rules.List(ctx, caller, rules.DocumentFilter{Text: page.Text, Paging: aFew}); err != nil {
-		return err
-	}
-	if page.Others, err = s.otherHits(c, page.Text); err != nil {
-		return err
-	}
-	if isHtmx(c) {
-		return s.render(c, views.SearchHits(page))
-	}
-	return s.render(c, views.Search(page))
 }
 
 func (s *Server) showChecks(c echo.Context) error { return s.render(c, views.Checks()) }

@@ -14,7 +14,8 @@ import (
 
 func (r reply) asksToWait(status int, words string) {
 	r.t.Helper()
-	if r.is(status).says(words); r.Header().Get("Retry-After") == "" {
+	r.is(status).says(words)
+	if r.Header().Get("Retry-After") == "" {
 		r.t.Errorf("%s: there is no Retry-After", r.request)
 	}
 }
@@ -62,7 +63,8 @@ func TestEveryRouteRefusesABodyThatIsTooLargeUnread(t *testing.T) {
 			body, recorder := &endless{}, httptest.NewRecorder()
 			request := httptest.NewRequest(method, "http://localhost"+path, body)
 			request.ContentLength, request.Header = size, http.Header{"Content-Type": {contentType}, "Hx-Request": {"true"}}
-			if r.server.ServeHTTP(recorder, request); recorder.Code != http.StatusRequestEntityTooLarge || body.taken > 0 {
+			r.server.ServeHTTP(recorder, request)
+			if recorder.Code != http.StatusRequestEntityTooLarge || body.taken > 0 {
 				t.Errorf("%s as %s: got %d after %d bytes", route, contentType, recorder.Code, body.taken)
 			}
 		}

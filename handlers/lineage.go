@@ -29,7 +29,8 @@ func (s *Server) showDownstream(c echo.Context) error {
 	var tables []rules.TableName
 	for _, text := range values(c, "table") {
 		table, err := requiredTable("table", text)
-		if tables = append(tables, table); err != nil {
+		tables = append(tables, table)
+		if err != nil {
 			return err
 		}
 	}
@@ -75,7 +76,8 @@ func (a api) getLineage(ctx context.Context, caller rules.Caller, in *OfTable) (
 	standing := func(name rules.TableName) LineageTable {
 		item := LineageTable{Table: name.String()}
 		if quality, ok := lineage.Quality[name.Key()]; ok {
-			if item.Passed = new(quality.Passed && !quality.Broke); quality.Score.Known() {
+			item.Passed = new(quality.Passed && !quality.Broke)
+			if quality.Score.Known() {
 				item.Score = new(quality.Score.Percent())
 			}
 		}

@@ -125,8 +125,8 @@ func newMaskRig(t *testing.T) maskRig {
 	}))
 	t.Cleanup(model.Close)
 	r.watchRig = watchRig{newRigWith(t, t.TempDir(), handlers.Config{}, func(config *studio.Config) {
-		config.Monitoring.Alerts = alert.Config{Site: "https://dq.example.com", Getenv: receiver.Getenv}
-		config.Suggestions.Model = must(assist.New(assist.Config{URL: model.URL}))
+		config.Alerts = alert.Config{Site: "https://dq.example.com", Getenv: receiver.Getenv}
+		config.Model = must(assist.New(assist.Config{URL: model.URL}))
 	}), receiver}
 	r.writeTable("crm/members.csv", membersFile())
 	r.writeTable("crm/visits.csv", "id,who\n1,x\n")

@@ -30,7 +30,7 @@ func newWatchRig(t testing.TB) watchRig { return watchRigOn(t, t.TempDir(), aler
 // watchRigOn starts a process on a state that others may share. Its tables are its own.
 func watchRigOn(t testing.TB, state string, receiver *alerttest.Receiver) watchRig {
 	return watchRig{newRigWith(t, state, handlers.Config{}, func(config *studio.Config) {
-		config.Monitoring.Alerts = alert.Config{Site: "https://dq.example.com", PagerDutyURL: receiver.URL + "/pagerduty", Getenv: receiver.Getenv}
+		config.Alerts = alert.Config{Site: "https://dq.example.com", PagerDutyURL: receiver.URL + "/pagerduty", Getenv: receiver.Getenv}
 	}), receiver}
 }
 

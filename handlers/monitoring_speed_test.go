@@ -89,7 +89,8 @@ func BenchmarkExport(b *testing.B) {
 				request.Header.Set("Authorization", "Bearer "+r.tokens[admin])
 				runtime.GC()
 				b.ResetTimer()
-				if r.server.ServeHTTP(gauge, request); gauge.Code != http.StatusOK {
+				r.server.ServeHTTP(gauge, request)
+				if gauge.Code != http.StatusOK {
 					b.Fatalf("got %d", gauge.Code)
 				}
 				b.ReportMetric(float64(b.Elapsed()), "ns/op") // one download is enough, whatever b.N is

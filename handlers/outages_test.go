@@ -111,7 +111,7 @@ func TestAHungReceiverHoldsUpNoOther(t *testing.T) {
 	receiver := alerttest.New(t)
 	hung, arrivals := hanging(t)
 	r := watchRig{newRigWith(t, t.TempDir(), handlers.Config{}, func(config *studio.Config) {
-		config.Monitoring.Alerts = alert.Config{PagerDutyURL: hung, Getenv: receiver.Getenv}
+		config.Alerts = alert.Config{PagerDutyURL: hung, Getenv: receiver.Getenv}
 	}), receiver}
 	defer scheduler.Scheduler{IdlePoll: time.Hour, UsedSince: r.studio.Meter.UsedSince}.Start(t.Context(), r.studio.Duties())()
 	r.route("pagerduty", rules.PagerDuty)
@@ -131,7 +131,7 @@ func TestAHungReceiverHoldsUpNoOther(t *testing.T) {
 func TestAHungModelHoldsUpNoDryRun(t *testing.T) {
 	hung, arrivals := hanging(t)
 	r := newRigWith(t, t.TempDir(), handlers.Config{}, func(config *studio.Config) {
-		config.Suggestions.Model = must(assist.New(assist.Config{URL: hung, Timeout: 10 * time.Second}))
+		config.Model = must(assist.New(assist.Config{URL: hung, Timeout: 10 * time.Second}))
 	})
 	var asked handlers.RunResource
 	for range 2 {
@@ -140,7 +140,8 @@ func TestAHungModelHoldsUpNoDryRun(t *testing.T) {
 	}
 	began := time.Now()
 	r.finished(author, r.api(author, "POST /dry-runs", `{"table_fqn": "sales.orders", "rules": [`+amountRule+`]}`))
-	if r.api(author, "GET /runs/"+asked.ID, "").says(`"status":"running"`); time.Since(began) > 5*time.Second {
+	r.api(author, "GET /runs/"+asked.ID, "").says(`"status":"running"`)
+	if time.Since(began) > 5*time.Second {
 		t.Error("the dry run waited for the model")
 	}
 }

@@ -106,7 +106,7 @@ func failingRow(row rules.Row) FailingRow {
 }
 
 func (a api) addQuarantine() {
-	serve(a, endpoint{"GET /runs/{id}/quarantine", rules.MayRead, "export-quarantine", "Download a run's failing rows", 0},
+	serve(a, endpoint{"GET /runs/{id}/quarantine", rules.MayRead, "export-quarantine", "Download a run's failing rows"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			RowQuery
 			Format string `query:"format" enum:"csv,jsonl,xlsx" default:"jsonl"`
@@ -118,7 +118,7 @@ func (a api) addQuarantine() {
 			send, err := a.exportQuarantine(ctx, run, studio.RowFilter{Clause: in.Rule, Check: in.Check}, in.Format)
 			return &huma.StreamResponse{Body: func(response huma.Context) { send(response.SetHeader, response.BodyWriter()) }}, err
 		})
-	serve(a, endpoint{"GET /runs/{id}/rows", rules.MayRead, "list-failing-rows", "Page through a run's failing rows", 0},
+	serve(a, endpoint{"GET /runs/{id}/rows", rules.MayRead, "list-failing-rows", "Page through a run's failing rows"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			RowQuery
 			Paging

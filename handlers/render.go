@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"mime"
 	"net/http"
-	"path"
 	"strings"
 	"time"
 
@@ -128,18 +127,6 @@ func localPath(url string) string {
 	return url
 }
 
-func serveAsset(c echo.Context) error {
-	assets := static.Load()
-	content, found := assets.Files[c.Param("file")]
-	if !found {
-		return c.NoContent(http.StatusNotFound)
-	}
-	if c.Param("version") == assets.Version {
-		c.Response().Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-	}
-	return c.Blob(http.StatusOK, mime.TypeByExtension(path.Ext(c.Param("file"))), content)
-}
-
-func showHealth(c echo.Context) error {
-	return c.JSON(http.StatusOK, map[string]string{"status": "ok"})
+func attachment(filename string) string {
+	return mime.FormatMediaType("attachment", map[string]string{"filename": filename})
 }

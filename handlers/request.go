@@ -158,3 +158,18 @@ func (s *Server) setCookie(c echo.Context, name, value string, life time.Duratio
 		SameSite: http.SameSiteLaxMode, Secure: s.config.PublicURL != nil && s.config.PublicURL.Scheme == "https",
 	})
 }
+
+// chosenFiles returns those of a form's field. A form that is not multipart has none.
+func chosenFiles(c echo.Context, field string) []*multipart.FileHeader {
+	if form := c.Request().MultipartForm; form != nil {
+		return form.File[field]
+	}
+	return nil
+}
+
+func savedOrSubmitted(c echo.Context) string {
+	if submission(c).Submit {
+		return " submitted for review."
+	}
+	return " saved."
+}

@@ -129,7 +129,8 @@ func (r *rig) send(as, route string, body io.Reader, headers ...string) reply {
 		request.Header.Set("Authorization", "Bearer "+r.tokens[as])
 	}
 	for i := 0; i < len(headers); i += 2 {
-		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		request.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			request.Host = headers[i+1]
 		}
 	}

@@ -58,12 +58,3 @@ func (s *Server) addMonitoringPages(get, post pageRoute) {
 	get("/admin/settings/runs", rules.MayAdminister, s.showMonitoring)
 	post("/admin/settings/runs", rules.MayAdminister, s.saveMonitoring)
 }
-
-func (a api) addMonitoring() {
-	a.addRuns()
-	a.addQuarantine()
-	a.addSchedules()
-	a.addInsights()
-	a.addIncidents()
-	a.addAlerts()
-}

@@ -30,9 +30,3 @@ func (s *Server) addSuggestionPages(get, post pageRoute) {
 	get("/admin/model", rules.MayAdminister, s.showModelSettings)
 	post("/admin/model", rules.MayAdminister, s.saveModelSettings)
 }
-
-func (a api) addSuggestions() {
-	a.addProfiles()
-	a.addCandidates()
-	a.addLibrary()
-}

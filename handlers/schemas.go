@@ -75,7 +75,8 @@ func (s *Server) schemaSQL(c echo.Context, t schema.Table) (shown views.SchemaSQ
 		return shown, err
 	}
 	options, err := sqlOptions(c, t)
-	if options.Schema = declared.SchemaIn(shown.Dialect, t); err == nil {
+	options.Schema = declared.SchemaIn(shown.Dialect, t)
+	if err == nil {
 		shown.Statements, err = declared.Statements(shown.Dialect, t, options)
 	}
 	shown.Refusal, err = aboutData(err)
@@ -99,7 +100,8 @@ func sqlOptions(c echo.Context, t schema.Table) (ddl.Options, error) {
 	}
 	for _, typed := range assignment.FindAllString(field("set"), -1) {
 		name, value, _ := strings.Cut(typed, "=")
-		if options.Set[strings.TrimSpace(name)] = strings.TrimSpace(value); strings.TrimSpace(value) == "" {
+		options.Set[strings.TrimSpace(name)] = strings.TrimSpace(value)
+		if strings.TrimSpace(value) == "" {
 			return options, rules.Errorf(rules.ErrInvalid, "Write the values to set as column = value, with semicolons between.")
 		}
 	}
@@ -171,13 +173,6 @@ func (s *Server) adoptOffer(c echo.Context) error {
 		return err
 	}
 	return s.done(c, views.WithQuery(views.DocumentURL(d), "tab", views.RulesTab), views.Counted(len(saved), "rule")+savedOrSubmitted(c))
-}
-
-func savedOrSubmitted(c echo.Context) string {
-	if submission(c).Submit {
-		return " submitted for review."
-	}
-	return " saved."
 }
 
 func (s *Server) showTableSchema(c echo.Context) error {

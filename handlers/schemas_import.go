@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"mime/multipart"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -62,12 +61,4 @@ func (s *Server) importSchemas(c echo.Context) error {
 		return s.done(c, views.DocumentURL(plan.Items[0].Document), message)
 	}
 	return s.done(c, "/schemas", message)
-}
-
-// chosenFiles returns those of a form's field. A form that is not multipart has none.
-func chosenFiles(c echo.Context, field string) []*multipart.FileHeader {
-	if form := c.Request().MultipartForm; form != nil {
-		return form.File[field]
-	}
-	return nil
 }

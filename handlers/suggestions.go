@@ -68,7 +68,8 @@ func (s *Server) describePage(c echo.Context, d rules.Description) (p views.Desc
 	ctx, caller := who(c)
 	p = views.DescribePage{Description: d, Model: s.Suggestions.ModelName()}
 	if d.RuleID == "" {
-		if p.Names = s.Tables.Names(ctx, caller, rules.MayAuthor); len(d.Tables) > 0 {
+		p.Names = s.Tables.Names(ctx, caller, rules.MayAuthor)
+		if len(d.Tables) > 0 {
 			table, _ := s.Tables.Describe(ctx, caller, d.Tables[0]) // they are only a reminder, and sending the form says what is wrong
 			p.Columns = table.Columns
 		}

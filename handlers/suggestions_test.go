@@ -81,7 +81,8 @@ func TestCandidatesAreSavedOnce(t *testing.T) {
 func withModel(t *testing.T, answers ...string) (*rig, *string) {
 	prompt := new("")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if *prompt = string(must(io.ReadAll(request.Body))); len(answers) == 0 {
+		*prompt = string(must(io.ReadAll(request.Body)))
+		if len(answers) == 0 {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
 		}
@@ -89,7 +90,7 @@ func withModel(t *testing.T, answers ...string) (*rig, *string) {
 		answers = answers[1:]
 	}))
 	t.Cleanup(server.Close)
-	return newRigWith(t, t.TempDir(), handlers.Config{}, func(c *studio.Config) { c.Suggestions.Model = must(assist.New(assist.Config{URL: server.URL})) }), prompt
+	return newRigWith(t, t.TempDir(), handlers.Config{}, func(c *studio.Config) { c.Model = must(assist.New(assist.Config{URL: server.URL})) }), prompt
 }
 
 func TestAModelSeesValuesOnlyIfAnAdminAllowsIt(t *testing.T) {
@@ -101,7 +102,8 @@ func TestAModelSeesValuesOnlyIfAnAdminAllowsIt(t *testing.T) {
 		t.Errorf("found %+v from %s", found, *prompt)
 	}
 	r.api(admin, "PUT /model", `{"share_values": true}`).is(http.StatusOK)
-	if describe(""); !strings.Contains(*prompt, secretValue) {
+	describe("")
+	if !strings.Contains(*prompt, secretValue) {
 		t.Error("the model was told no values")
 	}
 	r.page(admin, "GET /admin/audit").says("Allowed sending data values")

@@ -136,6 +136,9 @@ func (c Caller) Require(permission Permission, in Scope) error {
 	return Errorf(ErrForbidden, "You may not %s in %s. An admin can give your group a role there.", permission, in)
 }
 
+// RequireAdmin returns an ErrForbidden unless the caller is an admin.
+func (c Caller) RequireAdmin() error { return c.Require(MayAdminister, Scope{}) }
+
 // RequireOnAll is Require for the schema of each table.
 func (c Caller) RequireOnAll(permission Permission, tables NamedTables) error {
 	for _, table := range tables {

@@ -1,33 +1,8 @@
 package rules
 
 import (
-	"crypto/rand"
-	"encoding/hex"
-	"slices"
 	"time"
 )
-
-// NewID returns 16 random hex digits. Callers make every id, so a repeated write changes nothing.
-func NewID() string {
-	var id [8]byte
-	rand.Read(id[:])
-	return hex.EncodeToString(id[:])
-}
-
-// Head is the part of every changeable record that makes a change atomic and audited.
-type Head struct {
-	ID string
-	// Revision is the one that was read; 0 for a new record. A commit succeeds only if it still holds.
-	Revision int64
-	// Changes are the audit entries of what has been done to the record since it was read.
-	Changes []AuditEntry
-}
-
-// Record notes a change, to be committed with the record.
-func (h *Head) Record(entry AuditEntry) {
-	entry.ID, entry.SubjectID = NewID(), h.ID
-	h.Changes = append(slices.Clip(h.Changes), entry)
-}
 
 // Action is what an audit entry records.
 type Action string
@@ -58,6 +33,10 @@ const (
 	SubjectMapping    Subject = "role_mapping"
 	SubjectPerson     Subject = "person"
 	SubjectCredential Subject = "credential"
+	SubjectExport     Subject = "export"
+	SubjectIncident   Subject = "incident"
+	SubjectSchedule   Subject = "schedule"
+	SubjectTemplate   Subject = "library_rule"
 	SubjectSettings   Subject = "settings"
 )
 
@@ -86,19 +65,4 @@ type AuditFilter struct {
 	Subject  Subject
 	From, To time.Time
 	Paging
-}
-
-// Paging asks for one page of a list.
-type Paging struct {
-	// Limit is the most items wanted; 0 asks for all.
-	Limit int
-	// Cursor is the Next of the page before.
-	Cursor string
-}
-
-// Page is part of a list.
-type Page[T any] struct {
-	Items []T
-	// Next is "" on the last page.
-	Next string
 }

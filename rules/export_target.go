@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// SubjectExport is the audit log's subject for targets and what is written to them.
-const SubjectExport Subject = "export"
-
 // StorageKind is a sort of place that DQX loads checks from.
 type StorageKind string
 

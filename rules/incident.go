@@ -5,9 +5,6 @@ import (
 	"time"
 )
 
-// SubjectIncident is what a person's action on an incident is about.
-const SubjectIncident Subject = "incident"
-
 // IncidentStatus is how an incident is being dealt with.
 type IncidentStatus string
 

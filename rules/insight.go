@@ -74,7 +74,8 @@ func InsightsOf(standings []Standing, settings SettingsByTable, days []string) (
 	dimensions, domains := scoresByName{}, scoresByName{}
 	for _, standing := range standings {
 		key := standing.Suite.Table.Key()
-		if byTable[key] = append(byTable[key], standing); standing.Broke {
+		byTable[key] = append(byTable[key], standing)
+		if standing.Broke {
 			continue
 		}
 		for _, dimension := range standing.Sound {

@@ -56,7 +56,8 @@ func (g Graph) Lineage(tables []TableName, visible func(Scope) bool) (lineage Li
 				} else if !visible(link.By.Home) {
 					link.By = Builder{Kind: link.By.Kind}
 				}
-				if lineage.Links = append(lineage.Links, link); !seen[far.Key()] {
+				lineage.Links = append(lineage.Links, link)
+				if !seen[far.Key()] {
 					reached, seen[far.Key()] = append(reached, far), true
 				}
 			}

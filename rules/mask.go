@@ -126,7 +126,8 @@ func (m Mask) Outcome(o *Outcome) {
 		o.Statements, o.Mark.Value = nil, ""
 	}
 	for i, metric := range o.Metrics {
-		if o.Metrics[i].From = nil; m.Hides(metric.From) {
+		o.Metrics[i].From = nil
+		if m.Hides(metric.From) {
 			o.Metrics[i].Value, o.Metrics[i].Problem = "", "it is masked, since it is made of personal data"
 		}
 	}

@@ -15,7 +15,8 @@ func NameWords(name string) (words []string) {
 			if i > start {
 				words = append(words, strings.ToLower(string(characters[start:i])))
 			}
-			if start = i; gap {
+			start = i
+			if gap {
 				start++
 			}
 		}

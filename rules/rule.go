@@ -76,9 +76,6 @@ func (r Rule) Criticality() Criticality {
 // Filter is the Spark SQL condition that picks the rows to judge, or "".
 func (r Rule) Filter() string { return r.Get("filter").Text }
 
-// MessageExpr is the Spark SQL that replaces the failure message, or "".
-func (r Rule) MessageExpr() string { return r.Get("message_expr").Text }
-
 // Function names the check.
 func (r Rule) Function() string { return r.Get("check").Get("function").Text }
 

@@ -5,9 +5,6 @@ import (
 	"time"
 )
 
-// SubjectSchedule is what a change to a schedule is about.
-const SubjectSchedule Subject = "schedule"
-
 // Schedule runs the suites in a scope at set times, with the studio's own rights.
 type Schedule struct {
 	Head

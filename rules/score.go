@@ -48,7 +48,8 @@ func TotalsOf(outcome Outcome) Totals {
 	result := outcome.Result
 	totals := Totals{Rows: result.InputRows, FailingRows: result.InputRows - result.ValidRows, Checks: len(result.Checks)}
 	for _, check := range result.Checks {
-		if totals.Score = totals.Score.Plus(ScoreOf(check)); check.IsTroubled() {
+		totals.Score = totals.Score.Plus(ScoreOf(check))
+		if check.IsTroubled() {
 			totals.Troubled++
 		}
 	}

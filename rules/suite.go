@@ -106,7 +106,8 @@ func (s RunScope) String() string {
 	const mostNamed = 5
 	var places []string
 	for _, place := range s.Places[:min(len(s.Places), mostNamed)] {
-		if places = append(places, place.String()); place.Table == "" {
+		places = append(places, place.String())
+		if place.Table == "" {
 			places[len(places)-1] += ".*"
 		}
 	}

@@ -169,7 +169,8 @@ func (r *jsonReader) object(depth int) (Value, error) {
 		if seen[key.Text] {
 			return Value{}, fmt.Errorf("the key %q is given twice", key.Text)
 		}
-		if seen[key.Text] = true; len(seen) > MaxKeys {
+		seen[key.Text] = true
+		if len(seen) > MaxKeys {
 			return Value{}, Errorf(ErrTooLarge, "an object may have at most %d keys", MaxKeys)
 		}
 		value, err := r.value(depth + 1)

@@ -21,7 +21,8 @@ type Assets struct {
 	Version string
 }
 
-// Load returns the assets. The files of assets/css and assets/js are each served as one.
+// Load returns the assets. The files of assets/css and assets/js are each served as one,
+// in the order of their names: a number puts one first, and start.js has to be last.
 var Load = sync.OnceValue(func() Assets {
 	assets, digest := Assets{Files: map[string][]byte{}}, sha256.New()
 	// Reading embedded files cannot fail.

@@ -30,7 +30,8 @@ func (s *Store) CopyTo(ctx context.Context, to *Store, report func(Copied)) erro
 		}
 		defer func() { _ = snapshot.Rollback() }()
 		// Results kept elsewhere are read later, and a run that has ended had stored them before.
-		if state.session = snapshot; results.pool == state.pool {
+		state.session = snapshot
+		if results.pool == state.pool {
 			results = state
 		}
 	}

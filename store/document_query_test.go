@@ -19,7 +19,8 @@ func TestIndexesChangeNoResult(t *testing.T) {
 	table := func() string { return pick("a.s.t1", "a.s.t2", "a.u.t1", "b.s.`T 3`", "__sql_check__/x") }
 	anyContent := func(i int) rules.Content {
 		c := content(table(), fmt.Sprint(pick("größe", `say "hi"`, "50%_off"), " ", i))
-		if c.Owner = pick("", "", "Cy"); c.Table.IsCrossTable() {
+		c.Owner = pick("", "", "Cy")
+		if c.Table.IsCrossTable() {
 			c.Tables = rules.NamedTables{must(rules.ParseTableName(pick("a.s.t1", "b.s.t4")))}
 		}
 		c.Labels = []rules.Label{{Key: pick("tier", "x"), Value: pick("gold", "")}}
@@ -54,7 +55,8 @@ func TestIndexesChangeNoResult(t *testing.T) {
 		}
 		want := titles(must(unindexed.Documents(t.Context(), q)).Items)
 		got := titles(must(s.State.Documents(t.Context(), q)).Items)
-		if matches += len(want); !slices.Equal(got, want) {
+		matches += len(want)
+		if !slices.Equal(got, want) {
 			t.Errorf("%+v: got %q, want %q", q, got, want)
 		}
 	}

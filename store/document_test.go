@@ -177,7 +177,8 @@ func TestPagesCoverAListOnce(t *testing.T) {
 		var paged []string
 		for query.Limit = 5; ; {
 			page := must(s.State.Documents(t.Context(), query))
-			if paged, query.Cursor = append(paged, titles(page.Items)...), page.Next; page.Next == "" {
+			paged, query.Cursor = append(paged, titles(page.Items)...), page.Next
+			if page.Next == "" {
 				break
 			}
 		}

@@ -18,7 +18,8 @@ func TestLiveAndProposedVersionsStand(t *testing.T) {
 		standing := must(s.State.VersionsInUse(t.Context(), []rules.Kind{rules.KindRule, rules.KindContract}, live.Current.Table))
 		found := must(s.State.VersionsByID(t.Context(), lists.Map(standing, func(v VersionInUse) string { return v.ID })))
 		got := lists.Map(found, func(v rules.Version) string { return v.Title })
-		if slices.Sort(got); !slices.Equal(got, []string{"draft", "live"}) {
+		slices.Sort(got)
+		if !slices.Equal(got, []string{"draft", "live"}) {
 			t.Errorf("got %v", got)
 		}
 	})

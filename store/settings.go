@@ -120,3 +120,15 @@ func (s *State) AllTableSettings(ctx context.Context) (rules.SettingsByTable, er
 		return byKey, err
 	})
 }
+
+// ModelSettings returns the stored settings of the language model, or the defaults.
+func (s *State) ModelSettings(ctx context.Context) (rules.ModelSettings, error) {
+	return modelSettings.orDefault(ctx, s.db, rules.ModelSettings{})
+}
+
+// SaveModelSettings stores changed settings of the language model.
+func (s *State) SaveModelSettings(ctx context.Context, changed rules.ModelSettings) error {
+	return modelSettings.save(ctx, s.db, changed)
+}
+
+var modelSettings = settingsRowOf("language_model", func(s *rules.ModelSettings) *rules.Head { return &s.Head })

@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
+
+	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // chartPoint is a value of a chart. Its label is on the axis and, with its text, in the tooltip.
@@ -83,4 +87,11 @@ func axisLabels(points []chartPoint) []string {
 // chartSummary stands in for a chart, for someone who cannot see it.
 func chartSummary(label string, points []chartPoint) string {
 	return fmt.Sprintf("%s. From %s, to %s.", label, points[0].tooltip(), points[len(points)-1].tooltip())
+}
+
+func dayPoints(trend []rules.DayScore) []chartPoint {
+	return lists.Map(trend, func(day rules.DayScore) chartPoint {
+		date, _ := time.Parse(time.DateOnly, day.Day)
+		return chartPoint{label: date.Format("2 Jan"), text: scoreText(day.Score), value: day.Score}
+	})
 }

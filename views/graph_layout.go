@@ -91,7 +91,8 @@ func columnsOf(count int, edges []graphEdge) []int {
 		}
 		begun[node] = true
 		for _, read := range reads[node] {
-			if visit(read); done[read] {
+			visit(read)
+			if done[read] {
 				columns[node] = max(columns[node], columns[read]+1)
 			}
 		}

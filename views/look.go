@@ -24,7 +24,8 @@ func statusOf(d rules.Document) (looks []look) {
 	open := statusLooks[d.Status]
 	if d.IsLive() {
 		looks = append(looks, statusLooks[rules.StatusLive])
-		if open.label = versionLabel(d.Current.Number) + " " + strings.ToLower(open.label); d.Current.Retires {
+		open.label = versionLabel(d.Current.Number) + " " + strings.ToLower(open.label)
+		if d.Current.Retires {
 			open.label = "Retirement " + strings.ToLower(statusLooks[d.Status].label)
 		}
 	}
@@ -87,3 +88,37 @@ var (
 		rules.FamilyBoolean: "toggle-left", rules.FamilyCollection: "brackets", rules.FamilyOther: "braces",
 	}
 )
+
+func scoreTone(score float64) string {
+	switch {
+	case score >= 95:
+		return "good"
+	case score >= 80:
+		return "warn"
+	}
+	return "bad"
+}
+
+// recordedLook is runLook that also tells waiting from running, and warnings from a clean pass.
+func recordedLook(run rules.Run) look {
+	if run.IsWaiting() {
+		return look{"Waiting", "clock", ""}
+	} else if run.Passed && run.Totals.Extent == rules.NewRows && run.Totals.Rows == 0 {
+		return look{"Nothing new", "circle-minus", ""}
+	} else if run.Passed && run.Totals.Checks > 0 && !run.Totals.Score.Known() {
+		return look{"Nothing judged", "circle-minus", ""}
+	} else if run.Passed && run.Totals.Troubled > 0 {
+		return look{"Passed, with warnings", "triangle-alert", "warn"}
+	}
+	return runLook(run)
+}
+
+func findingLook(finding rules.Finding) look {
+	switch finding.Type {
+	case rules.AlertRunBroke:
+		return look{"Could not run", "triangle-alert", "bad"}
+	case rules.AlertNotEvaluated:
+		return look{"Not evaluated", "circle-question-mark", "warn"}
+	}
+	return criticalityLook(finding.Severity)
+}

@@ -31,8 +31,10 @@ func nodeDetail(n *pipeline.Node) string {
 
 func pipelineNode(n *pipeline.Node) graphNode {
 	node := graphNode{title: n.Name, detail: nodeDetail(n), icon: cmp.Or(roleIcons[n.Role], "circle-question-mark"), line: n.Line}
-	if node.about = n.Name + ": " + node.detail; n.Role == pipeline.Target {
-		if node.class, node.about = "target", node.about+" "+n.Table(); !strings.HasSuffix(n.Name, n.Table()) {
+	node.about = n.Name + ": " + node.detail
+	if n.Role == pipeline.Target {
+		node.class, node.about = "target", node.about+" "+n.Table()
+		if !strings.HasSuffix(n.Name, n.Table()) {
 			node.detail = n.Table()
 		}
 	}
@@ -59,7 +61,8 @@ func pipelineGraph(before, after pipeline.Pipeline, marks map[string]pipeline.Ma
 			if i, ok := places[finding.Node]; ok {
 				counts[finding.Node]++
 				node := &g.nodes[i]
-				if node.about += "\n" + capitalized(finding.Message); marks[finding.Node] == "" {
+				node.about += "\n" + capitalized(finding.Message)
+				if marks[finding.Node] == "" {
 					node.note, node.class = Counted(counts[finding.Node], noun), node.class+" "+tone
 				}
 			}

@@ -75,3 +75,16 @@ func narrows(path string) templ.Attributes {
 		"hx-target": "#listing", "hx-select": "#listing", "hx-swap": "outerHTML", "hx-push-url": "true",
 	}
 }
+
+// ScheduleURL is a schedule's page.
+func ScheduleURL(id string) string { return "/schedules/" + id }
+
+func incidentURL(id string) string { return "/incidents/" + id }
+
+func quarantineURL(runID, clauseKey string) string {
+	return WithQuery(RunURL(runID)+"/quarantine", "rule", clauseKey)
+}
+
+func documentURL(kind rules.Kind, id string) string {
+	return DocumentURL(rules.Document{Head: rules.Head{ID: id}, Kind: kind})
+}

@@ -107,7 +107,8 @@ func agree(peer string, ours, theirs verdicts, faulty bool) error {
 	for name, verdict := range ours {
 		switch {
 		case verdict == theirs[name]:
-			if agreed++; verdict != "pass" {
+			agreed++
+			if verdict != "pass" {
 				failing++
 			}
 		case knownDifferences[name] != "":

@@ -91,7 +91,8 @@ func (b bench) timeImport(ctx context.Context, manifest string) error {
 	var times []harness.Timing
 	for _, outcome := range []string{"new", "unchanged"} {
 		output, took, pushErr := harness.Execute(ctx, state, b.Binary, "contract", "push", "--server", site, manifest)
-		if times = append(times, took); pushErr != nil || !strings.HasPrefix(string(output), outcome) {
+		times = append(times, took)
+		if pushErr != nil || !strings.HasPrefix(string(output), outcome) {
 			err = errors.Join(err, pushErr, fmt.Errorf("a push printed %.200s", output))
 		}
 	}

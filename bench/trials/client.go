@@ -140,7 +140,8 @@ func (c client) ended(run resource) resource {
 // runs lists every recorded run that a query picks, newest first.
 func (c client) runs(query string) (all []resource) {
 	for page := c.call("GET /runs?limit=1000&"+query, ""); ; page = c.call("GET /runs?limit=1000&"+query+"&cursor="+url.QueryEscape(page.NextCursor), "") {
-		if all = append(all, page.Items...); page.NextCursor == "" {
+		all = append(all, page.Items...)
+		if page.NextCursor == "" {
 			return all
 		}
 	}

@@ -46,7 +46,8 @@ func (d smallDisk) inside(name string) string {
 // fill takes all the room but some.
 func (d smallDisk) fill(leave int64) {
 	var disk unix.Statfs_t
-	if d.must(unix.Statfs(d.inside(""), &disk)); disk.Type != unix.TMPFS_MAGIC || disk.Blocks*uint64(disk.Bsize) != uint64(d.bytes) {
+	d.must(unix.Statfs(d.inside(""), &disk))
+	if disk.Type != unix.TMPFS_MAGIC || disk.Blocks*uint64(disk.Bsize) != uint64(d.bytes) {
 		d.stop("%s is not the trial's own disk, so it was not filled", d.folder)
 	}
 	err := os.WriteFile(d.inside(".filler"), make([]byte, d.bytes+1), 0o600)

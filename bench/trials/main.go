@@ -71,7 +71,8 @@ func (s settings) Run(ctx context.Context) (failure error) {
 		}
 		running.Wait()
 		for _, t := range trials {
-			if ran++; t.verdict() == failed {
+			ran++
+			if t.verdict() == failed {
 				failure = errors.New("some trials failed")
 			}
 			fmt.Printf("| %s | %s | %s |\n", t.name, t.verdict(), strings.NewReplacer("|", `\|`, "\n", " ").Replace(t.figures()))

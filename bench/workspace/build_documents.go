@@ -52,7 +52,8 @@ func (b *builder) writeRules() {
 		})))
 	}
 	for _, schema := range b.schemas() {
-		if b.copyRules(schema); b.err == nil {
+		b.copyRules(schema)
+		if b.err == nil {
 			b.openChanges(schema)
 		}
 	}

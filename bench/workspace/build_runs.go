@@ -53,7 +53,8 @@ func (b *builder) runProbed(faulty bool) (ofRules, ofContract rules.Run) {
 // copyRuns makes a pair of runs those of another table's documents.
 func (b *builder) copyRuns(pair runPair, table rules.TableName, documents []rules.Document) runPair {
 	copyOf := func(run rules.Run) rules.Run {
-		if run = moved(b, run, table); b.err != nil {
+		run = moved(b, run, table)
+		if b.err != nil {
 			return run
 		}
 		if run.Suite.DocumentID != "" {

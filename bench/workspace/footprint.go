@@ -61,7 +61,8 @@ func (c client) footprint(ctx context.Context, pid int) (taken footprint, err er
 	}
 	for _, link := range assetLink.FindAllSubmatch(home, -1) {
 		sent, err := c.get(ctx, string(link[1]), "gzip")
-		if taken.assetBytes += len(sent); err != nil {
+		taken.assetBytes += len(sent)
+		if err != nil {
 			return taken, err
 		}
 	}

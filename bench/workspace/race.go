@@ -87,7 +87,8 @@ func timeWrites(ctx context.Context, sites pair[*site], rounds int) (timings []t
 					return nil, err
 				}
 				for i, step := range writes {
-					if steps[i].what, steps[i].who = step.name, roleOf(author); step.byOther {
+					steps[i].what, steps[i].who = step.name, roleOf(author)
+					if step.byOther {
 						steps[i].who = roleOf(other)
 					}
 					steps[i].add(size, round, took[i])

@@ -45,7 +45,8 @@ func (p reporter) results(timings []timing) []result {
 	return lists.Map(timings, func(t timing) result {
 		r := result{timing: t}
 		for size, times := range t.times {
-			if r.took[size] = harness.Median(times); p.fastest {
+			r.took[size] = harness.Median(times)
+			if p.fastest {
 				r.took[size] = slices.Min(times)
 			}
 		}

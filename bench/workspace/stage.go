@@ -40,7 +40,8 @@ func (b bench) stage(ctx context.Context, kind string, built pair[workspace]) (s
 		} else if err == nil {
 			err = os.CopyFS(in.location, os.DirFS(w.state()))
 		}
-		if staged[size] = in; err != nil {
+		staged[size] = in
+		if err != nil {
 			return staged, remove, err
 		}
 	}

@@ -27,7 +27,8 @@ func TestRulesAsPeopleTypeThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		var said strings.Builder
-		if run(t.Context(), []string{"check", "--rules", checks, "--table", table}, console{&said, &said}); !strings.Contains(said.String(), want) {
+		run(t.Context(), []string{"check", "--rules", checks, "--table", table}, console{&said, &said})
+		if !strings.Contains(said.String(), want) {
 			t.Errorf("%s gives\n%s\nwant %s", arguments, &said, want)
 		}
 	}

@@ -21,7 +21,8 @@ var contractReports = map[string]func(io.Writer, []testedTable) error{
 func printTestedText(w io.Writer, tested []testedTable) error {
 	tally, empty := contract.Tally{}, 0
 	for _, t := range tested {
-		if tally.Add(contract.Ledger(t.Clauses, t.result.Checks)); len(t.result.Checks) == 0 {
+		tally.Add(contract.Ledger(t.Clauses, t.result.Checks))
+		if len(t.result.Checks) == 0 {
 			continue
 		}
 		if err := printResultText(w, t.Name, t.result); err != nil {

@@ -64,7 +64,8 @@ func readKit(path string) (observakit.Kit, error) {
 		// ObservaKit runs in the folder above config/, where its kit.yml usually is.
 		candidates := []string{filepath.Join(filepath.Dir(path), "..", kit.Folder), filepath.Join(filepath.Dir(path), kit.Folder), kit.Folder}
 		i := slices.IndexFunc(candidates, func(folder string) bool { _, err := os.Stat(folder); return err == nil })
-		if kit.Folder = ""; i >= 0 {
+		kit.Folder = ""
+		if i >= 0 {
 			kit.Folder = candidates[i]
 		}
 	}

@@ -70,7 +70,8 @@ func (c pipelineMigrateCommand) Run(terminal console) error {
 		return done.print(terminal)
 	}
 	report := done.report()
-	if printFindings(terminal.err, report); len(report.Errors) > 0 {
+	printFindings(terminal.err, report)
+	if len(report.Errors) > 0 {
 		fmt.Fprintln(terminal.err, "Nothing was written.")
 		return errAnswerIsNo
 	}

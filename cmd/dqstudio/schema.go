@@ -81,7 +81,8 @@ func readSomeSchemas(paths ...string) ([]schema.Module, error) {
 // printSchemaProblems answers no if any of them is more than a warning.
 func printSchemaProblems(w io.Writer, modules []schema.Module) (answer error) {
 	for _, module := range modules {
-		if printProblems(w, module.Path, module.Problems); module.Problems.Err() != nil {
+		printProblems(w, module.Path, module.Problems)
+		if module.Problems.Err() != nil {
 			answer = errAnswerIsNo
 		}
 	}

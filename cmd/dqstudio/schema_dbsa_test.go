@@ -41,7 +41,8 @@ func (c dbsaCase) flags(dialect, statement string) []string {
 	case "sample_column_value":
 		flags = append(flags, "--limit", "1")
 	case "create_external_table":
-		if flags = append(flags, "--table-property", "owner=data"); dialect == "redshift" {
+		flags = append(flags, "--table-property", "owner=data")
+		if dialect == "redshift" {
 			flags = append(flags, "--file-format", "TEXTFILE", "--row-format", "ROW FORMAT DELIMITED")
 		}
 	case "update_current_partition":

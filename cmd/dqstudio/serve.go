@@ -110,7 +110,7 @@ func (s *serveCommand) site(bound *net.TCPAddr) (string, error) {
 // startStudio completes a configuration that has its engines, and starts the background work.
 func (s serveCommand) startStudio(ctx context.Context, config studio.Config, stored *store.Store, site string) (_ *studio.Studio, stop func(), err error) {
 	config.State, config.Results, config.AdminGroup = stored.State, stored.Results, s.AdminGroup
-	config.Suggestions.Model, err = s.Model.model(config.Workspace)
+	config.Model, err = s.Model.model(config.Workspace)
 	kit, kitErr := s.kit()
 	config.Contracts = s.contractConfig(kit)
 	if err := errors.Join(err, kitErr, s.configureMonitoring(&config, site)); err != nil {

@@ -67,7 +67,8 @@ func (c impatientConn) Write(data []byte) (written int, err error) {
 			return written, err
 		}
 		n, err := c.TCPConn.Write(data[written:])
-		if written += n; n > 0 {
+		written += n
+		if n > 0 {
 			progressed = time.Now()
 		}
 		if !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(progressed) >= c.patience {

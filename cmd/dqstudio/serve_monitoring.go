@@ -20,7 +20,7 @@ func (f monitoringFlags) configureMonitoring(config *studio.Config, site string)
 	if f.IdlePoll != 0 && f.IdlePoll < time.Second {
 		return errors.New("--idle-poll is at least 1s")
 	}
-	config.Monitoring.Alerts = alert.Config{Site: site, PagerDutyURL: f.PagerDutyURL}
+	config.Alerts = alert.Config{Site: site, PagerDutyURL: f.PagerDutyURL}
 	return nil
 }
 

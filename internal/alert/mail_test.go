@@ -23,7 +23,8 @@ func TestMailLogsIn(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			sender, receiver := newSender(t)
-			if sender.authorities = receiver.ServeMail(t, server); server.ImplicitTLS {
+			sender.authorities = receiver.ServeMail(t, server)
+			if server.ImplicitTLS {
 				sender.implicitTLSPort = receiver.Getenv(smtpPort)
 			}
 			sender.Provide(map[string]string{smtpUser: alerttest.User, smtpPassword: "mistyped"})

@@ -33,7 +33,8 @@ func script(t *testing.T, replies ...string) *scripted {
 	s := &scripted{replies: replies}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if s.requests = append(s.requests, r.URL.Path+" "+r.Header.Get("Authorization")+" "+string(body)); len(s.replies) == 0 {
+		s.requests = append(s.requests, r.URL.Path+" "+r.Header.Get("Authorization")+" "+string(body))
+		if len(s.replies) == 0 {
 			http.Error(w, "the key sk-secret is out of credit", http.StatusTooManyRequests)
 			return
 		}

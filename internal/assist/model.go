@@ -148,7 +148,8 @@ func (m *Model) post(ctx context.Context, chat chatRequest) (body []byte, status
 	if err != nil {
 		return nil, 0, err
 	}
-	if request.Header.Set("Content-Type", "application/json"); m.config.Key != "" {
+	request.Header.Set("Content-Type", "application/json")
+	if m.config.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+m.config.Key)
 	}
 	response, err := m.config.Client.Do(request)

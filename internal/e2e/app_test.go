@@ -143,7 +143,8 @@ func checkIdentities(t *testing.T, workspace *sparktest.Workspace) {
 		case strings.Contains(sql, "dq_"):
 			kind, allowed = "own tables", []string{workspace.App}
 		}
-		if ran[kind]++; !slices.Contains(allowed, statement.User) {
+		ran[kind]++
+		if !slices.Contains(allowed, statement.User) {
 			t.Errorf("%s ran %.200s", statement.User, statement.SQL)
 		}
 	}
@@ -187,7 +188,8 @@ func countStatements(t *testing.T, p *platform, workspace *sparktest.Workspace) 
 			last = workspace.Statements()
 			counts = append(counts, len(last))
 		}
-		if t.Logf("%s takes %v statements", path, counts); slices.Min(counts) > 3 {
+		t.Logf("%s takes %v statements", path, counts)
+		if slices.Min(counts) > 3 {
 			t.Errorf("%s takes too many: %.150v", path, last)
 		}
 	}

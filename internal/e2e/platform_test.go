@@ -90,7 +90,8 @@ func (p *platform) get(user, path string) (status int, body string) {
 func (p *platform) awaitPage(t *testing.T, user, path, text string) (body string) {
 	t.Helper()
 	for start := time.Now(); !strings.Contains(body, text); time.Sleep(200 * time.Millisecond) {
-		if _, body = p.get(user, path); time.Since(start) > 5*time.Minute {
+		_, body = p.get(user, path)
+		if time.Since(start) > 5*time.Minute {
 			t.Fatalf("%s never said %q: %s\n%s", path, text, body, p.stop(t))
 		}
 	}
@@ -145,7 +146,8 @@ func TestTheAppsFolderStartsAsThePlatformStartsIt(t *testing.T) {
 	overHTTP2 := &http.Transport{Protocols: new(http.Protocols)}
 	overHTTP2.Protocols.SetUnencryptedHTTP2(true)
 	health := must((&http.Client{Transport: overHTTP2}).Get("http://127.0.0.1:" + p.port + "/healthz")) //nolint:bodyclose // it is, below
-	if health.Body.Close(); health.StatusCode != http.StatusOK || health.ProtoMajor != 2 {
+	health.Body.Close()
+	if health.StatusCode != http.StatusOK || health.ProtoMajor != 2 {
 		t.Errorf("the health check gives %s over %s", health.Status, health.Proto)
 	}
 	overHTTP2.CloseIdleConnections()

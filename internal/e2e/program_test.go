@@ -73,7 +73,8 @@ func serve(t *testing.T, args ...string) *server {
 	})
 	for _, found := range []*string{&s.site, &s.link} {
 		line, err := printed.ReadString('\n')
-		if *found = address.FindString(line); err != nil {
+		*found = address.FindString(line)
+		if err != nil {
 			t.Fatal("the server did not start")
 		}
 	}

@@ -116,7 +116,8 @@ func TestAPipelineLoadsWhatWasSavedLast(t *testing.T) {
 					t.Errorf("after %s a pipeline loads %q of %s rows, want %q of %s", step.what, loads, rows, step.loads, step.rows)
 				}
 			}
-			if c.save(t, "orders.retired", rules.ExportOverwrite, nil); c.loads("other") != three || c.loads("orders.retired") != "" {
+			c.save(t, "orders.retired", rules.ExportOverwrite, nil)
+			if c.loads("other") != three || c.loads("orders.retired") != "" {
 				t.Errorf("another run config has %q", c.loads("other"))
 			}
 			got := c.query("SELECT concat(coalesce(name, '-'), ' ', substr(rule_fingerprint, 1, 8)) FROM " + c.name + " ORDER BY 1")
@@ -169,7 +170,8 @@ func TestDeltaTablesThatAreThereAlready(t *testing.T) {
 	}
 	giveBack()
 	// The older table gains its columns, and then the set in a single commit.
-	if c.save(t, "orders", rules.ExportAppend, second); c.loads("orders") != "3 "+secondFingerprint[:8] || len(spark.Query("DESCRIBE HISTORY main.quality.checks")) != 4 {
+	c.save(t, "orders", rules.ExportAppend, second)
+	if c.loads("orders") != "3 "+secondFingerprint[:8] || len(spark.Query("DESCRIBE HISTORY main.quality.checks")) != 4 {
 		t.Errorf("an older table loads %q, after %v", c.loads("orders"), spark.Query("DESCRIBE HISTORY main.quality.checks"))
 	}
 	c.to.Location = "main.quality.orders"

@@ -24,7 +24,8 @@ func onText(f *testing.F, seeds []string, holds func(t *testing.T, text string))
 			t.Skip()
 		}
 		start := time.Now()
-		if holds(t, text); time.Since(start) > longestTime {
+		holds(t, text)
+		if time.Since(start) > longestTime {
 			t.Errorf("it took %s", time.Since(start))
 		}
 	})

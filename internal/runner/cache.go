@@ -16,7 +16,7 @@ import (
 
 // cacheBytes bounds the cache. entryBytes and cellBytes are what an entry and a cell cost beyond text.
 const (
-	cacheBytes = 64 << 20
+	cacheBytes = 8 << 20
 	entryBytes = 256
 	cellBytes  = 48
 )

@@ -57,7 +57,8 @@ func itemsSQL(dialect rules.Dialect, bad bool) string {
 		if dialect == rules.Postgres && strings.Contains(column.bad, "named_struct") {
 			continue
 		}
-		if names = append(names, column.name); bad {
+		names = append(names, column.name)
+		if bad {
 			column.good[0] = column.bad
 		}
 		for i := range rows {

@@ -46,7 +46,8 @@ func (r *Runner) judgeValue(ctx context.Context, request ContractRequest, c *Con
 	}
 	switch {
 	case err == nil:
-		if c.JudgeValue(c.Judged, value); c.Judged.Detail != "" {
+		c.JudgeValue(c.Judged, value)
+		if c.Judged.Detail != "" {
 			c.Judged.DetailFrom = r.origins(valueSources(c.Clause), read...)
 		}
 	case c.SQL != "" && isStatementFault(err):

@@ -101,12 +101,14 @@ func TestGeneratedRulesAgreeOnBothEngines(t *testing.T) {
 			if tiesAreArbitrary || outcomes[0].Checks[0].Status == rules.NotEvaluated || outcomes[1].Checks[0].Status == rules.NotEvaluated {
 				continue
 			}
-			if compared++; outcomes[0].verdict(0) != outcomes[1].verdict(0) {
+			compared++
+			if outcomes[0].verdict(0) != outcomes[1].verdict(0) {
 				t.Errorf("%s: %s on DuckDB, %s on Postgres", generated, outcomes[0].verdict(0), outcomes[1].verdict(0))
 			}
 		}
 	}
-	if t.Logf("compared %d rules", compared); compared < 2*len(check.All()) {
+	t.Logf("compared %d rules", compared)
+	if compared < 2*len(check.All()) {
 		t.Error("too few rules were evaluated")
 	}
 }

@@ -42,7 +42,8 @@ func (j *job) narrow(p *part) error {
 
 // describeNewRows notes on a result that it covers only new rows, if it does.
 func (j *job) describeNewRows(result *rules.Result) {
-	if result.LateRows = j.lateRows; j.parts[0].Sample == nil {
+	result.LateRows = j.lateRows
+	if j.parts[0].Sample == nil {
 		return
 	}
 	result.NewRowsBy = j.Since.Column

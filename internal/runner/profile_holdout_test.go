@@ -74,7 +74,8 @@ func TestSuggestionsHoldOnTheOtherHalf(t *testing.T) {
 				flagged, caught = flagged+f/float64(len(paths)), caught+c/float64(len(paths))
 			}
 			// In a file that is sorted by a category, the first half cannot know of the later ones.
-			if t.Logf("mean: %.3f%% flagged, %.1f%% caught", flagged, caught); flagged >= 0.5 && split == "random" || caught < 85 {
+			t.Logf("mean: %.3f%% flagged, %.1f%% caught", flagged, caught)
+			if flagged >= 0.5 && split == "random" || caught < 85 {
 				t.Error("that is not under 0.5% flagged and at least 85% caught")
 			}
 		})

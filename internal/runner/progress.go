@@ -25,7 +25,8 @@ func (p *progress) enter(from, to float64, i, n int) {
 
 // advance takes how far the present step is.
 func (p *progress) advance(fraction float64) {
-	if p.reached = max(p.reached, p.from+(p.to-p.from)*fraction); p.report != nil {
+	p.reached = max(p.reached, p.from+(p.to-p.from)*fraction)
+	if p.report != nil {
 		p.report(p.reached)
 	}
 }

@@ -60,10 +60,12 @@ func (w *blockWriter) add(row rules.Row) error {
 	}
 	w.lines = append(appendString(w.lines, string(w.failures)), "]\n"...)
 	w.count++
-	if w.Stored++; len(w.lines) < blockBytes {
+	w.Stored++
+	if len(w.lines) < blockBytes {
 		return nil
 	}
-	if w.endBlock(); w.batchSize < batchBytes {
+	w.endBlock()
+	if w.batchSize < batchBytes {
 		return nil
 	}
 	return w.flush()
@@ -98,7 +100,8 @@ func ReadBlock(quarantine rules.Quarantine, block rules.RowBlock, each func(int6
 		}
 		cells := make([]rules.Cell, width+1, width+2)
 		for i, text := range texts {
-			if cells[i].Null = text == nil; text != nil {
+			cells[i].Null = text == nil
+			if text != nil {
 				cells[i].Text = *text
 			}
 		}

@@ -52,7 +52,8 @@ func (r *Runner) Record(ctx context.Context, request Request, recording Recordin
 	if err != nil {
 		return outcome, err
 	}
-	if outcome.Quarantine = out.Quarantine; out.Stored > 0 {
+	outcome.Quarantine = out.Quarantine
+	if out.Stored > 0 {
 		outcome.Quarantine.Reasons = j.reasons(recording.RunID)
 	}
 	for _, p := range j.parts {

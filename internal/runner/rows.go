@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"slices"
 	"strconv"
-	"strings"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -72,7 +71,8 @@ func (j *job) columns() (columns []rules.Column) {
 				columns = append(columns, column)
 				continue
 			}
-			if columns[at].From = slices.Concat(columns[at].From, column.From); columns[at].Type.String() != column.Type.String() {
+			columns[at].From = slices.Concat(columns[at].From, column.From)
+			if columns[at].Type.String() != column.Type.String() {
 				columns[at].Type = rules.Type{Kind: rules.TypeString}
 			}
 		}
@@ -167,11 +167,11 @@ func (r *Runner) Head(ctx context.Context, t warehouse.Table, n int) (rules.Rows
 	return rows, err
 }
 
-// TopValues returns a column's n commonest values that hold some text, in any case. It leaves out
+// TopValues returns a column's n commonest values. It leaves out
 // NULL, and reads all of the table that it is given.
-func (r *Runner) TopValues(ctx context.Context, t warehouse.Table, column, containing string, n int) (values []rules.ValueCount, err error) {
+func (r *Runner) TopValues(ctx context.Context, t warehouse.Table, column string, n int) (values []rules.ValueCount, err error) {
 	j, p := r.browse(ctx, t)
-	statement, err := p.TopValues(column, strings.ToValidUTF8(containing, ""), n)
+	statement, err := p.TopValues(column, n)
 	if err != nil {
 		return nil, err
 	}

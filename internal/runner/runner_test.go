@@ -138,14 +138,10 @@ func TestHeadAndTopValues(t *testing.T) {
 		if got := fmt.Sprint(len(head.Rows), head.Rows[3].Cells[:3]); got != "4 [{4 false} { true} {open false}]" {
 			t.Error(got)
 		}
-		for ask, want := range map[[2]string]string{
-			{"STATUS", ""}: "[{open 2} {lost 1}]", {"status", "P"}: "[{open 2} {paid 1}]", {"status", "%"}: "[]", {"amount", "60"}: "[{600 2}]",
-		} {
-			if got := fmt.Sprint(must(New().TopValues(t.Context(), table, ask[0], ask[1], 2))(t)); got != want {
-				t.Errorf("%v gave %s, want %s", ask, got, want)
-			}
+		if got := fmt.Sprint(must(New().TopValues(t.Context(), table, "STATUS", 2))(t)); got != "[{open 2} {lost 1}]" {
+			t.Error(got)
 		}
-		if _, err := New().TopValues(t.Context(), table, "gone", "", 2); !isStatementFault(err) {
+		if _, err := New().TopValues(t.Context(), table, "gone", 2); !isStatementFault(err) {
 			t.Errorf("an unknown column gave %v", err)
 		}
 	})
@@ -160,7 +156,8 @@ func TestRulesBecomeOneScan(t *testing.T) {
 	if len(r.engine.statements) > 0 || len(statements) != 1 || strings.Count(statements[0], request.Table.Relation) != 3 {
 		t.Errorf("want one statement that reads the table for the rows, the key and both measures, got %q", statements)
 	}
-	if r.run(request); !slices.Equal(r.engine.statements, statements) {
+	r.run(request)
+	if !slices.Equal(r.engine.statements, statements) {
 		t.Errorf("ran %q", r.engine.statements)
 	}
 }

@@ -25,12 +25,14 @@ func (r *Runner) start(ctx context.Context, request Request) (*job, error) {
 	if err := j.readWritten(); err != nil {
 		return nil, err
 	}
-	if j.sample = request.Table.Sample; request.Sample > 0 {
+	j.sample = request.Table.Sample
+	if request.Sample > 0 {
 		sample, err := own.engine.Sample(ctx, j.Table, request.Sample)
 		if err != nil {
 			return nil, err
 		}
-		if j.sample = sample.Sample; sample.Relation != j.Table.Relation {
+		j.sample = sample.Sample
+		if sample.Relation != j.Table.Relation {
 			own.Sample = new(planned(sample))
 		}
 	}

@@ -72,7 +72,8 @@ func TestAFilesTextIsKeptOnlyWhenACheckNeedsIt(t *testing.T) {
 	r := duckRig(t)
 	r.sales()
 	request := r.request("sales", rule("is_not_null", "column: day"))
-	if r.run(request); slices.ContainsFunc(r.engine.statements, func(sql string) bool { return !strings.Contains(sql, request.Table.Relation) }) {
+	r.run(request)
+	if slices.ContainsFunc(r.engine.statements, func(sql string) bool { return !strings.Contains(sql, request.Table.Relation) }) {
 		t.Errorf("another copy was read: %q", r.engine.statements)
 	}
 }

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
-	"dqstudio/internal/auth"
 	"dqstudio/rules"
 	"dqstudio/store"
 )
@@ -33,7 +31,7 @@ func (a *Access) CallerOf(ctx context.Context, person rules.Person) (rules.Calle
 
 // Mappings lists the role mappings.
 func (a *Access) Mappings(ctx context.Context, caller rules.Caller) ([]rules.RoleMapping, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
 	return a.state.Mappings(ctx)
@@ -42,7 +40,7 @@ func (a *Access) Mappings(ctx context.Context, caller rules.Caller) ([]rules.Rol
 // MapGroup gives a group a role, everywhere or in a "catalog" or "catalog.schema". Doing so twice
 // changes nothing.
 func (a *Access) MapGroup(ctx context.Context, caller rules.Caller, role rules.Role, group, scope string) (rules.RoleMapping, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return rules.RoleMapping{}, err
 	}
 	mapping, err := parseMapping(role, group, scope)
@@ -83,13 +81,13 @@ func parseMapping(role rules.Role, group, scope string) (mapping rules.RoleMappi
 	parts = append(parts, "", "")
 	mapping.Scope = rules.Scope{Catalog: parts[0], Schema: parts[1]}
 	// The id follows from the content, since a store may have no unique keys.
-	mapping.ID = auth.Hash(strings.Join([]string{string(role), mapping.Group, mapping.Scope.Folded().String()}, "\n"))[:16]
+	mapping.ID = derivedID(string(role), mapping.Group, mapping.Scope.Folded().String())
 	return mapping, nil
 }
 
 // Unmap takes a role away from a group.
 func (a *Access) Unmap(ctx context.Context, caller rules.Caller, id string) error {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
 	mapping, err := a.state.Mapping(ctx, id)
@@ -111,7 +109,7 @@ func describeMapping(mapping rules.RoleMapping) string {
 
 // Audit searches the audit log.
 func (a *Access) Audit(ctx context.Context, caller rules.Caller, filter rules.AuditFilter) (rules.Page[rules.AuditEntry], error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return rules.Page[rules.AuditEntry]{}, err
 	}
 	return a.state.Audit(ctx, filter)

@@ -125,7 +125,7 @@ func (a *Access) OwnTokens(ctx context.Context, caller rules.Caller) ([]rules.Cr
 
 // AllTokens lists everyone's tokens.
 func (a *Access) AllTokens(ctx context.Context, caller rules.Caller) ([]rules.Credential, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
 	return a.state.Credentials(ctx, rules.APIToken, "", now())
@@ -135,7 +135,7 @@ func (a *Access) AllTokens(ctx context.Context, caller rules.Caller) ([]rules.Cr
 func (a *Access) RevokeToken(ctx context.Context, caller rules.Caller, id string) error {
 	token, err := a.state.Credential(ctx, id)
 	if err == nil && token.Email != caller.Email {
-		err = caller.Require(rules.MayAdminister, everywhere)
+		err = caller.RequireAdmin()
 	}
 	if err != nil || token.Revoked {
 		return err

@@ -12,7 +12,7 @@ import (
 
 // People lists everyone who is known, with what they end up with.
 func (a *Access) People(ctx context.Context, caller rules.Caller) ([]rules.Caller, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
 	mappings, err := a.mappingsInForce(ctx)
@@ -29,7 +29,7 @@ func (a *Access) People(ctx context.Context, caller rules.Caller) ([]rules.Calle
 
 // SavePerson adds a person who signs in by link, or changes their name and groups.
 func (a *Access) SavePerson(ctx context.Context, caller rules.Caller, person rules.Person) (rules.Person, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return person, err
 	}
 	person, err := cleanPerson(person)
@@ -89,7 +89,7 @@ func listGroups(groups []string) string {
 
 // RemovePerson ends a person's sessions, links and tokens.
 func (a *Access) RemovePerson(ctx context.Context, caller rules.Caller, email string) error {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
 	email, err := rules.ParseEmail(email)
@@ -101,7 +101,8 @@ func (a *Access) RemovePerson(ctx context.Context, caller rules.Caller, email st
 	if err != nil && !errors.Is(err, rules.ErrNotFound) {
 		return err
 	}
-	if person.ID, person.Email = email, email; email == caller.Email {
+	person.ID, person.Email = email, email
+	if email == caller.Email {
 		return rules.Errorf(rules.ErrInvalid, "You cannot remove yourself. Ask another admin to do it.")
 	}
 	held, err := a.state.Credentials(ctx, "", person.Email, now())

@@ -12,7 +12,7 @@ import (
 // Invite returns the secret of a one-time sign-in link for a person, who is added if they are new.
 // Someone known keeps their name and groups where these are left blank.
 func (a *Access) Invite(ctx context.Context, caller rules.Caller, person rules.Person) (string, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return "", err
 	} else if caller.ByToken {
 		return "", errByToken
@@ -25,7 +25,8 @@ func (a *Access) Invite(ctx context.Context, caller rules.Caller, person rules.P
 	if err != nil && !errors.Is(err, rules.ErrNotFound) {
 		return "", err
 	}
-	if person.Name = cmp.Or(person.Name, known.Name); len(person.Groups) == 0 {
+	person.Name = cmp.Or(person.Name, known.Name)
+	if len(person.Groups) == 0 {
 		person.Groups = known.Groups
 	}
 	if _, err := a.SavePerson(ctx, caller, person); err != nil {
@@ -45,7 +46,8 @@ func (a *Access) FirstAdminLink(ctx context.Context, email string) (string, erro
 	if err != nil && !errors.Is(err, rules.ErrNotFound) || person.Removed {
 		return "", err
 	}
-	if person.Email = email; !slices.Contains(person.Groups, a.adminGroup) {
+	person.Email = email
+	if !slices.Contains(person.Groups, a.adminGroup) {
 		person.Groups = append(person.Groups, a.adminGroup)
 	}
 	// A conflict means that another process, starting at the same moment, has just done the same.

@@ -25,7 +25,7 @@ type Alerts struct {
 
 // Get returns the channels and routes.
 func (a *Alerts) Get(ctx context.Context, caller rules.Caller) (rules.Alerting, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return rules.Alerting{}, err
 	}
 	return a.state.Alerting(ctx)

@@ -152,7 +152,7 @@ func (a *Alerts) Test(ctx context.Context, caller rules.Caller, name string) (ru
 
 // Deliveries lists the messages, newest first, or only those that have failed so far.
 func (a *Alerts) Deliveries(ctx context.Context, caller rules.Caller, troubled bool, paging rules.Paging) (rules.Page[rules.Delivery], error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return rules.Page[rules.Delivery]{}, err
 	}
 	return a.state.Deliveries(ctx, troubled, paging)
@@ -160,7 +160,7 @@ func (a *Alerts) Deliveries(ctx context.Context, caller rules.Caller, troubled b
 
 // Resend tries a message that has not been delivered again, now.
 func (a *Alerts) Resend(ctx context.Context, caller rules.Caller, id string) (rules.Delivery, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return rules.Delivery{}, err
 	}
 	delivery, err := a.state.Delivery(ctx, id)

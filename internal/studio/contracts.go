@@ -30,7 +30,7 @@ type Contracts struct {
 }
 
 // contractDocumentID is the same for every version of a contract, wherever it comes from.
-func contractDocumentID(id string) string { return digest("contract " + id)[:16] }
+func contractDocumentID(id string) string { return derivedID("contract " + id) }
 
 // ContractFilter narrows the list of contracts.
 type ContractFilter struct {

@@ -95,7 +95,8 @@ func (c *Contracts) Dictionary(ctx context.Context, caller rules.Caller, name ru
 		return rules.Rows{}, err
 	}
 	mask := c.tables.masking.forAll(ctx)
-	if mask.Reading(&table.Table); table.Reading != nil && len(table.Reading.Rejected) > 0 {
+	mask.Reading(&table.Table)
+	if table.Reading != nil && len(table.Reading.Rejected) > 0 {
 		first := table.Reading.Rejected[0]
 		return rules.Rows{}, rules.Errorf(rules.ErrInvalid, "Line %d of the dictionary cannot be read: %s.", first.Line, first.Reason)
 	}

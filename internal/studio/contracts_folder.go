@@ -150,7 +150,8 @@ func (r *folderReading) file(path string) {
 	} else if _, forUsers := errors.AsType[*rules.Error](err); err != nil && !forUsers {
 		err = errors.New("the file cannot be opened")
 	}
-	if r.report(name, file.Problems.Blocking()); err != nil {
+	r.report(name, file.Problems.Blocking())
+	if err != nil {
 		r.refuse(name, err)
 	}
 	for _, entry := range file.Entries {
@@ -163,7 +164,8 @@ func (r *folderReading) file(path string) {
 		if other, taken := r.files[id]; taken {
 			err = fmt.Errorf("the id %s is that of the contract in %s too", c.ID, other)
 		}
-		if r.report(name, c.Problems.Blocking()); err != nil {
+		r.report(name, c.Problems.Blocking())
+		if err != nil {
 			r.refuse(name, err)
 			continue
 		}

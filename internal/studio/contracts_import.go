@@ -95,11 +95,13 @@ func (w *importing) batch(ctx context.Context, entries []formats.Entry, ofMany b
 		if seen := w.given.Edited.Seen; known && w.given.Edited.ID != "" && d.Current.Number != seen {
 			return cmp.Or(requireOn(w.caller, rules.MayView, d), error(&rules.StaleError{Seen: seen, Now: d}))
 		}
-		if items[i], proposals[i] = w.planOne(ctx, w.caller, w.given, entry, d); w.seen[ids[i]] {
+		items[i], proposals[i] = w.planOne(ctx, w.caller, w.given, entry, d)
+		if w.seen[ids[i]] {
 			proposals[i] = nil
 			refuse(&items[i], rules.Errorf(rules.ErrInvalid, "The file has another contract with this id."))
 		}
-		if w.seen[ids[i]] = true; w.details >= maxDetails || ofMany && items[i].Outcome == registry.Unchanged {
+		w.seen[ids[i]] = true
+		if w.details >= maxDetails || ofMany && items[i].Outcome == registry.Unchanged {
 			items[i].Detail = nil
 		} else {
 			w.details++
@@ -137,7 +139,8 @@ func (w *importing) save(ctx context.Context, items []registry.Item, proposals [
 		case item.Outcome == registry.Changed && w.given.Submit:
 			steps[rules.ActionSubmit] = append(steps[rules.ActionSubmit], item)
 		case item.Outcome == registry.Withdrawn:
-			if steps[rules.ActionDiscard] = append(steps[rules.ActionDiscard], item); item.Document.Allows(rules.ActionRevoke) {
+			steps[rules.ActionDiscard] = append(steps[rules.ActionDiscard], item)
+			if item.Document.Allows(rules.ActionRevoke) {
 				steps[rules.ActionRevoke] = append(steps[rules.ActionRevoke], item)
 			}
 		}

@@ -27,7 +27,7 @@ func (c *Contracts) ApplyKit(ctx context.Context, kit observakit.Kit) error {
 // ImportKit is ApplyKit for a file that an admin has sent, and returns what it could not take. Such
 // a file reads only the variables that a channel may name.
 func (c *Contracts) ImportKit(ctx context.Context, caller rules.Caller, data []byte) (observakit.Kit, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return observakit.Kit{}, err
 	}
 	kit, err := observakit.ReadKit(data, func(name string) string {

@@ -116,7 +116,8 @@ func (c *Contracts) Results(ctx context.Context, caller rules.Caller, id, table 
 			isFinished := run.Status == rules.RunSuccess || run.Status == rules.RunFailed
 			return !isFinished || table != "" && registry.Label(run.Suite.Labels, labelContractTable) != table && run.Table.String() != table
 		})...)
-		if filter.Cursor = page.Next; page.Next == "" || len(runs) >= limit {
+		filter.Cursor = page.Next
+		if page.Next == "" || len(runs) >= limit {
 			break
 		}
 	}

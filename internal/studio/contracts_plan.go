@@ -41,7 +41,8 @@ func settingsFor(given ContractImport, c contract.Contract, earlier registry.Set
 	settings := given.Settings
 	if given.Edited.ID == "" {
 		settings.Owner, settings.FreshnessColumn = cmp.Or(settings.Owner, earlier.Owner), cmp.Or(settings.FreshnessColumn, earlier.FreshnessColumn)
-		if settings.WarnOnly = settings.WarnOnly || earlier.WarnOnly; len(settings.Consumers) == 0 {
+		settings.WarnOnly = settings.WarnOnly || earlier.WarnOnly
+		if len(settings.Consumers) == 0 {
 			settings.Consumers = earlier.Consumers
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"dqstudio/internal/auth"
 	"dqstudio/internal/export"
 	"dqstudio/rules"
 	"dqstudio/store"
@@ -74,10 +73,8 @@ func placeOf(status rules.ExportStatus) string { return status.Table.Key() + " "
 
 // ExportID is the id of a target, by its name and what it applies to, and of the record of a table at it.
 func ExportID(target string, table rules.TableName) string {
-	return shortHash(target + "\n" + table.Key())
+	return derivedID(target + "\n" + table.Key())
 }
-
-func shortHash(text string) string { return auth.Hash(text)[:16] }
 
 // liveSet is a table's live rules.
 type liveSet struct {
@@ -123,7 +120,7 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 func (set liveSet) at(target rules.ExportTarget, places export.Places, last rules.ExportRecord, underWay bool) rules.ExportStatus {
 	status := rules.ExportStatus{Target: target, Table: set.table, Home: set.home, Live: set.rules, Versions: set.versionIDs, Last: last}
 	settings, _ := json.Marshal([]any{status.Destination(), places.Root(status.Destination()), target.Mode, target.Renames, target.Variables}) // texts cannot fail
-	status.Digest = rules.ExportDigest(shortHash(fmt.Sprint(set.versionIDs, string(settings))))
+	status.Digest = rules.ExportDigest(derivedID(fmt.Sprint(set.versionIDs, string(settings))))
 	switch {
 	case underWay:
 		status.State = rules.ExportRunning

@@ -25,7 +25,7 @@ type comparison struct {
 func (c comparison) wasExportedHere() bool { return c.Last.Destination == c.Destination().Key() }
 
 func (c comparison) holdsLastExport() bool {
-	return c.wasExportedHere() && c.Last.Digest.Held() == shortHash(c.before)
+	return c.wasExportedHere() && c.Last.Digest.Held() == derivedID(c.before)
 }
 
 // losesOthersWork reports whether an export would replace checks that the studio did not write.
@@ -50,7 +50,7 @@ func errRulesChanged(table rules.TableName) error {
 func (o ExportOrder) mayReplace(c comparison) error {
 	insists := o.Seen == "" && !o.unattended
 	switch seen := o.Seen.Held(); {
-	case !c.losesOthersWork(), seen == shortHash(c.before):
+	case !c.losesOthersWork(), seen == derivedID(c.before):
 		return nil
 	case seen != "":
 		return rules.Errorf(rules.ErrConflict, "The target has changed since it was compared, at %s. Look at the difference again.", c.Destination())
@@ -70,11 +70,12 @@ func (e *Exports) Diff(ctx context.Context, caller rules.Caller, target string, 
 		return diff, err
 	}
 	settings, err := e.state.Settings(ctx)
-	diff.Digest, diff.Notices = diff.Digest.Holding(shortHash(found.before)), found.notices(settings.Variables)
+	diff.Digest, diff.Notices = diff.Digest.Holding(derivedID(found.before)), found.notices(settings.Variables)
 	if found.before == found.after || err != nil {
 		return diff, err
 	}
-	if diff.Lines = diffLines(found.before, found.after); diff.State == rules.ExportCurrent {
+	diff.Lines = diffLines(found.before, found.after)
+	if diff.State == rules.ExportCurrent {
 		diff.State = rules.ExportBehind
 		if !found.holdsLastExport() {
 			err = e.recordDrift(ctx, caller, found.ExportStatus)

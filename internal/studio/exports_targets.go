@@ -56,7 +56,8 @@ func (e *Exports) SaveTarget(ctx context.Context, caller rules.Caller, target ru
 	}
 	target.Name, target.Location = strings.ToLower(strings.TrimSpace(target.Name)), strings.TrimSuffix(strings.TrimSpace(target.Location), "/")
 	target.RunConfigName = cmp.Or(strings.TrimSpace(target.RunConfigName), rules.DefaultRunConfigName)
-	if target.Connection, target.Mode = strings.TrimSpace(target.Connection), cmp.Or(target.Mode, rules.ExportAppend); target.Kind != rules.PostgresStorage {
+	target.Connection, target.Mode = strings.TrimSpace(target.Connection), cmp.Or(target.Mode, rules.ExportAppend)
+	if target.Kind != rules.PostgresStorage {
 		target.Connection = ""
 	}
 	if err := e.validate(target).Err(); err != nil {

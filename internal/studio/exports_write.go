@@ -160,7 +160,7 @@ func (e *Exports) write(ctx context.Context, caller rules.Caller, order ExportOr
 	summary := fmt.Sprintf("Exported the live rules of %s (%d) to %s", status.Table, len(found.list), destination)
 	if err == nil {
 		record.Home = status.Home
-		record.Destination, record.Digest, record.Documents = destination.Key(), status.Digest.Holding(shortHash(found.after)), status.Live
+		record.Destination, record.Digest, record.Documents = destination.Key(), status.Digest.Holding(derivedID(found.after)), status.Live
 		record.ExportedBy, record.ExportedAt, record.Error = caller.Email, now(), ""
 	} else {
 		summary = fmt.Sprintf("Failed to export the live rules of %s to %s", status.Table, destination)

@@ -72,7 +72,8 @@ func (b *Inbox) tellOfChanges(ctx context.Context, caller rules.Caller, changed 
 		switch key.action {
 		case rules.ActionSubmit:
 			notice.Topic, notice.To, notice.Subject, many = rules.TopicReview, b.approversOf(notice.Home, mappings), "%s asks for a review of %s", "/reviews"
-			if notice.Awaits = first.ID; len(documents) > 1 {
+			notice.Awaits = first.ID
+			if len(documents) > 1 {
 				notice.Awaits = key.table.Key()
 			}
 		case rules.ActionApprove:

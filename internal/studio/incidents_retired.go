@@ -39,7 +39,8 @@ func (n *Incidents) closeUnwatched(ctx context.Context, caller rules.Caller, rep
 		return err
 	}
 	others, err := n.runs.watchedAround(ctx, tables)
-	if live = append(live, others...); err != nil {
+	live = append(live, others...)
+	if err != nil {
 		return err
 	}
 	// watched holds the keys of suites, and of a table's rules each with its own id.

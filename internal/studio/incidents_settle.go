@@ -6,14 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"dqstudio/internal/auth"
 	"dqstudio/rules"
 )
-
-// derivedID is the same in every process and on every attempt, so that a record is stored once.
-func derivedID(parts ...string) string { return auth.Hash(strings.Join(parts, "\n"))[:16] }
 
 // takeIn brings a suite's incidents and standing up to a finished run, and queues the alerts.
 func (n *Incidents) takeIn(ctx context.Context, run rules.Run) (err error) {

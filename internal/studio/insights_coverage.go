@@ -30,7 +30,8 @@ func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bo
 	for _, schema := range schemas {
 		for n, key := range schema.keys {
 			count := counts[key]
-			if coverage.Tables++; count > 0 {
+			coverage.Tables++
+			if count > 0 {
 				coverage.Covered++
 			}
 			switch {

@@ -30,12 +30,9 @@ type declaration struct {
 	dependsOn []string
 }
 
-func (s *Studio) wirePipelines(config Config) {
-	kind := newPipelineKind()
-	s.Reviews.kinds[rules.KindPipeline] = kind
-	s.Pipelines = &Pipelines{kind, s.Reviews, s.Rules, s.Runs}
+func newLineage(state *store.State, pipelines *Pipelines, contracts *Contracts) *Lineage {
 	declared, _ := lru.New[string, declaration](20_000) // fails only for a size below 1
-	s.Lineage = &Lineage{config.State, s.Pipelines, s.Contracts, declared}
+	return &Lineage{state, pipelines, contracts, declared}
 }
 
 var lineageGraph = store.Derivation[rules.Graph]{From: []store.Part{store.DocumentsOf(rules.KindPipeline), store.DocumentsOf(rules.KindContract)}, Kept: 1}
@@ -67,7 +64,8 @@ func (l *Lineage) links(ctx context.Context) (links []rules.Link, err error) {
 	} {
 		query.Scopes, query.Status = []rules.Scope{everywhere}, rules.StatusLive
 		page, err := l.state.Documents(ctx, query)
-		if live = append(live, page.Items...); err != nil {
+		live = append(live, page.Items...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +108,8 @@ func (l *Lineage) declaration(d rules.Document) declaration {
 func beside(name, model string, mapped rules.TableName) rules.TableName {
 	table, _ := rules.ParseTableName(name) // a name that cannot be read is left out
 	if was, err := rules.ParseTableName(model); err == nil && strings.EqualFold(table.Catalog, was.Catalog) {
-		if table.Catalog = mapped.Catalog; strings.EqualFold(table.Schema, was.Schema) {
+		table.Catalog = mapped.Catalog
+		if strings.EqualFold(table.Schema, was.Schema) {
 			table.Schema = mapped.Schema
 		}
 	}

@@ -26,11 +26,10 @@ type masking struct {
 	logged *lru.Cache[[2]string, time.Time]
 }
 
-func (s *Studio) wireMasking(config Config) {
+func newMasking(state *store.State, tables *Tables, kinds map[rules.Kind]kind) *masking {
 	classed, _ := lru.New[classing, declaredColumns](16384) // fails only for a size below 1
 	logged, _ := lru.New[[2]string, time.Time](4096)
-	s.Tables.runner.Trace()
-	s.Tables.masking = &masking{config.State, s.Tables, s.Reviews.kinds, classed, logged}
+	return &masking{state, tables, kinds, classed, logged}
 }
 
 // personalColumns is in lower case. It holds rules.AnyColumn if any of them may be personal.

@@ -37,7 +37,7 @@ func (p *Platform) WarehouseStarting(ctx context.Context) bool {
 
 // Checks tries each grant and scope that the app needs.
 func (p *Platform) Checks(ctx context.Context, caller rules.Caller) ([]rules.SetupCheck, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
 	return p.Workspace.Inspect(ctx, p.Installation)
@@ -46,7 +46,7 @@ func (p *Platform) Checks(ctx context.Context, caller rules.Caller) ([]rules.Set
 // Groups searches the workspace's groups, to map them.
 func (p *Platform) Groups(ctx context.Context, caller rules.Caller, containing string) ([]string, error) {
 	const most = 50
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return nil, err
 	}
 	found, err := p.Workspace.Groups(ctx, containing, most)

@@ -117,7 +117,8 @@ func (r *Reviews) revalidate(ctx context.Context, caller rules.Caller, attempts 
 			}
 		}
 		for i, ready := range r.prepare(ctx, caller, k, contents) {
-			if open[i].Err = ready.err; errors.Is(ready.err, rules.ErrInvalid) || errors.Is(ready.err, rules.ErrNotFound) {
+			open[i].Err = ready.err
+			if errors.Is(ready.err, rules.ErrInvalid) || errors.Is(ready.err, rules.ErrNotFound) {
 				open[i].Err = rules.Errorf(rules.ErrInvalid, "“%s” no longer fits its table: %v", contents[i].Title, ready.err)
 			}
 		}

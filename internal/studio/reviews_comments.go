@@ -74,7 +74,8 @@ func (r *Reviews) Resolve(ctx context.Context, caller rules.Caller, id, threadID
 		return err
 	}
 	verb := "Reopened"
-	if first.ResolvedBy = ""; resolved {
+	first.ResolvedBy = ""
+	if resolved {
 		verb, first.ResolvedBy = "Resolved", caller.Email
 	}
 	first.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectComment, fmt.Sprintf("%s a thread on version %d of “%s”", verb, first.Version, d.Current.Title)))

@@ -90,7 +90,8 @@ func openActions(caller rules.Caller, d rules.Document, settings rules.Settings)
 }
 
 func (s Span) resolve(d rules.Document, versions []rules.Version) (before, after rules.Version, err error) {
-	if after = d.Current; s.To != 0 {
+	after = d.Current
+	if s.To != 0 {
 		if after, err = versionNumbered(versions, s.To); err != nil {
 			return before, after, err
 		}

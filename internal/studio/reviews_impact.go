@@ -17,7 +17,7 @@ func (r *Reviews) Impact(ctx context.Context, caller rules.Caller, id string, sp
 		return rules.Impact{}, err
 	}
 	outcome, err := measure(ctx, extent{sample: impactSample})
-	mask := r.runs.rules.tables.masking.maskFor(ctx, caller)
+	mask := r.runs.tables.masking.maskFor(ctx, caller)
 	mask.Outcome(&outcome)
 	return *outcome.Impact, maskError(mask, err, run.Tables...)
 }

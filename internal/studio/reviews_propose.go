@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"dqstudio/internal/auth"
 	"dqstudio/rules"
 )
 
@@ -66,7 +65,8 @@ func (r *Reviews) prepare(ctx context.Context, caller rules.Caller, k rules.Kind
 	checked := r.kinds[k].prepare(ctx, caller, slices.DeleteFunc(slices.Clone(contents), func(c rules.Content) bool { return c.Retires }))
 	all := make([]prepared, len(contents))
 	for i, content := range contents {
-		if all[i].Content = content; !content.Retires {
+		all[i].Content = content
+		if !content.Retires {
 			all[i], checked = checked[0], checked[1:]
 		}
 	}
@@ -87,8 +87,6 @@ func (r *Reviews) proposeOne(caller rules.Caller, d rules.Document, p proposal) 
 	}
 	return next, nil
 }
-
-func digest(body string) string { return auth.Hash(body)[:32] }
 
 // Retire proposes, and submits, taking a live document out of service.
 func (r *Reviews) Retire(ctx context.Context, caller rules.Caller, target Target, comment string) (rules.Document, error) {

@@ -38,7 +38,8 @@ func (r *Rules) planImport(ctx context.Context, caller rules.Caller, table rules
 		if ready.err == nil {
 			stored, _ := dqx.ParseRule(ready.Body) // prepare wrote it
 			entry.Rule, entry.Known = stored, known[digest(ready.Body)] || known[sameness(stored)]
-			if entry.Rule.Line = list[i].Line; !entry.Known {
+			entry.Rule.Line = list[i].Line
+			if !entry.Known {
 				entry.Problems = append(entry.Problems, titles.warnOf(ready)...)
 			}
 			known[sameness(stored)] = true
@@ -106,7 +107,7 @@ func (r *Rules) deriveIDs(ctx context.Context, table rules.TableName, proposals 
 	for len(unsettled) > 0 {
 		ids := make([]string, len(unsettled))
 		for i, p := range unsettled {
-			p.ID = digest(p.ID)[:16]
+			p.ID = derivedID(p.ID)
 			ids[i] = p.ID
 		}
 		taken, err := r.state.DocumentsByID(ctx, ids)

@@ -77,7 +77,8 @@ func (repair Repair) applied(change RuleChange, tables rules.NamedTables, gone [
 		}
 	}
 	if !repair.To.Is(repair.From) {
-		if change.Rule = check.RenameTable(change.Rule, repair.From, repair.To); change.Table.Is(repair.From) {
+		change.Rule = check.RenameTable(change.Rule, repair.From, repair.To)
+		if change.Table.Is(repair.From) {
 			change.Table = repair.To
 		}
 	}

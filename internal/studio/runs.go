@@ -17,17 +17,13 @@ type Runs struct {
 	state   *store.State
 	results *store.Results
 	*queue
-	// The rest is what recorded runs need, and is set by wireMonitoring.
+	tables    *Tables
 	rules     *ruleKind
 	kinds     map[rules.Kind]watchedKind
 	incidents *Incidents
 	// workspace is nil outside a Databricks App.
 	workspace *workspace.Workspace
 	meter     *telemetry.Meter
-}
-
-func newRuns(state *store.State, results *store.Results) *Runs {
-	return &Runs{state: state, results: results, queue: newQueue(state), kinds: map[rules.Kind]watchedKind{}}
 }
 
 // Get returns a run, with its outcome once it has succeeded. Only those who may read all its tables
@@ -55,7 +51,7 @@ func (r *Runs) Get(ctx context.Context, caller rules.Caller, id string) (rules.R
 			run.Outcome.WithheldBecause = known.Message
 		}
 	}
-	masking := r.rules.tables.masking
+	masking := r.tables.masking
 	if run.Type == rules.TaskRun && run.Outcome != nil {
 		if err := masking.stillMasked(ctx, run); err != nil {
 			return rules.Run{}, err
@@ -97,7 +93,7 @@ func (r *Runs) status(ctx context.Context, caller rules.Caller, id string) (rule
 }
 
 func (r *Runs) maySeeValues(ctx context.Context, caller rules.Caller, run rules.Run) error {
-	tables := r.rules.tables
+	tables := r.tables
 	if run.IsRecorded() || run.StartedBy != caller.Email {
 		return tables.maySeeCaptured(ctx, caller, run.Tables, run.CapturedBy())
 	}

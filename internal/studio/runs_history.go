@@ -55,10 +55,11 @@ func (r *Runs) complete(ctx context.Context, caller rules.Caller, listed []rules
 			return err
 		}
 	}
-	maySee, mask := r.valueGate(ctx, caller), r.rules.tables.masking.maskFor(ctx, caller)
+	maySee, mask := r.valueGate(ctx, caller), r.tables.masking.maskFor(ctx, caller)
 	for i := range listed {
 		run := &listed[i]
-		if run.Outcome = outcomes[run.ID]; !withOutcomes || !maySee(*run) {
+		run.Outcome = outcomes[run.ID]
+		if !withOutcomes || !maySee(*run) {
 			withhold(run)
 		} else {
 			maskRun(mask, run)

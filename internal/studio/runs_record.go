@@ -31,7 +31,7 @@ func (r *Runs) record(ctx context.Context, run *rules.Run, extent extent) error 
 	}
 	describe(&outcome, clauses, request)
 	run.Passed, run.Totals = outcome.Result.Passed(), rules.TotalsOf(outcome)
-	if run.Type == rules.ManualRun && !r.rules.tables.seenAlikeByAll(ctx, run.Tables) {
+	if run.Type == rules.ManualRun && !r.tables.seenAlikeByAll(ctx, run.Tables) {
 		run.Totals.Extent = rules.OwnRows
 	}
 	earlier, err := r.state.Baseline(ctx, *run)
@@ -51,11 +51,11 @@ func (r *Runs) requestFor(ctx context.Context, run *rules.Run) (request runner.R
 	if err != nil {
 		return request, nil, err
 	}
-	if request.Table, err = r.rules.tables.open(ctx, run.Table); err != nil {
+	if request.Table, err = r.tables.open(ctx, run.Table); err != nil {
 		return request, nil, err
 	}
 	approved := run.Tables
-	request.Normalized, request.Open = true, r.rules.tables.opener(run.Table, func(other rules.TableName) error {
+	request.Normalized, request.Open = true, r.tables.opener(run.Table, func(other rules.TableName) error {
 		if !slices.ContainsFunc(approved, other.Is) {
 			return rules.Errorf(rules.ErrNotFound, "There was no table %s when this rule was approved.", other)
 		}

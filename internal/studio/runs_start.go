@@ -69,7 +69,7 @@ func (r *Runs) runnable(ctx context.Context, caller rules.Caller, scope rules.Ru
 	}
 	for _, place := range scope.Places {
 		if place.Table != "" && !picked[place.Key()] && len(scope.Labels)+len(scope.Domains) == 0 {
-			return nil, cmp.Or(r.rules.tables.mustExist(ctx, place),
+			return nil, cmp.Or(r.tables.mustExist(ctx, place),
 				rules.InvalidField("table_fqn", "%s has no live rules to run. A rule is live once it has been approved.", place))
 		}
 	}

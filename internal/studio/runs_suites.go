@@ -32,9 +32,6 @@ type clause struct {
 	Settle func(*rules.CheckResult)
 }
 
-// watch makes a kind's live documents part of runs, schedules, incidents and alerts.
-func (r *Runs) watch(kind rules.Kind, watched watchedKind) { r.kinds[kind] = watched }
-
 // runsOf returns a run, not yet started, for each suite that live documents make.
 func (r *Runs) runsOf(live []rules.Document) (runs []rules.Run) {
 	byTable := map[string]int{}

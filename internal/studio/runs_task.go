@@ -26,7 +26,7 @@ func startTask[T any](ctx context.Context, runs *Runs, caller rules.Caller, t ta
 		run.Tables = rules.NamedTables{t.Table}
 	}
 	return runs.start(ctx, caller, run, 0, func(ctx context.Context, extent extent) (outcome rules.Outcome, err error) {
-		outcome.MaskedInOutput = runs.rules.tables.masking.personalIn(ctx, run.Tables)
+		outcome.MaskedInOutput = runs.tables.masking.personalIn(ctx, run.Tables)
 		value, err := do(ctx, extent)
 		if err == nil {
 			outcome.Output, err = json.Marshal(value)

@@ -82,7 +82,8 @@ func (r *Runs) close() {
 	held := r.shut()
 	var begun []string
 	for id, local := range held {
-		if local.wait(ctx, stopPatience); local.lane == r.lanes[rules.ScheduledRun] {
+		local.wait(ctx, stopPatience)
+		if local.lane == r.lanes[rules.ScheduledRun] {
 			begun = append(begun, id)
 		}
 	}

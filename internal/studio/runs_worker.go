@@ -90,7 +90,8 @@ func (r *Runs) carryOut(run rules.Run, local *localRun, do work) {
 			slog.ErrorContext(local.ctx, "a run's end could not be stored", "run", run.ID, "error", err)
 		}
 	}
-	if r.release(run.ID, local); err != nil {
+	r.release(run.ID, local)
+	if err != nil {
 		r.wake.ring()
 	}
 }

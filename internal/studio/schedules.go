@@ -73,7 +73,7 @@ func (s *Schedules) Reach(ctx context.Context, caller rules.Caller, schedule rul
 
 // Save adds a schedule that has no ID, or replaces the one whose Revision the caller saw.
 func (s *Schedules) Save(ctx context.Context, caller rules.Caller, schedule rules.Schedule) (rules.Schedule, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return schedule, err
 	}
 	var stored rules.Schedule
@@ -133,7 +133,7 @@ func (s *Schedules) SetPaused(ctx context.Context, caller rules.Caller, id strin
 
 // Delete removes a schedule. Its runs and its history stay.
 func (s *Schedules) Delete(ctx context.Context, caller rules.Caller, id string) error {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
 	schedule, err := s.Get(ctx, caller, id)

@@ -47,7 +47,8 @@ func (s *Schedules) History(ctx context.Context, caller rules.Caller, schedule r
 	history, err := s.state.History(ctx, schedule.ID)
 	if !caller.Can(rules.MayRun, everywhere) {
 		for i := range history {
-			if history[i].Summary = "Changed, paused or resumed the schedule"; history[i].Action == rules.ActionCreate {
+			history[i].Summary = "Changed, paused or resumed the schedule"
+			if history[i].Action == rules.ActionCreate {
 				history[i].Summary = "Made the schedule"
 			}
 		}

@@ -22,14 +22,8 @@ type Schemas struct {
 	runs    *Runs
 }
 
-func (s *Studio) wireSchemas(config Config) {
-	kind := newSchemaKind(s.Tables)
-	s.Reviews.kinds[rules.KindSchema] = kind
-	s.Schemas = &Schemas{kind, config.State, s.Reviews, s.Rules, s.Runs}
-}
-
 // schemaDocumentID gives a table one schema, wherever that comes from.
-func schemaDocumentID(name rules.TableName) string { return digest("schema " + name.Key())[:16] }
+func schemaDocumentID(name rules.TableName) string { return derivedID("schema " + name.Key()) }
 
 // Of returns a table's schema, or the zero document if none is live or on its way.
 func (s *Schemas) Of(ctx context.Context, caller rules.Caller, name rules.TableName) (rules.Document, error) {

@@ -49,7 +49,8 @@ func (s *Schemas) Import(ctx context.Context, caller rules.Caller, given SchemaI
 		}
 	}
 	attempts, err := s.reviews.propose(ctx, caller, rules.KindSchema, proposals)
-	if settleSchemas(proposed, attempts); err == nil && given.Submit && len(drafts) > 0 {
+	settleSchemas(proposed, attempts)
+	if err == nil && given.Submit && len(drafts) > 0 {
 		attempts, err = s.reviews.Act(ctx, caller, rules.ActionSubmit, drafts, given.Comment)
 		settleSchemas(submitted, attempts)
 	}
@@ -112,7 +113,8 @@ func (s *Schemas) plan(ctx context.Context, caller rules.Caller, given SchemaImp
 }
 
 func (s *Schemas) classify(item *declared.Item, d rules.Document, caller rules.Caller, submits bool) {
-	if item.Outcome = registry.Refused; item.Err != nil {
+	item.Outcome = registry.Refused
+	if item.Err != nil {
 		return
 	}
 	switch item.Document = d; {
@@ -123,7 +125,8 @@ func (s *Schemas) classify(item *declared.Item, d rules.Document, caller rules.C
 	case d.IsLive() && !d.HadHand(caller.Email) && s.says(d.Approved, item.Table): // Someone else's open change stays.
 		item.Outcome = registry.Unchanged
 	default:
-		if item.Outcome = registry.Changed; d.IsLive() {
+		item.Outcome = registry.Changed
+		if d.IsLive() {
 			item.Assessment.Changes = schema.Diff(s.Read(d.Approved), item.Table)
 		}
 	}

@@ -34,7 +34,7 @@ func (s *Settings) SlowStore() bool { return s.state.Slow() }
 
 // Update replaces the settings whose Revision the caller saw.
 func (s *Settings) Update(ctx context.Context, caller rules.Caller, changed rules.Settings) error {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return err
 	}
 	if err := validateSettings(changed).Err(); err != nil {

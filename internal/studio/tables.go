@@ -171,7 +171,7 @@ func (t *Tables) Values(ctx context.Context, caller rules.Caller, name rules.Tab
 	if table, err = table.Engine.Sample(warehouse.Glancing(ctx), table, mostRows); err != nil {
 		return nil, err
 	}
-	values, err := t.runner.TopValues(ctx, table, column, "", mostValues)
+	values, err := t.runner.TopValues(ctx, table, column, mostValues)
 	if table.Sample != nil {
 		for i := range values {
 			values[i].Rows = rules.UnknownCount // a sample's count would be taken for the table's

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
+	"dqstudio/rules/profile"
 	"dqstudio/store"
 )
 
@@ -77,7 +79,8 @@ func (t *Tables) List(ctx context.Context, caller rules.Caller, filter TableFilt
 	schemas, listing.Unreachable = t.schemas(ctx, caller, rules.MayView)
 	words := strings.Fields(strings.ToLower(filter.Text))
 	for _, schema := range schemas {
-		if listing.Schemas = append(listing.Schemas, rules.SchemaSummary{Scope: schema.scope, Tables: len(schema.keys)}); !filter.Scope.Covers(schema.scope) {
+		listing.Schemas = append(listing.Schemas, rules.SchemaSummary{Scope: schema.scope, Tables: len(schema.keys)})
+		if !filter.Scope.Covers(schema.scope) {
 			continue
 		}
 		for i, key := range schema.keys {
@@ -128,4 +131,30 @@ func (t *Tables) summarize(ctx context.Context, entries []rules.TableEntry) ([]r
 		}
 	}
 	return summaries, err
+}
+
+// neighbours opens a few tables beside one, those that wanted picks first.
+func (t *Tables) neighbours(ctx context.Context, caller rules.Caller, home warehouse.Table, wanted func(rules.TableName) bool, others int) (found []profile.Neighbour) {
+	const mostWanted, largestOther = 12, 64 << 20
+	var picked, rest []rules.TableName
+	entries, _ := t.entries(ctx, caller, rules.MayRead)
+	for _, entry := range entries {
+		switch {
+		case entry.Name.Is(home.Name) || !strings.EqualFold(entry.Name.Catalog, home.Name.Catalog):
+		case wanted(entry.Name) && len(picked) < mostWanted:
+			picked = append(picked, entry.Name)
+		case home.Name.Scope().Covers(entry.Name.Scope()) && entry.Bytes < largestOther && len(rest) < others:
+			rest = append(rest, entry.Name)
+		}
+	}
+	for _, name := range append(picked, rest...) {
+		// Of namesakes, only the one in the same schema counts.
+		isShadowed := slices.ContainsFunc(picked, func(other rules.TableName) bool {
+			return other != name && strings.EqualFold(other.Table, name.Table) && other.Scope() == home.Name.Scope()
+		})
+		if table, err := t.read(ctx, caller, name); err == nil && !isShadowed {
+			found = append(found, profile.Neighbour{Name: table.Name.String(), Table: table.Table})
+		}
+	}
+	return found
 }

@@ -92,7 +92,7 @@ func (t *Tables) MissingGrants(ctx context.Context, tables rules.NamedTables) ([
 
 // GrantsForLiveRules is MissingGrants for the tables that live rules read. It also says how many those are.
 func (t *Tables) GrantsForLiveRules(ctx context.Context, caller rules.Caller) (rules.GrantReport, error) {
-	if err := caller.Require(rules.MayAdminister, everywhere); err != nil {
+	if err := caller.RequireAdmin(); err != nil {
 		return rules.GrantReport{}, err
 	}
 	live, err := t.state.LiveRules(store.Recent(ctx), []rules.Scope{everywhere}, rules.TableName{})

@@ -58,7 +58,10 @@ func (m *Meter) Request(route string, status int, took time.Duration) {
 func (m *Meter) Run(run rules.Run) {
 	outcome := run.Status
 	if run.Status == rules.RunSuccess {
-		outcome = map[bool]rules.RunStatus{true: rules.RunPassed, false: rules.RunNotPassed}[run.Passed]
+		outcome = rules.RunNotPassed
+		if run.Passed {
+			outcome = rules.RunPassed
+		}
 		m.runTimes.WithLabelValues(string(run.Type)).Observe(run.FinishedAt.Sub(run.BeganAt).Seconds())
 	}
 	m.runs.WithLabelValues(string(run.Type), string(outcome)).Inc()

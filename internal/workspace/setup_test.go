@@ -25,7 +25,8 @@ func TestAWrongSettingIsOfferedNoStatement(t *testing.T) {
 	wrong := 0
 	for _, check := range checks {
 		if strings.Contains(check.Title, "SQL warehouse") || strings.Contains(check.Title, "state in Lakebase") {
-			if wrong++; check.Trouble == "" || check.Fix != "" {
+			wrong++
+			if check.Trouble == "" || check.Fix != "" {
 				t.Errorf("got %+v", check)
 			}
 		}

@@ -44,7 +44,8 @@ func TestEveryFunctionIsFullyDeclared(t *testing.T) {
 		}
 		templates := f.named + f.says + f.negated.named + f.negated.says
 		for _, p := range f.Params {
-			if templates += p.clause; p.Label == "" || p.Help == "" || p.Kind == KindChoice && len(p.Choices) == 0 || p.Default.IsSet() && p.fault(p.Default) != "" {
+			templates += p.clause
+			if p.Label == "" || p.Help == "" || p.Kind == KindChoice && len(p.Choices) == 0 || p.Default.IsSet() && p.fault(p.Default) != "" {
 				t.Errorf("%s of %s is incomplete", p.Name, f.Name)
 			}
 		}
@@ -144,7 +145,8 @@ func TestValidate(t *testing.T) {
 	} {
 		var fields []string
 		for _, p := range Validate(short(t, text)) {
-			if fields = append(fields, p.Field); p.Warning || p.Line != 1 {
+			fields = append(fields, p.Field)
+			if p.Warning || p.Line != 1 {
 				t.Errorf("%s: %+v", text, p)
 			}
 		}

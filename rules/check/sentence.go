@@ -96,7 +96,8 @@ func describeSpan(n int64, unit time.Duration) (text string) {
 		size time.Duration
 	}{{"second", time.Second}, {"minute", time.Minute}, {"hour", time.Hour}, {"day", day}} {
 		if per := int64(larger.size / unit); per == 1 || per > 1 && n != 0 && n%per == 0 {
-			if text = fmt.Sprint(n/per, " ", larger.name); n != per {
+			text = fmt.Sprint(n/per, " ", larger.name)
+			if n != per {
 				text += "s"
 			}
 		}

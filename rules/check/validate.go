@@ -68,7 +68,8 @@ func Locate(r rules.Rule, problems rules.Problems) rules.Problems {
 		if p.Field == argumentField("query") && IsCrossTable(r) {
 			p.Field = argumentField(violationsArgument)
 		}
-		if p.Line = r.LineOf(p.Field); !seen[p] {
+		p.Line = r.LineOf(p.Field)
+		if !seen[p] {
 			located, seen[p] = append(located, p), true
 		}
 	}

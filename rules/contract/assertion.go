@@ -219,7 +219,8 @@ func (a Assertion) spell(comparison func(op string, a, b operand) string) string
 	}
 	texts := make([]string, len(a.parts))
 	for i, part := range a.parts {
-		if texts[i] = part.spell(comparison); len(part.parts) > 0 || a.op == "not" {
+		texts[i] = part.spell(comparison)
+		if len(part.parts) > 0 || a.op == "not" {
 			texts[i] = "(" + texts[i] + ")"
 		}
 	}

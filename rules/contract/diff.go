@@ -54,7 +54,8 @@ func Diff(before, after Contract) []rules.Change {
 		if i < 0 {
 			i = slices.IndexFunc(after.Tables, func(t Table) bool { return strings.EqualFold(t.Location, old.Location) })
 		}
-		if d.table = old.Name; i < 0 {
+		d.table = old.Name
+		if i < 0 {
 			d.add(nil, NewChange(TableRemoved, "the table %s is removed", old.Name))
 		} else {
 			paired[i] = true
@@ -62,7 +63,8 @@ func Diff(before, after Contract) []rules.Change {
 		}
 	}
 	for i, table := range after.Tables {
-		if d.table = table.Name; !paired[i] {
+		d.table = table.Name
+		if !paired[i] {
 			d.add(nil, NewChange(TableAdded, "the table %s is new", table.Name))
 		}
 	}
@@ -92,7 +94,8 @@ func (d *differ) add(on Path, change rules.Change) {
 func (d *differ) sorted(id string) (changes []rules.Change) {
 	for _, breaking := range []bool{true, false} {
 		for _, change := range d.changes {
-			if change.Contract = id; change.Breaking == breaking {
+			change.Contract = id
+			if change.Breaking == breaking {
 				changes = append(changes, change)
 			}
 		}

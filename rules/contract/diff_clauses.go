@@ -82,7 +82,8 @@ func (d *differ) topic(c Clause) string {
 	case Range:
 		aspect = fmt.Sprint(promise.Of, promise.Min.IsSet())
 	case Condition:
-		if aspect = promise.Aspect; promise.Aspect == "" {
+		aspect = promise.Aspect
+		if promise.Aspect == "" {
 			return "condition " + d.spelling(promise.SQL)
 		}
 	case Check:

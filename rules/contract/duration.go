@@ -39,7 +39,8 @@ func ParseDuration(text string, bareM time.Duration) (time.Duration, error) {
 		match := durationPart.FindStringSubmatch(part)
 		amount, _ := strconv.ParseFloat(match[1], 64)
 		unit := unitLength(match[2], bareM)
-		if total += amount * float64(unit); unit == 0 {
+		total += amount * float64(unit)
+		if unit == 0 {
 			return part
 		}
 		return ""

@@ -82,7 +82,8 @@ func (c Clause) JudgeCount(check *rules.CheckResult) {
 	}
 	wasEmpty := check.Status == rules.NoRows
 	broken := c.judge(check, c.Limit.Assertion, value)
-	if check.Tolerated = check.Status == rules.Passed && check.FailedRows > 0; check.Status == rules.Failed {
+	check.Tolerated = check.Status == rules.Passed && check.FailedRows > 0
+	if check.Status == rules.Failed {
 		check.Reason = fmt.Sprintf("%d of %d rows are counted, and the contract promises that this %s", check.FailedRows, check.CheckedRows, broken.Words(unit))
 	} else if wasEmpty {
 		check.Status = rules.NoRows
@@ -119,7 +120,8 @@ func (c Clause) JudgeValue(check *rules.CheckResult, cell rules.Cell) {
 	case RowCount, Unique:
 		check.Reason = measure.Words + " is " + value.Text
 	default:
-		if check.Detail = "result = " + pythonOperand(value); check.Status == rules.Failed {
+		check.Detail = "result = " + pythonOperand(value)
+		if check.Status == rules.Failed {
 			check.Reason = "the contract promises that " + measure.Words + " " + broken.Words("")
 		}
 	}

@@ -59,7 +59,8 @@ func (c Contract) Rule(table Table, clause Clause, options RuleOptions) (rules.R
 		options.Locate = func(string) string { return "" }
 	}
 	rule, err := c.ruleOf(table, clause, options)
-	if rule = Relocate(rule, options.Locate); err != nil || options.Bare {
+	rule = Relocate(rule, options.Locate)
+	if err != nil || options.Bare {
 		return rule, err
 	}
 	kind := "predefined"

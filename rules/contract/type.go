@@ -95,7 +95,8 @@ func ParseType(written string) Type {
 	}
 	size := typeSize.FindStringSubmatch(name)
 	name, _, _ = strings.Cut(typeSize.ReplaceAllString(name, ""), "(")
-	if t.Kinds = synonyms[name]; size != nil && (t.is(rules.TypeDecimal) || t.is(rules.TypeString) || t.is(rules.TypeBinary)) {
+	t.Kinds = synonyms[name]
+	if size != nil && (t.is(rules.TypeDecimal) || t.is(rules.TypeString) || t.is(rules.TypeBinary)) {
 		t.Size, _ = strconv.Atoi(size[1]) // max is no size
 		t.Scale, _ = strconv.Atoi(size[2])
 	}
@@ -105,7 +106,8 @@ func ParseType(written string) Type {
 // ParseLogicalType reads an ODCS property's two types. The physical one counts if it is known.
 func ParseLogicalType(logical, physical string) Type {
 	t := ParseType(physical)
-	if t.Logical = strings.ToLower(logical); len(t.Kinds) == 0 {
+	t.Logical = strings.ToLower(logical)
+	if len(t.Kinds) == 0 {
 		t.Kinds = logicalKinds[t.Logical]
 	}
 	return t

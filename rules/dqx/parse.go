@@ -57,7 +57,8 @@ func Decode(data []byte) ([]byte, error) {
 	}
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; !utf8.Valid(line) {
+		number++
+		if !utf8.Valid(line) {
 			return nil, invalid(number, "the text is not UTF-8: save the file as UTF-8")
 		}
 	}

@@ -48,7 +48,8 @@ func keepAsText(node *yaml.Node, key string) {
 		}
 	}
 	for i, child := range node.Content {
-		if key = ""; node.Kind == yaml.MappingNode && i%2 == 1 {
+		key = ""
+		if node.Kind == yaml.MappingNode && i%2 == 1 {
 			key = node.Content[i-1].Value
 		}
 		keepAsText(child, key)

@@ -80,7 +80,8 @@ func (c Condition) sql(columns Columns) (string, error) {
 func joinClauses(clauses []Clause, columns Columns) (alternatives []sqlexpr.Expr, err error) {
 	apart := true
 	for _, clause := range clauses {
-		if apart = apart || clause.Or; clause.Column == "" && clause.Value == "" {
+		apart = apart || clause.Or
+		if clause.Column == "" && clause.Value == "" {
 			continue
 		}
 		e, err := clause.expr(columns)

@@ -88,7 +88,7 @@ func TestAMistakeIsPutBesideItsField(t *testing.T) {
 	if outcome := fill(t, "is_in_list", "@column=status & @allowed=US, APAC"); !outcome.Complete() || len(outcome.Problems) != 1 {
 		t.Errorf("a comma in a list gives %v", outcome.Problems)
 	}
-	if got := fill(t, "is_null", "@column=status & message_expr=It's set").Rule.MessageExpr(); got != `'It\'s set'` {
+	if got := fill(t, "is_null", "@column=status & message_expr=It's set").Rule.Get("message_expr").Text; got != `'It\'s set'` {
 		t.Errorf("a plain message becomes %s", got)
 	}
 	// Dropping a half-written filter would quietly widen the rule.

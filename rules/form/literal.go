@@ -130,7 +130,8 @@ func limitSQL(limit rules.Value) string {
 	case limit.Kind == rules.ListValue:
 		items := make([]string, len(limit.Items))
 		for i, item := range limit.Items {
-			if items[i] = item.Text; item.Kind == rules.TextValue {
+			items[i] = item.Text
+			if item.Kind == rules.TextValue {
 				items[i] = sqlexpr.QuoteString(item.Text)
 			}
 		}

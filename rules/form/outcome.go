@@ -80,7 +80,8 @@ func (f Form) writeLabels(outcome *Outcome) {
 			outcome.Problems = append(outcome.Problems, rules.Problem{Field: LabelsKey,
 				Message: "Each label needs a key of its own, other than description, owner and dimension."})
 		default:
-			if kept[key] = true; !slices.Contains(outcome.Rule.Labels(), label) {
+			kept[key] = true
+			if !slices.Contains(outcome.Rule.Labels(), label) {
 				outcome.Rule = outcome.Rule.WithMetadata(key, rules.Text(strings.TrimSpace(label.Value)))
 			}
 		}

@@ -70,7 +70,8 @@ func (f *Form) Fill(sent url.Values, tables Tables) {
 			}
 		} else {
 			input.Text = edited(input.Text, text(field.Key))
-			if input.Items = sent[field.ItemsControl()]; field.Kind != check.KindLimits {
+			input.Items = sent[field.ItemsControl()]
+			if field.Kind != check.KindLimits {
 				input.Items = slices.DeleteFunc(input.Items, func(item string) bool { return item == "" })
 			}
 		}

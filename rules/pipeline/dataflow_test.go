@@ -105,7 +105,8 @@ func TestLinksFindEveryTableOfAQuery(t *testing.T) {
 		for _, link := range open(target("m", `table_type: mv, sql_statement: "`+query+`"`)).Links() {
 			got = append(got, link.From.Table)
 		}
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("%s reads %q, want %s", query, got, want)
 		}
 	}

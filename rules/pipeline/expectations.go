@@ -56,7 +56,8 @@ func (n *Node) Expectations(folder Folder) (all []Expectation, report Report) {
 		for i := range found.Errors {
 			found.Errors[i].Node, found.Errors[i].File = n.Name, name
 		}
-		if all = append(all, read...); len(read)+len(found.Errors) == 0 {
+		all = append(all, read...)
+		if len(read)+len(found.Errors) == 0 {
 			report.warn(n.place(), "no_expectations", "%s holds no expectations", name)
 		}
 		report.Add(found)

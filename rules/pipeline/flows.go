@@ -105,7 +105,8 @@ func (s *Spec) viewsFor(input *Node) []*Node {
 		add(s.inRole(Source))
 	}
 	for i := 0; i < len(views) && input.Role != Target; i++ {
-		if add(views[i].Upstream); views[i].Role == Transformation && !views[i].sqlKnown {
+		add(views[i].Upstream)
+		if views[i].Role == Transformation && !views[i].sqlKnown {
 			// Its SQL is not at hand, so it may read any transformation that nothing else is known to.
 			add(s.nodesWhere(func(n *Node) bool { return n.Role == Transformation && !s.isInput(n) }))
 		}

@@ -15,7 +15,8 @@ func (n *Node) reads(other *Node) {
 func (s *Spec) link(folder Folder) {
 	live := map[string][]*Node{}
 	for _, n := range s.Nodes {
-		if n.sql, n.sqlKnown = n.Config.Get("sql_statement").Text, true; n.SQLFile() != "" {
+		n.sql, n.sqlKnown = n.Config.Get("sql_statement").Text, true
+		if n.SQLFile() != "" {
 			n.sql, n.sqlKnown = folder.Read(n.SQLFile())
 		}
 		name := strings.ToLower(n.liveName())

@@ -129,7 +129,8 @@ var streamingShape = tableShape.with(may("once", flag), may("cdc_settings", cdcS
 var materializedShape = tableShape.with(sqlKeys...).with(may("private", flag), may("source_view", anything),
 	may("refresh_policy", oneOf("auto", "incremental", "incremental_strict", "full"))).where(func(c checker, v rules.Value) {
 	oneLayout(c, v)
-	if c.notBoth(v, "sql_path", "sql_statement"); has(v, "source_view") {
+	c.notBoth(v, "sql_path", "sql_statement")
+	if has(v, "source_view") {
 		c.in("source_view", v.Get("source_view")).fail("inline_source_view", "is not taken: make it a source node, and name that in input_flows")
 	}
 })

@@ -133,7 +133,8 @@ func (s *Spec) view(n *Node, streaming bool) rules.Value {
 		if n.internal != nil && streaming {
 			details = details.With("database", rules.Text("live"))
 		}
-		if details = withModule(details); n.Type == "delta_join" {
+		details = withModule(details)
+		if n.Type == "delta_join" {
 			details = details.With("sources", rules.List(lists.Map(details.Get("sources").Items, withModule)...))
 		}
 	}

@@ -178,7 +178,8 @@ func (m *migrator) dropOthers(v rules.Value, node string, carried ...[]string) {
 func (m *migrator) source(name string, view rules.Value, mode string) *draft {
 	m.require(view, name, "sourceType", "sourceDetails")
 	d := &draft{name: name, role: Source, kind: toNodespec.word(view.Get("sourceType").Text), line: cmp.Or(view.Get("sourceType").Line, view.Line)}
-	if d.config = merged(object(textPair("mode", mode)), toNodespec.keys(view.Get("sourceDetails"))); d.kind == "sql" || d.kind == "python" {
+	d.config = merged(object(textPair("mode", mode)), toNodespec.keys(view.Get("sourceDetails")))
+	if d.kind == "sql" || d.kind == "python" {
 		m.report.warn(place{name, d.line}, "inline_source", "a %s view hides what it reads: prefer a plain source, followed by a transformation", d.kind)
 	}
 	return m.add(d)
@@ -278,7 +279,8 @@ func (m *migrator) sharedSource(name string, view rules.Value, mode string) *dra
 // Losses lists what a migration could not keep, without the lines of the spec that it replaces.
 func (r Report) Losses() (losses []Finding) {
 	for _, warning := range r.Warnings {
-		if warning.Line = 0; warning.Code == droppedCode || warning.Code == changedCode {
+		warning.Line = 0
+		if warning.Code == droppedCode || warning.Code == changedCode {
 			losses = append(losses, warning)
 		}
 	}

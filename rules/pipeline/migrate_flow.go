@@ -109,7 +109,8 @@ func (f flowMigrator) flow(name string, flow rules.Value) {
 	if written := details.Get("targetTable").Text; written != "" && lastPart(written) != lastPart(target.table()) {
 		f.report.fail(place{name, details.Line}, "unknown_target", "targetTable %s is neither the spec's target nor a staging table", written)
 	}
-	if f.place(target); input != "" {
+	f.place(target)
+	if input != "" {
 		target = f.targetFor(target, name, flow)
 		target.inputs = append(target.inputs, Input{input, name, flow.Line})
 	} else if target.config.Get("cdc_snapshot_settings").Get("snapshot_type").Text == "historical" {
@@ -156,14 +157,16 @@ func (f flowMigrator) view(name string, view rules.Value, amongOthers bool) {
 // transformIfItReadsViews makes SQL a transformation, since the views that a source reads would be left out.
 func (f flowMigrator) transformIfItReadsViews(d *draft, likely bool) {
 	n := &Node{Config: d.config}
-	if n.sql, n.sqlKnown = d.config.Get("sql_statement").Text, true; n.SQLFile() != "" {
+	n.sql, n.sqlKnown = d.config.Get("sql_statement").Text, true
+	if n.SQLFile() != "" {
 		n.sql, n.sqlKnown = f.Folder.Read(n.SQLFile())
 	}
 	readsViews := slices.ContainsFunc(n.liveNames(), func(name string) bool { return f.views[name].IsSet() })
 	if d.kind != "sql" || !readsViews && (n.sqlKnown || !likely) {
 		return
 	}
-	if d.role = Transformation; d.config.Get("mode").Text != "batch" {
+	d.role = Transformation
+	if d.config.Get("mode").Text != "batch" {
 		f.report.warn(place{d.name, d.line}, changedCode, "it becomes a SQL transformation, whose mode is always batch; STREAM(…) in its SQL still streams")
 	}
 }
@@ -200,7 +203,8 @@ func (f flowMigrator) targetFor(target *draft, name string, flow rules.Value) *d
 		}
 		chosen = f.sibling(target, appends)
 	}
-	if chosen.disabled = disabled; once {
+	chosen.disabled = disabled
+	if once {
 		chosen.config = chosen.config.With("once", rules.Bool(true))
 	}
 	return chosen

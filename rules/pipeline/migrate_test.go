@@ -123,7 +123,8 @@ func drawFlowSpec(t *rapid.T) string {
 				add("append_sql", "sqlStatement: SELECT * FROM STREAM(b."+view+")", "")
 			}
 		}
-		if head = fmt.Sprintf("%stargetDetails: {%stable: %s}", settings, details, table); i < last {
+		head = fmt.Sprintf("%stargetDetails: {%stable: %s}", settings, details, table)
+		if i < last {
 			staging = append(staging, fmt.Sprintf("%s: {%s%stype: ST}", table, details, settings))
 		}
 	}

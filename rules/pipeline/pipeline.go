@@ -31,7 +31,8 @@ func Open(d Dataflow) Pipeline {
 		p.Report = Unreadable(err)
 	case IsLegacy(document):
 		p.Migrated, p.Report = Migration{Folder: d.Files}.Migrate(document)
-		if p.IsLegacy, p.merged = true, FlowGroupFiles(document, d.Files); len(p.Migrated) > 0 {
+		p.IsLegacy, p.merged = true, FlowGroupFiles(document, d.Files)
+		if len(p.Migrated) > 0 {
 			p.Spec, _ = Read(p.Migrated[0], d.Files)
 		}
 	default:

@@ -50,7 +50,8 @@ func (d Dataflow) With(uploads []Upload) (Dataflow, error) {
 		}
 		delete(loose, name)
 	}
-	if d.Files = maps.Clone(d.Files); (Dataflow{Files: added}).SpecFile() != "" {
+	d.Files = maps.Clone(d.Files)
+	if (Dataflow{Files: added}).SpecFile() != "" {
 		d.Files = Files{}
 	}
 	maps.Copy(d.Files, added)

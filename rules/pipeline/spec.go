@@ -152,7 +152,8 @@ func readNode(written rules.Value, report *Report) *Node {
 		n.Type = cmp.Or(n.Type, "delta")
 	}
 	c := checker{report: report, place: n.place()}
-	if c.check(nodeShape(n.Role), written); written.Kind == rules.MapValue && (n.Config.Kind == rules.MapValue || n.Config.Kind == rules.Absent) {
+	c.check(nodeShape(n.Role), written)
+	if written.Kind == rules.MapValue && (n.Config.Kind == rules.MapValue || n.Config.Kind == rules.Absent) {
 		c.in("config", n.Config).check(n.configShape(), orElse(n.Config, rules.Map()))
 	}
 	if n.Role == Target {

@@ -24,7 +24,8 @@ func about(chain []link, all ...operand) clause {
 			if err != nil {
 				return nil, err
 			}
-			if claims, s.it = append(claims, made...), &subject; len(all) > 1 {
+			claims, s.it = append(claims, made...), &subject
+			if len(all) > 1 {
 				s.it = nil
 			}
 		}

@@ -17,7 +17,8 @@ func combined(chain []link, all []operand, join func([]claim) (claim, error)) cl
 				return nil, err
 			}
 			c, err := joined(claims, sqlexpr.And)
-			if each = append(each, c); err != nil || c.holds == nil {
+			each = append(each, c)
+			if err != nil || c.holds == nil {
 				return nil, errNotACondition
 			}
 		}

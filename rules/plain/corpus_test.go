@@ -166,7 +166,8 @@ func (j *judge) score(name string) float64 {
 	counts, refusable := map[verdict]int{}, 0
 	for _, s := range corpus(j.t, name) {
 		v, why := j.judge(s)
-		if counts[v]++; v == wrong {
+		counts[v]++
+		if v == wrong {
 			j.t.Errorf("WRONG %s\n\tgave %s\n\twant %s", s.sentence, why, s.label)
 		} else if v == refused {
 			j.t.Logf("refused %s\n\t%s", s.sentence, why)
@@ -182,7 +183,8 @@ func TestNineInTenSentencesAreReadAndNoneWrongly(t *testing.T) {
 	j := newJudge(t)
 	for _, path := range must(filepath.Glob("testdata/sentences*.txt")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			if j.t = t; j.score(filepath.Base(path)) < 0.9 {
+			j.t = t
+			if j.score(filepath.Base(path)) < 0.9 {
 				t.Error("fewer than nine in ten were read")
 			}
 		})

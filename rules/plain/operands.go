@@ -67,7 +67,8 @@ func scanNumber(p *parser, at int) []reading {
 			return nil // 1.500 could be thousands or a fraction
 		}
 		amount.SetString(strings.Replace(parts[1], "−", "-", 1) + strings.ReplaceAll(parts[3], ",", ""))
-		if unit = units[parts[4]]; strings.EqualFold(parts[4], "k") {
+		unit = units[parts[4]]
+		if strings.EqualFold(parts[4], "k") {
 			amount.Mul(amount, big.NewRat(1000, 1))
 		}
 		if parts[2] != "" {

@@ -166,7 +166,8 @@ func (s *scene) eitherOf(subject operand, chain []link) (claim, error) {
 		if err != nil {
 			return c, err
 		}
-		if claims = append(claims, c); !l.is(absence) || l.negated {
+		claims = append(claims, c)
+		if !l.is(absence) || l.negated {
 			others = append(others, c)
 		}
 	}

@@ -50,7 +50,8 @@ func Read(text string, setting Setting) (found rules.Findings) {
 	seen := map[string]bool{}
 	for _, sentence := range Sentences(text) {
 		meant, err := v.understand(sentence, it)
-		if it = meant.it; err != nil {
+		it = meant.it
+		if err != nil {
 			found.Omissions = append(found.Omissions, rules.Omission{Text: sentence, Reason: err.Error()})
 		}
 		for _, rule := range meant.rules {

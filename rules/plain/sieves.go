@@ -32,7 +32,8 @@ func siftClauses(p *parser, readings []reading) []reading {
 				key += s.it.String()
 			}
 			for _, c := range claims {
-				if key += c.check.String() + c.opposite.String(); c.holds != nil {
+				key += c.check.String() + c.opposite.String()
+				if c.holds != nil {
 					key += sqlexpr.Format(c.holds)
 				}
 			}

@@ -35,7 +35,8 @@ func addLengths(g *grammar) {
 	either := func(as func(bound) test) func(match) test {
 		return func(m match) test {
 			counts := numbers.all(m)
-			if counts[0].unit = counts[1].unit; counts[1].unit != "character" && counts[1].unit != "digit" {
+			counts[0].unit = counts[1].unit
+			if counts[1].unit != "character" && counts[1].unit != "digit" {
 				return refused(errNoMeaning)
 			}
 			return test{apply: func(s *scene, subject operand) (claim, error) {

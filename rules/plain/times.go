@@ -84,7 +84,8 @@ var mirrored = map[sqlexpr.Operator]sqlexpr.Operator{
 func offset(distance bound, anchor operand, before bool) test {
 	return test{sort: distance.test().sort, apply: func(s *scene, subject operand) (claim, error) {
 		start, err := s.use(anchor)
-		if start, subject = s.comparable(start), s.comparable(subject); err != nil {
+		start, subject = s.comparable(start), s.comparable(subject)
+		if err != nil {
 			return claim{}, err
 		} else if anchor.isNow {
 			start = clockFor(subject)

@@ -18,7 +18,8 @@ func scanValues(p *parser, at int) (readings []reading) {
 		end := p.itemEnd(at)
 		for i := at + 1; i <= end; i++ {
 			item := listItem{text: p.written(at, i), words: p.tokens[at:i]}
-			if _, item.isColumn = p.named(at, i); p.tokens[at].quoted {
+			_, item.isColumn = p.named(at, i)
+			if p.tokens[at].quoted {
 				item = listItem{text: p.tokens[at].text, quoted: true}
 			}
 			if i == end && !p.goesOn(end) || i < end && (structural[p.wordAt(i)] || len(p.read(string(columnNames), i)) > 0) {

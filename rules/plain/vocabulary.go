@@ -71,7 +71,8 @@ func (v *vocabulary) learn(column rules.Column) {
 		}
 	}
 	words := singularWords(column.Name)
-	if add(exactName, strings.Join(words, "")); len(words) == 0 {
+	add(exactName, strings.Join(words, ""))
+	if len(words) == 0 {
 		return
 	}
 	for _, word := range words {

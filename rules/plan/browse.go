@@ -49,9 +49,9 @@ func (p Plan) Head(n int) Statement {
 	return Statement{sql, len(p.Table.Columns)}
 }
 
-// TopValues is a statement that gives the n commonest values of a column, or of any expression, that
-// hold some text in any case, each with its number of rows. NULL is left out.
-func (p Plan) TopValues(column, containing string, n int) (Statement, error) {
+// TopValues is a statement that gives the n commonest values of a column, or of any expression,
+// each with its number of rows. NULL is left out.
+func (p Plan) TopValues(column string, n int) (Statement, error) {
 	subject, err := sqlexpr.Parse(column)
 	if exact, ok := p.Table.Column(column); ok {
 		subject, err = sqlexpr.Column(exact.Name), nil
@@ -65,8 +65,7 @@ func (p Plan) TopValues(column, containing string, n int) (Statement, error) {
 		return Statement{}, err
 	}
 	text := p.text(rowAlias+".found", compiled.Type, ForPeople)
-	wanted, err := scope.Compile(sqlexpr.Build("contains(lower($1), lower($2))", sqlexpr.Raw(text, stringType), sqlexpr.String(containing)))
 	sql := fmt.Sprintf("SELECT %s, copies FROM (SELECT %s AS found, count(*) AS copies FROM %s %s GROUP BY 1) %[4]s "+
-		"WHERE found IS NOT NULL AND %s ORDER BY copies DESC, found LIMIT %d", text, compiled.SQL, p.Table.Relation, rowAlias, wanted.SQL, max(n, 0))
-	return Statement{sql, 2}, err
+		"WHERE found IS NOT NULL ORDER BY copies DESC, found LIMIT %d", text, compiled.SQL, p.Table.Relation, rowAlias, max(n, 0))
+	return Statement{sql, 2}, nil
 }

@@ -59,7 +59,8 @@ func (d *columnDrift) noteShare(measure string, least float64, was, wasOf, is, i
 
 func (d columnDrift) all() []rules.Drift {
 	was, is := d.was, d.is
-	if d.note(was.Type != is.Type, "Type", was.Type, is.Type); was.Rows() == 0 || is.Rows() == 0 {
+	d.note(was.Type != is.Type, "Type", was.Type, is.Type)
+	if was.Rows() == 0 || is.Rows() == 0 {
 		return d.found
 	}
 	d.noteShare("Missing", 0.005, was.Nulls, was.Rows(), is.Nulls, is.Rows())

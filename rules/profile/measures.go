@@ -89,10 +89,12 @@ func (t *taking) measuresStatement() (string, error) {
 
 func readTotals(c *rules.ColumnProfile, rows []measureRow) {
 	r := rows[0]
-	if c.Present, c.Nulls = r.count(0)-r.count(1), r.count(1); isOpaque(c.Kind) {
+	c.Present, c.Nulls = r.count(0)-r.count(1), r.count(1)
+	if isOpaque(c.Kind) {
 		return
 	}
-	if c.Distinct, c.Singles = r.count(2), r.count(3); r.count(4) == 0 {
+	c.Distinct, c.Singles = r.count(2), r.count(3)
+	if r.count(4) == 0 {
 		return
 	}
 	c.Spread = &rules.Spread{Rows: r.count(4), Low: r.number(5), High: r.number(6), Negatives: r.count(8), Zeros: r.count(9), Whole: r.count(10) == 0}
@@ -132,7 +134,8 @@ func readHistogram(c *rules.ColumnProfile, rows []measureRow) {
 	counts, first, last, squares := map[int64]int64{}, int64(0), int64(0), 0.0
 	for _, r := range rows {
 		counts[r.count(0)], squares = r.count(1), squares+r.number(4)
-		if first = min(first, r.count(0)); r.count(0) < histogramBins {
+		first = min(first, r.count(0))
+		if r.count(0) < histogramBins {
 			last = max(last, r.count(0))
 		}
 	}

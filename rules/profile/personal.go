@@ -74,7 +74,8 @@ func mostlyShaped(c rules.ColumnProfile, sort *regexp.Regexp) bool {
 	}
 	var matching, all int64
 	for _, pattern := range c.Text.Patterns {
-		if all += pattern.Rows; sort.MatchString(pattern.Value) {
+		all += pattern.Rows
+		if sort.MatchString(pattern.Value) {
 			matching += pattern.Rows
 		}
 	}

@@ -110,7 +110,8 @@ func widened(s *rules.Spread, low, high float64, signed bool) (float64, float64)
 	case high < 0:
 		above = min(above, 0)
 	}
-	if below, above = -roundedUp(-below), roundedUp(above); s.Whole {
+	below, above = -roundedUp(-below), roundedUp(above)
+	if s.Whole {
 		return math.Floor(below), math.Ceil(above)
 	}
 	return below, above

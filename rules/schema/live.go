@@ -80,7 +80,8 @@ func AsLive(t Table, engine rules.Dialect, live []rules.Column) Table {
 	declared := ByName(t.Columns)
 	t.Columns = lists.Map(live, func(found rules.Column) Column {
 		c, isDeclared := declared[strings.ToLower(found.Name)]
-		if c.Name = found.Name; !isDeclared || !c.Type.fits(engine, found.Type) {
+		c.Name = found.Name
+		if !isDeclared || !c.Type.fits(engine, found.Type) {
 			c.Type = draftType(found.Type)
 		}
 		return c

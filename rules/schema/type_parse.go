@@ -75,7 +75,8 @@ func (p *typeParser) parseType(depth int) (t Type) {
 	}
 	if closer := closers[p.peek()]; closer != "" {
 		p.take()
-		if p.parseArguments(&t, depth+1); !p.accept(closer) {
+		p.parseArguments(&t, depth+1)
+		if !p.accept(closer) {
 			p.fail("write the type as in %s", example(t.Kind))
 		}
 	}
@@ -85,7 +86,8 @@ func (p *typeParser) parseType(depth int) (t Type) {
 func (p *typeParser) parseArguments(t *Type, depth int) {
 	switch t.Kind {
 	case Decimal:
-		if t.Size = p.parseNumber(); p.accept(",") {
+		t.Size = p.parseNumber()
+		if p.accept(",") {
 			t.Scale = p.parseNumber()
 		}
 	case Varchar, Char, Varbinary:
@@ -95,7 +97,8 @@ func (p *typeParser) parseArguments(t *Type, depth int) {
 	case Array:
 		t.Element = new(p.parseType(depth))
 	case Map:
-		if t.Key = new(p.parseType(depth)); p.accept(",") {
+		t.Key = new(p.parseType(depth))
+		if p.accept(",") {
 			t.Element = new(p.parseType(depth))
 		}
 	case Row:

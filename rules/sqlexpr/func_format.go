@@ -67,7 +67,8 @@ func (k *call) formatted(x value, piece []string) value {
 	default:
 		panic(k.unsupported(fmt.Sprintf("%s with %s for %s", k.subject, piece[0], x.typ)))
 	}
-	if shown = k.spark("coalesce($1, $2)", shown, null); piece[2] == "" {
+	shown = k.spark("coalesce($1, $2)", shown, null)
+	if piece[2] == "" {
 		return shown
 	}
 	// To Java, an emoji is two wide.

@@ -21,7 +21,8 @@ func (p *parser) atBracketedQuery() bool {
 			depth++
 		case ")":
 			if depth--; depth < opened {
-				if opened--; !queryFollowers[p.ahead(n+1).key] {
+				opened--
+				if !queryFollowers[p.ahead(n+1).key] {
 					return false
 				}
 			}

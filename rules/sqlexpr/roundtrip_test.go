@@ -92,7 +92,8 @@ func TestParseUndoesFormat(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
-		if clearSpans(parsed); !reflect.DeepEqual(parsed, tree) {
+		clearSpans(parsed)
+		if !reflect.DeepEqual(parsed, tree) {
 			t.Fatalf("%s is read as %s", text, Format(parsed))
 		}
 	})

@@ -54,7 +54,8 @@ func (c *compiler) timePattern(pattern string) (parts []patternPart) {
 			part, open = patternPart{letter: r}, open-1
 		case r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || strings.ContainsRune("]{}#", r):
 			size = len(rest) - len(strings.TrimLeft(rest, string(r)))
-			if part = (patternPart{letter: r, count: size}); size > mostLetters[r] {
+			part = (patternPart{letter: r, count: size})
+			if size > mostLetters[r] {
 				panic(refuse("%s means nothing to Spark; a usual pattern is yyyy-MM-dd HH:mm:ss", rest[:size]))
 			}
 		}

@@ -143,7 +143,8 @@ func (v *Value) parseClock(s scanner) bool {
 	}
 	if afternoon := s.word("PM"); afternoon || s.word("AM") {
 		ok = ok && hour >= 1 && hour <= 12
-		if hour %= 12; afternoon {
+		hour %= 12
+		if afternoon {
 			hour += 12
 		}
 		s.oneOf(" ")

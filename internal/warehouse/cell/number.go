@@ -95,7 +95,8 @@ func (v *Value) stripSign(text []byte) []byte {
 		return text
 	}
 	v.Traits |= Decorated
-	if rest = bytes.TrimSpace(rest); !v.negative {
+	rest = bytes.TrimSpace(rest)
+	if !v.negative {
 		rest, v.negative = cutAny(rest, minusSigns, bytes.CutPrefix)
 	}
 	return rest

@@ -59,7 +59,8 @@ func pointAtTables(ctx context.Context, query string, open warehouse.Opener) (st
 		}
 		return m.Start, m.End, written
 	})
-	if statement = "SELECT * FROM (\n" + statement + "\n) AS written"; len(ctes) > 0 {
+	statement = "SELECT * FROM (\n" + statement + "\n) AS written"
+	if len(ctes) > 0 {
 		statement = "WITH " + strings.Join(ctes, ", ") + "\n" + statement
 	}
 	return statement, opened, err

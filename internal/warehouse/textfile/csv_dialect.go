@@ -89,7 +89,8 @@ func try(separator byte, head []byte, from int64, options rules.ReadOptions) tri
 		if r.line < t.headerLine || r.line > t.headerLine && !t.covers(r.line) || !slices.ContainsFunc(r.cells, isFilled) {
 			continue
 		}
-		if t.records++; !r.broken && t.fits(r.cells) {
+		t.records++
+		if !r.broken && t.fits(r.cells) {
 			t.fitting++
 			t.typedCells += countTyped(r.cells)
 		}

@@ -109,7 +109,8 @@ func columnKind(records []record, column int) cell.Traits {
 
 func kindOf(text []byte) cell.Traits {
 	var value cell.Value
-	if value.Parse(text); value.Traits == cell.Text && indexOfWord(bytes.TrimSpace(text), usualMissingWords[:]) >= 0 {
+	value.Parse(text)
+	if value.Traits == cell.Text && indexOfWord(bytes.TrimSpace(text), usualMissingWords[:]) >= 0 {
 		return cell.Blank
 	}
 	if value.Traits.Has(cell.NotFinite) {

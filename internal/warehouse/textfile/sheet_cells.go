@@ -98,7 +98,8 @@ func (b *workbook) read(ctx context.Context, sheet string) ([]record, error) {
 		if err != nil {
 			return nil, unreadableWorkbook(err)
 		}
-		if r.line = line; filled(r) == 0 {
+		r.line = line
+		if filled(r) == 0 {
 			continue
 		}
 		records = append(records, r)

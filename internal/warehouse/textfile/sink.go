@@ -79,7 +79,8 @@ func (s *sink) row(line int64, cells [][]byte) {
 			s.writeText(column, text)
 		case s.mayBeMissing == cell.Text && column.writeRoutine(text):
 		default:
-			if s.note(column, line, text); s.value.Traits.Has(cell.Missing) {
+			s.note(column, line, text)
+			if s.value.Traits.Has(cell.Missing) {
 				column.evidence.countMissing(indexOfWord(bytes.TrimSpace(text), s.missingWords))
 			}
 			if !column.write(&s.value, &column.output) {
@@ -160,7 +161,8 @@ func (s *sink) admit(line int64, cells [][]byte) bool {
 }
 
 func (s *sink) reject(line int64, text []byte, format string, args ...any) {
-	if s.rejected++; len(s.rejects) < listedRejects {
+	s.rejected++
+	if len(s.rejects) < listedRejects {
 		s.rejects = append(s.rejects, rules.RejectedRow{Line: line, Reason: fmt.Sprintf(format, args...), Text: excerpt(text)})
 	}
 }

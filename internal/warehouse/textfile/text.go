@@ -38,7 +38,8 @@ func openText(path, name string) (*text, error) {
 		if err != nil {
 			return nil, refuse(optionEncoding, 0, "%q is not a known encoding: use a name such as utf-8, windows-1252 or shift_jis", name)
 		}
-		if name, _ = htmlindex.Name(chosen); chosen != unicode.UTF8 {
+		name, _ = htmlindex.Name(chosen)
+		if chosen != unicode.UTF8 {
 			unmarked, t.encoding = chosen, encoding(name)
 		}
 	}

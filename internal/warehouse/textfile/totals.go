@@ -76,7 +76,8 @@ func isSum(records []record, column int, mark byte) bool {
 	var sum, last float64
 	for _, r := range records {
 		var value cell.Value
-		if sum, last = sum+last, 0; column < len(r.cells) {
+		sum, last = sum+last, 0
+		if column < len(r.cells) {
 			value.Parse(r.cells[column])
 		}
 		if value.Traits.Has(cell.Number) && value.ApplyMark(mark) {

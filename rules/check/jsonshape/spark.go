@@ -47,7 +47,8 @@ func hasRequired(value string, t rules.Type, depth int) string {
 		tests := []string{"true"}
 		for _, field := range t.Fields {
 			inner := value + "." + sqlexpr.Identifier(rules.Spark, field.Name)
-			if tests = append(tests, hasRequired(inner, field.Type, depth)); field.NotNull {
+			tests = append(tests, hasRequired(inner, field.Type, depth))
+			if field.NotNull {
 				tests = append(tests, inner+" IS NOT NULL")
 			}
 		}

@@ -75,7 +75,8 @@ func (b *builder) constraint(c Constraint) {
 	key := paths(c.Columns)
 	add := func(kind string, columns []contract.Path, promise contract.Promise) {
 		clause := contract.Clause{Origin: c.Type, Line: c.Line, Promise: promise}
-		if clause.Name = strings.Join(append([]string{kind}, lists.Map(columns, contract.Path.String)...), "_"); kind == c.Type {
+		clause.Name = strings.Join(append([]string{kind}, lists.Map(columns, contract.Path.String)...), "_")
+		if kind == c.Type {
 			clause.Name = cmp.Or(c.Name, clause.Name)
 		}
 		if len(columns) == 1 {

@@ -194,7 +194,8 @@ func (r *manifestReader) model(id string, n node, location string) error {
 		m.Location = location
 	}
 	setting, meta := n.Contract.value(), n.Config.Meta.value()
-	if m.Checksum = setting.Get("checksum").Text; !setting.Get("enforced").IsTrue() {
+	m.Checksum = setting.Get("checksum").Text
+	if !setting.Get("enforced").IsTrue() {
 		setting = n.Config.Contract.value()
 	}
 	if len(meta.Fields) == 0 {
@@ -281,7 +282,8 @@ func (r *manifestReader) tablesBehind(ids []string, seen map[string]bool) (table
 		if seen[id] {
 			continue
 		}
-		if seen[id] = true; r.locations[id] != "" {
+		seen[id] = true
+		if r.locations[id] != "" {
 			tables = append(tables, r.locations[id])
 		} else if m := r.byID[id]; m != nil {
 			tables = append(tables, r.tablesBehind(m.DependsOn, seen)...)

@@ -172,7 +172,8 @@ func (c catalogue) locate(text string) (string, bool) {
 
 // add records where a model is. Its bare name means its latest version.
 func (c catalogue) add(m *Model, latest string) {
-	if c[m.Title()] = m.Location; m.Version == latest {
+	c[m.Title()] = m.Location
+	if m.Version == latest {
 		c[m.Name] = m.Location
 	}
 }

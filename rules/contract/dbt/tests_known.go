@@ -125,7 +125,8 @@ func compound(t *testClause) contract.Promise {
 
 func (t *testClause) listed(key, quoteKey string, not bool) contract.Promise {
 	list, ok := t.OneOf(t.Arguments.Get(key), key).(contract.OneOf)
-	if list.Not = not; !ok {
+	list.Not = not
+	if !ok {
 		return t.refuse("the test needs a list of %s", key)
 	}
 	for i, value := range list.Values {
@@ -213,7 +214,8 @@ func (t *testClause) regex(not bool) contract.Promise {
 		written.Text = "(?" + flags + ")" + written.Text
 	}
 	pattern, ok := t.Pattern(written).(contract.Pattern)
-	if pattern.Not = not; !ok {
+	pattern.Not = not
+	if !ok {
 		return t.refuse("its regex cannot be read")
 	}
 	return t.ofValue(pattern)

@@ -42,7 +42,8 @@ func FromDictionary(name string, dictionary rules.Rows, headings Headings) (cont
 			cells[meaning] = strings.TrimSpace(row.Cells[place].Text)
 		}
 		// A table's name often stands only beside the first of its columns.
-		if current = cmp.Or(cells[MeansTable], current); cells[MeansColumn] == "" {
+		current = cmp.Or(cells[MeansTable], current)
+		if cells[MeansColumn] == "" {
 			continue
 		}
 		location := rules.SplitName(current)

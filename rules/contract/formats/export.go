@@ -111,7 +111,8 @@ func Diff(before, after File) Comparison {
 				result.Advice = append(result.Advice, err.Error())
 			}
 		}
-		if result.Changes = append(result.Changes, changes...); rules.Breaks(changes) {
+		result.Changes = append(result.Changes, changes...)
+		if rules.Breaks(changes) {
 			result.Breaking, result.Consumers = true, append(result.Consumers, old.Consumers...)
 		}
 	}

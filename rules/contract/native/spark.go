@@ -35,7 +35,8 @@ func SparkQuery(sql string, from rules.Dialect) (string, error) {
 }
 
 func toSpark(sql string, from rules.Dialect, parse func(string) (sqlexpr.Node, error)) (string, error) {
-	if sql = Trim(sql); from != rules.Spark {
+	sql = Trim(sql)
+	if from != rules.Spark {
 		sql = Replace(sql, tokenize(sql), func(t token) (int, int, string) {
 			switch {
 			case len(t.text) > 1 && t.text[0] == '"':
@@ -104,7 +105,8 @@ func RenameTables(query string, rename func(name string) string) string {
 func Quote(parts ...string) string {
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
-		if quoted[i] = sqlexpr.QuoteName(part); part != strings.ToLower(part) || part == "user" || part == "desc" || part == "table" {
+		quoted[i] = sqlexpr.QuoteName(part)
+		if part != strings.ToLower(part) || part == "user" || part == "desc" || part == "table" {
 			quoted[i] = sqlexpr.Identifier(rules.Spark, part)
 		}
 	}

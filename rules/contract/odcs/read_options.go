@@ -164,7 +164,8 @@ func formatPromise(logical, format string, on contract.Path) (suffix string, pro
 	function, arguments := formatFunctions[format], []rules.Field{{Key: "column", Value: rules.Text(on.SQL())}}
 	suffix = "invalid_format"
 	if logical == "date" || logical == "timestamp" {
-		if suffix = "valid_" + logical + "_format"; function == "" {
+		suffix = "valid_" + logical + "_format"
+		if function == "" {
 			if err := sqlexpr.CheckTimePattern(format); err != nil {
 				return suffix, contract.Unsupported{Text: format, Reason: "the format is not a Java date pattern: " + err.Error()}
 			}

@@ -46,7 +46,8 @@ func (r *reader) quality(o *object, written rules.Value, on contract.Path) {
 		Origin: "quality", Line: written.Line, On: on, Description: r.Text(written, "description"), Criticality: criticality(r.Text(written, "severity")),
 	}
 	dimension := strings.ToLower(r.Text(written, "dimension"))
-	if clause.Dimension = dimensions[dimension]; slices.Contains(rules.Dimensions, rules.Dimension(dimension)) {
+	clause.Dimension = dimensions[dimension]
+	if slices.Contains(rules.Dimensions, rules.Dimension(dimension)) {
 		clause.Dimension = rules.Dimension(dimension)
 	}
 	kind, metric := r.Text(written, "type"), cmp.Or(r.Text(written, "metric"), r.Text(written, "rule"))

@@ -262,7 +262,8 @@ func (w *writer) quality(element *contract.Writing, clause contract.Clause) bool
 	if !ok || !rule.Get("type").IsSet() {
 		return false
 	}
-	if rule.Set(operator.Key, operator.Value); limit.Percent {
+	rule.Set(operator.Key, operator.Value)
+	if limit.Percent {
 		rule.SetText("unit", "percent")
 	}
 	if clause.Criticality == rules.CriticalityWarn {

@@ -78,7 +78,8 @@ func (l Locator) Map(c contract.Contract, earlier Settings) (mappings []Mapping)
 	}
 	for i, table := range c.Tables {
 		located, _ := locate(table)
-		if mappings = append(mappings, Mapping{table.Location, located}); i == 0 && !located.IsZero() {
+		mappings = append(mappings, Mapping{table.Location, located})
+		if i == 0 && !located.IsZero() {
 			home = located.Scope()
 		}
 	}

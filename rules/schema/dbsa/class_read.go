@@ -38,7 +38,8 @@ func (m *module) class(e *expression, s statement) {
 		// A class that is surely no table matters only to those that inherit from it.
 		e.fault.Warning = c.basesRead && !c.isTable && !c.hasColumns()
 		m.report(c.name, *e.fault)
-		if m.names[c.name] = (unread{e.fault.Line}); !e.fault.Warning {
+		m.names[c.name] = (unread{e.fault.Line})
+		if !e.fault.Warning {
 			m.result.Unread = append(m.result.Unread, c.name)
 		}
 	case foreign != "":
@@ -51,7 +52,8 @@ func (m *module) class(e *expression, s statement) {
 
 func (m *module) declare(t schema.Table) {
 	problems := schema.Validate(t)
-	if m.report(t.Class, problems...); problems.Err() == nil {
+	m.report(t.Class, problems...)
+	if problems.Err() == nil {
 		m.declared[t.Class] = t
 	} else {
 		m.result.Unread = append(m.result.Unread, t.Class)
@@ -74,7 +76,8 @@ func (e *expression) bases(c *class) (foreign string) {
 	for _, base := range bases {
 		switch base := base.(type) {
 		case *class:
-			if c.inherit(base); len(c.ancestors) > maxDepth {
+			c.inherit(base)
+			if len(c.ancestors) > maxDepth {
 				e.fail("a class may inherit from at most %d others", maxDepth)
 				return foreign
 			}
@@ -107,7 +110,8 @@ func (m *module) members(e *expression, c *class, body []statement) *expression 
 		} else if isSymbol {
 			e.fail("%s is %s, which may be a column, from a file that was not supplied", assigned.key, from)
 		}
-		if e.endStatement(s); e.fault != nil {
+		e.endStatement(s)
+		if e.fault != nil {
 			break
 		} else if !ok {
 			continue

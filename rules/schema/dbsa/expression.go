@@ -175,7 +175,8 @@ func (e *expression) number(text string) value {
 // each reads items, parted by commas, up to a closing bracket.
 func (e *expression) each(closer string, read func()) {
 	for e.fault == nil && !e.accept(closer) {
-		if read(); !e.accept(",") {
+		read()
+		if !e.accept(",") {
 			e.expect(closer)
 			return
 		}
@@ -217,7 +218,8 @@ func (e *expression) entries() (entries dict) {
 // unpack adds the entries of **NAME.
 func (e *expression) unpack(into dict) dict {
 	entries, isDict := e.value().(dict)
-	if e.spend(len(entries)); !isDict {
+	e.spend(len(entries))
+	if !isDict {
 		e.fail("** needs a dict that is defined in these files")
 	}
 	return append(into, entries...)

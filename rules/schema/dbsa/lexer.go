@@ -69,7 +69,8 @@ func lex(source string) []statement {
 	l := lexer{rest: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source), line: 1}
 	l.startLine()
 	for l.rest != "" {
-		if l.next(); l.emitted > maxTokens {
+		l.next()
+		if l.emitted > maxTokens {
 			fault := fmt.Sprintf("the file holds more than %d words and signs: split it", maxTokens)
 			return []statement{{tokens: []token{{faultToken, fault, l.line}}}}
 		}
@@ -112,7 +113,8 @@ var blockOpeners = []string{"class", "def", "if", "elif", "else", "for", "while"
 // endSimpleStatement keeps what follows a semicolon inside the block that its line opened, if any.
 func (l *lexer) endSimpleStatement() {
 	opensBlock := len(l.current.tokens) > 0 && slices.ContainsFunc(blockOpeners, l.current.tokens[0].is)
-	if l.endLine(); opensBlock {
+	l.endLine()
+	if opensBlock {
 		l.current.indent++
 	}
 }
@@ -125,7 +127,8 @@ func (l *lexer) next() {
 	switch r, size := utf8.DecodeRuneInString(l.rest); {
 	case r == '\n':
 		// No bracket can hold a class, so the tables after an unclosed one are still read.
-		if l.take(1); len(l.open) == 0 || strings.HasPrefix(l.rest, "class ") {
+		l.take(1)
+		if len(l.open) == 0 || strings.HasPrefix(l.rest, "class ") {
 			l.endLine()
 			l.startLine()
 		}

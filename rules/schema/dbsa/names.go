@@ -133,7 +133,8 @@ func (e *expression) importsFrom() {
 		}
 		// A name that the other file lacks or could not read matters only where it is used.
 		member := expression{module: e.module, line: e.line}
-		if e.names[alias] = member.attribute(source, name); member.fault != nil {
+		e.names[alias] = member.attribute(source, name)
+		if member.fault != nil {
 			e.names[alias] = unread{e.line}
 		}
 	}

@@ -58,7 +58,8 @@ func (m *module) statement(s statement) {
 			m.names[assigned.key] = assigned.value
 		}
 	}
-	if e.endStatement(s); e.fault != nil {
+	e.endStatement(s)
+	if e.fault != nil {
 		// A table that needs an assigned name reports its own error.
 		e.fault.Warning = isAssignment
 		m.result.Problems = append(m.result.Problems, *e.fault)
@@ -91,7 +92,8 @@ func changesAttribute(s statement) bool {
 }
 
 func (e *expression) endStatement(s statement) {
-	if e.expectEnd(); len(s.under) > 0 && e.fault == nil {
+	e.expectEnd()
+	if len(s.under) > 0 && e.fault == nil {
 		e.line = s.under[0].tokens[0].line
 		e.fail("the line is indented too far")
 	}
@@ -100,7 +102,8 @@ func (e *expression) endStatement(s statement) {
 // assignment reads "name = value", "name: type = value" or "name: type".
 func (e *expression) assignment() (assigned entry, ok bool) {
 	if first := e.peek(0); first.is("try") || first.is("else") || first.is("except") || !e.peek(1).is("=") && !e.peek(1).is(":") {
-		if e.take(); first.kind == nameToken && strings.Contains(".([,+", e.peek(0).text) && !first.is("if") && !first.is("for") {
+		e.take()
+		if first.kind == nameToken && strings.Contains(".([,+", e.peek(0).text) && !first.is("if") && !first.is("for") {
 			e.fail("a statement that calls or changes %s cannot be read, since the file is never run", first.text)
 		}
 		e.unexpected(first)
@@ -109,7 +112,8 @@ func (e *expression) assignment() (assigned entry, ok bool) {
 	assigned.key = e.name()
 	annotation := e.annotation()
 	if !e.accept("=") {
-		if assigned.value = untyped(arguments{}); !isColumnType(annotation) {
+		assigned.value = untyped(arguments{})
+		if !isColumnType(annotation) {
 			return assigned, false
 		}
 	} else if assigned.value = e.value(); e.accept(",") {

@@ -49,7 +49,8 @@ func FormOf(t schema.Table) Form {
 		f.Columns = append(f.Columns, ColumnForm{c, c.Type.String()})
 	}
 	for _, p := range t.Properties {
-		if f.Properties[p.Kind] = p.Value + strings.Join(p.Columns, ", "); p.Kind == schema.Bucket {
+		f.Properties[p.Kind] = p.Value + strings.Join(p.Columns, ", ")
+		if p.Kind == schema.Bucket {
 			f.BucketCount = strconv.Itoa(p.Count)
 		}
 	}

@@ -37,7 +37,8 @@ func (r *formReading) columns() (columns []schema.Column) {
 	}
 	for i, row := range rows {
 		var err error
-		if row.Type, err = schema.ParseType(row.TypeText); row.TypeText == "" {
+		row.Type, err = schema.ParseType(row.TypeText)
+		if row.TypeText == "" {
 			r.refuse(ColumnField(i, "type"), "give it a type, such as varchar or bigint")
 		} else if err != nil {
 			r.refuse(ColumnField(i, "type"), "%v", err)

@@ -66,7 +66,8 @@ func readYAML(text []byte) (module schema.Module) {
 		}
 		for _, item := range document.Items {
 			t, problems := schema.FromValue(item)
-			if module.Problems = append(module.Problems, problems...); problems.Err() == nil {
+			module.Problems = append(module.Problems, problems...)
+			if problems.Err() == nil {
 				module.Tables = append(module.Tables, t)
 			} else if t.Name != "" {
 				module.Unread = append(module.Unread, t.Name)

@@ -93,7 +93,8 @@ func (n *node) opening() (first runeSet) {
 		return first
 	}
 	for _, child := range n.inside {
-		if first = union(first, child.opening()); n.kind == sequence && !child.matchesEmpty() {
+		first = union(first, child.opening())
+		if n.kind == sequence && !child.matchesEmpty() {
 			break
 		}
 	}

@@ -295,7 +295,8 @@ func (p *parser) group() *node {
 }
 
 func (p *parser) numberGroup() {
-	if p.Groups++; !p.accept("?") {
+	p.Groups++
+	if !p.accept("?") {
 		return
 	}
 	if found := p.match(groupName); found == nil || p.Names[found[1]] != 0 {

@@ -107,7 +107,8 @@ func (r *regex) replace(text, replacement string) (any, error) {
 	err := r.each(runes, func(match *regexp2.Match) bool {
 		replaced.WriteString(string(runes[done:match.RuneIndex]))
 		for _, piece := range pieces {
-			if replaced.WriteString(piece.Text); piece.Text == "" {
+			replaced.WriteString(piece.Text)
+			if piece.Text == "" {
 				replaced.WriteString(match.GroupByNumber(piece.Group).String())
 			}
 		}

@@ -1,0 +1,16 @@
+package rules
+
+// Paging asks for one page of a list.
+type Paging struct {
+	// Limit is the most items wanted; 0 asks for all.
+	Limit int
+	// Cursor is the Next of the page before.
+	Cursor string
+}
+
+// Page is part of a list.
+type Page[T any] struct {
+	Items []T
+	// Next is "" on the last page.
+	Next string
+}
