@@ -126,7 +126,7 @@ func listOf[From, To any](page rules.Page[From], convert func(From) To) *answer[
 
 // wholeList is a list that has one page.
 func wholeList[From, To any](items []From, convert func(From) To) *answer[List[To]] {
-	return wholeList(items, convert)
+	return listOf(rules.Page[From]{Items: items}, convert)
 }
 
 func serve[In, Out any](a api, e endpoint, handle func(context.Context, rules.Caller, *In) (*Out, error)) {
