@@ -1,4 +1,4 @@
-# DQ Studio as a Databricks App. Run `make app` first; docs/databricks.md has the rest.
+# DQ Studio as a Databricks App. Run `make app` first; docs/deployment/databricks.md has the rest.
 bundle:
   name: dqstudio
   databricks_cli_version: ">= 1.4.0"

@@ -4,14 +4,21 @@ package handlers_test
 
 import (
 	"bytes"
+	"errors"
 	"mime/multipart"
 	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"dqstudio/handlers"
 	"dqstudio/internal/auth"
+	"dqstudio/internal/studio"
 	"dqstudio/rules"
 	"dqstudio/views"
 )
@@ -86,6 +93,33 @@ func TestAnUploadIsItsAuthorsOwn(t *testing.T) {
 	r.page(author, "POST "+table+"/delete").is(http.StatusForbidden)
 	r.page(salesAuthor, "POST "+table+"/delete").is(http.StatusSeeOther)
 	r.page(salesAuthor, "GET "+table).is(http.StatusNotFound)
+	r.page(salesAuthor, "POST "+table+"/delete").is(http.StatusNotFound)
+}
+
+func TestAnUploadClearsAwayThoseThatACrashCutOff(t *testing.T) {
+	var folder string
+	r := newRigWith(t, t.TempDir(), handlers.Config{}, func(c *studio.Config) { folder = c.UploadDir })
+	old, recent := filepath.Join(folder, ".receiving-1"), filepath.Join(folder, ".receiving-2")
+	if err := errors.Join(os.WriteFile(old, nil, 0o600), os.WriteFile(recent, nil, 0o600), os.Chtimes(old, time.Time{}, time.Now().Add(-2*time.Hour))); err != nil {
+		t.Fatal(err)
+	}
+	r.upload(author, "notes.csv", "a\n1\n").is(http.StatusSeeOther)
+	if left, _ := filepath.Glob(filepath.Join(folder, ".receiving-*")); !slices.Equal(left, []string{recent}) {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestANewStudioShowsItsFirstStepsAndDoubtsAMistypedRole(t *testing.T) {
+	r := newRig(t)
+	r.page(admin, "GET /admin/first-steps").says("First steps", "Make a schedule")
+	r.live("sales.orders", amountRule)
+	r.api(admin, "POST /schedules", `{"name": "Nightly", "cron": "0 2 * * *"}`).is(http.StatusCreated)
+	r.page(admin, "GET /admin/first-steps").is(http.StatusOK).omits("First steps")
+
+	said := must(url.QueryUnescape(r.page(admin, "POST /admin/mappings", "group", "stewards", "role", "viewer", "scope", "sales").Header().Get("Set-Cookie")))
+	if !strings.Contains(said, "Did you mean local.sales?") {
+		t.Errorf("it says %s", said)
+	}
 }
 
 func TestOddTableNamesHavePages(t *testing.T) {

@@ -95,7 +95,7 @@ func withForm(c echo.Context, next echo.HandlerFunc) error {
 			defer request.MultipartForm.RemoveAll() //nolint:errcheck // temporary files
 		}
 	}
-	if err != nil {
+	if err != nil && request.Method != http.MethodGet { // an address may have an odd part that no page reads
 		return unreadable(err)
 	}
 	return next(c)

@@ -3,6 +3,7 @@
 package handlers_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -32,6 +33,15 @@ func TestAnApproverOfOneSchemaStaysOutOfOthersChecks(t *testing.T) {
 	create("legacy", `"location": "legacy.yml"`).is(http.StatusCreated)
 	r.api(salesApprover, "GET /exports/diff?target=legacy&table=sales.orders", "").is(http.StatusForbidden).omits("zqlegacy")
 	r.api(approver, "GET /exports/diff?target=legacy&table=sales.orders", "").is(http.StatusOK).says("zqlegacy")
+
+	r.api(admin, "POST /export-targets", `{"name": "staff", "applies_to": "local.hr.people", "kind": "file", "location": "shared/payroll.yml"}`).is(http.StatusCreated)
+	create("theirs", `"location": "shared", "run_config_name": "payroll"`).is(http.StatusUnprocessableEntity)
+
+	r.live("__sql_check__/payroll", crossTableRule("SELECT id FROM sales.orders WHERE id < 0"))
+	if err := errors.Join(os.Mkdir(filepath.Join(r.folder, "prod"), 0o700), os.Rename(filepath.Join(r.folder, "legacy.yml"), filepath.Join(r.folder, "prod", "__sql_check__.payroll.yml"))); err != nil {
+		t.Fatal(err)
+	}
+	r.api(salesApprover, "GET /exports/diff?target=prod&table=__sql_check__/payroll", "").is(http.StatusForbidden).omits("zqlegacy")
 }
 
 func TestOnlyAnAdminPutsSQLIntoATargetsVariable(t *testing.T) {
@@ -41,10 +51,10 @@ func TestOnlyAnAdminPutsSQLIntoATargetsVariable(t *testing.T) {
 		made++
 		return r.api(as, "POST /export-targets", fmt.Sprintf(`{"name": "t%d", "kind": "file", "location": "t%[1]d", "variables": {"limit": %q}}`, made, value))
 	}
-	for _, value := range []string{"-0.5", "North America", "2027-01-02 10:00:00", "prod.sales", "'EU', 'US'"} {
+	for _, value := range []string{"-0.5", "North America", "2027-01-02 10:00:00", "prod.sales", "IN", "in-progress", "भारत", "'EU', 'US'"} {
 		create(approver, value).is(http.StatusCreated)
 	}
-	for _, value := range []string{"0 or true", "0) OR (true", "(select 1)", "0 --", "0 = false", "x' OR 'y"} {
+	for _, value := range []string{"0 or true", "0) OR (true", "(select 1)", "0 --", "0 = false", "amount - 1000", "x' + 'y", "x' OR 'y"} {
 		create(approver, value).is(http.StatusUnprocessableEntity).says("without a review")
 		create(admin, value).is(http.StatusCreated)
 	}

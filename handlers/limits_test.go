@@ -78,4 +78,5 @@ func TestAFormThatCannotBeReadIsNotTakenForAnEmptyOne(t *testing.T) {
 	for _, path := range []string{"/import/file", "/import/contract", "/import/schema"} {
 		r.send(author, "POST "+path, strings.NewReader(part+"cut off"), "Content-Type", multipart).is(http.StatusUnprocessableEntity).says("cannot be read")
 	}
+	r.send(author, "GET /rules?campaign=a;b&share=100%", nil).is(http.StatusOK)
 }

@@ -29,7 +29,7 @@ func (s *Server) render(c echo.Context, component templ.Component) error {
 
 func (s *Server) renderStatus(c echo.Context, status int, component templ.Component) error {
 	frame := s.bareFrame(c)
-	frame.Caller, frame.Zone = callerOf(c.Request().Context()), s.zone(c)
+	frame.Caller, frame.Zone, frame.HasModel = callerOf(c.Request().Context()), s.zone(c), s.Suggestions.ModelName() != ""
 	if !isHtmx(c) {
 		frame.Flash = s.takeFlash(c)
 		if frame.CountsLater = s.Settings.SlowStore(); !frame.CountsLater {
@@ -47,7 +47,7 @@ func (s *Server) renderBare(c echo.Context, status int, component templ.Componen
 func (s *Server) bareFrame(c echo.Context) views.Frame {
 	return views.Frame{
 		Path: c.Request().URL.Path, Theme: cookieValue(c, themeCookie), Zone: time.UTC,
-		AssetVersion: static.Load().Version, Personas: s.config.Personas, InApp: s.Platform != nil, HasModel: s.Suggestions.ModelName() != "",
+		AssetVersion: static.Load().Version, Personas: s.config.Personas, InApp: s.Platform != nil,
 	}
 }
 

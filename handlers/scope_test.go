@@ -3,12 +3,17 @@
 package handlers_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
 	"dqstudio/handlers"
+	"dqstudio/internal/studio"
+	"dqstudio/internal/warehouse"
+	"dqstudio/rules"
 )
 
 func crossTableRule(query string) string {
@@ -112,4 +117,37 @@ func TestEachKindsRoutesTakeOnlyThatKind(t *testing.T) {
 	r.api(approver, "GET /rules/"+contractID+"/versions", "").is(http.StatusNotFound)
 	r.page(author, "GET /editor?rule="+contractID).is(http.StatusNotFound)
 	r.page(author, "GET /rules/"+contractID).is(http.StatusSeeOther)
+}
+
+const classedContract = "contract: {id: classed, version: 1.0.0, table: sales.orders, columns: [{name: status, pii: true}]}\n"
+
+func TestARetiredContractDoesNotStandInForAProposedClass(t *testing.T) {
+	r := newRig(t)
+	path := r.liveContract(classedContract)
+	r.api(author, "POST "+path+"/retire", `{"version": 1}`).is(http.StatusOK)
+	r.api(approver, "POST "+path+"/approve", `{"version": 2}`).is(http.StatusOK)
+	r.push(otherAuthor, "", classedContract).is(http.StatusOK)
+	r.push(author, "", strings.Replace(classedContract, "1.0.0", "1.0.1", 1)).is(http.StatusOK)
+	r.api(author, "POST "+path+"/discard", `{"version": 4}`).is(http.StatusForbidden)
+}
+
+func TestAnAuthorMayDiscardTheirOwnClassAfterSomeoneElsesDiscard(t *testing.T) {
+	r := newRig(t)
+	r.push(otherAuthor, "", strings.Replace(classedContract, "pii: true", "nullable: false", 1)).is(http.StatusOK)
+	r.api(otherAuthor, "POST /contracts/classed/discard", `{"version": 1}`).is(http.StatusOK)
+	r.push(author, "", classedContract).is(http.StatusOK)
+	r.api(author, "POST /contracts/classed/discard", `{"version": 2}`).is(http.StatusOK)
+}
+
+// downSource is an engine that cannot be listed.
+type downSource struct{ warehouse.Engine }
+
+func (downSource) Tables(context.Context) ([]rules.TableEntry, error) { return nil, errors.New("down") }
+
+func TestASourceThatIsDownTroublesOnlyThoseWhoAskForIt(t *testing.T) {
+	r := newRigWith(t, t.TempDir(), handlers.Config{}, func(c *studio.Config) { c.Engines["zqsource"] = downSource{} })
+	r.api(salesAuthor, "GET /tables", "").is(http.StatusOK).says("local.sales.orders").omits("hr.people")
+	r.page(salesAuthor, "GET /tables").omits("zqsource")
+	r.api(admin, "GET /tables?catalog=local&q=people", "").is(http.StatusOK).says("local.hr.people").omits("orders")
+	r.api(admin, "GET /tables", "").is(http.StatusTooManyRequests).says("zqsource")
 }

@@ -33,6 +33,9 @@ func LookAlike(a, b string) bool { return strings.EqualFold(Legible(a), Legible(
 // MeantKey returns the known key that a written one would be but for its capitals, spaces, dashes
 // or underscores. It returns "" for a key that is right, or is another altogether.
 func MeantKey(written string, known []string) (meant string) {
+	if strings.HasPrefix(written, "_") {
+		return "" // switched off, or private
+	}
 	typed := bareKey(written)
 	for _, key := range known {
 		if key == written {

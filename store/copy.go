@@ -42,7 +42,7 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 	if err := s.mayCopyTo(ctx, to); err != nil {
 		return err
 	}
-	var heads func() error
+	var last []func() error
 	for _, m := range migrations.All() {
 		source, destination := s.State.db, to.State.db
 		if m.OfResults {
@@ -51,8 +51,8 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 		for _, statement := range m.Statements {
 			layout, isTable := migrations.TableOf(statement)
 			transfer := func() error { return copyTable(ctx, layout, source, destination, report) }
-			if layout.Name == documents.name {
-				heads = transfer // last, so that no rule shows before its versions and its log are there
+			if layout.Name == documents.name || layout.Name == "dq_generations" {
+				last = append(last, transfer) // no rule shows before its versions and its log, and no generation before its rules
 			} else if isTable {
 				if err := transfer(); err != nil {
 					return err
@@ -60,7 +60,12 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 			}
 		}
 	}
-	return heads()
+	for _, transfer := range last {
+		if err := transfer(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // mayCopyTo refuses a destination that has rules of its own, or that was copied to from an earlier

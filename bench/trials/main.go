@@ -1,7 +1,7 @@
 //go:build linux
 
 // Command trials puts the built program under load and through faults, and prints what held as a
-// Markdown table. docs/performance-trials.md has the method.
+// Markdown table. docs/performance.md has the method.
 package main
 
 import (

@@ -79,7 +79,7 @@ func TestCheckExitStatus(t *testing.T) {
 }
 
 func TestCheckPrintsWhatTheManualShows(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/cli.md")
+	manual, err := os.ReadFile("../../docs/reference/cli.md")
 	if _, out, errs := runCheck(t, amountPresent+statusKnown+idUnique+discountGiven); err != nil || errs != "" || !strings.Contains(string(manual), "```\n"+out+"```") {
 		t.Errorf("%v\n%s%s", err, out, errs)
 	}

@@ -39,6 +39,9 @@ func (c stateBackupCommand) Run(ctx context.Context, terminal console) error {
 	} else if _, err := os.Lstat(c.To); err == nil || strings.Contains(c.To, "://") {
 		return errors.New("--to: give a folder that does not exist yet")
 	}
+	if err := c.findUploads(terminal); err != nil {
+		return fmt.Errorf("--uploads: %w", err)
+	}
 	folder := filepath.Clean(c.To)
 	if err := os.MkdirAll(filepath.Dir(folder), 0o700); err != nil {
 		return fmt.Errorf("--to: %w", err)
@@ -52,7 +55,7 @@ func (c stateBackupCommand) Run(ctx context.Context, terminal console) error {
 	if err != nil {
 		return err
 	}
-	files, err := copyUploads(c.uploadDir(c.State), filepath.Join(partial, uploadsFolder))
+	files, _, err := copyUploads(c.uploadDir(c.State), filepath.Join(partial, uploadsFolder))
 	if err == nil {
 		err = os.Rename(partial, folder)
 	}
@@ -60,6 +63,18 @@ func (c stateBackupCommand) Run(ctx context.Context, terminal console) error {
 		fmt.Fprintf(terminal.out, "Backed up %d rows and %d uploaded files to %s.\n", rows, files, folder)
 	}
 	return err
+}
+
+// findUploads accepts that there is no folder only where nobody has named one.
+func (c stateBackupCommand) findUploads(terminal console) error {
+	_, err := os.ReadDir(c.uploadDir(c.State))
+	if c.Uploads != "" || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if strings.Contains(c.State, "://") {
+		fmt.Fprintf(terminal.err, "There is no folder %s, so the backup holds no uploads. If the studio has any, give its --uploads.\n", c.uploadDir(c.State))
+	}
+	return nil
 }
 
 type stateRestoreCommand struct {
@@ -74,15 +89,20 @@ func (c stateRestoreCommand) Run(ctx context.Context, terminal console) error {
 	} else if err := mustBeUnused(ctx, c.State); err != nil {
 		return fmt.Errorf("--state: %w", err)
 	}
+	// Files first: they replace nothing, so a restore that fails among them can simply be run again.
+	files, kept, err := copyUploads(filepath.Join(c.From, uploadsFolder), c.uploadDir(c.State))
+	if err != nil {
+		return err
+	}
 	rows, err := copyState(ctx, c.From, c.State, func(store.Copied) {})
 	if err != nil {
 		return fmt.Errorf("%w (the restore is not whole: empty the state, and run it again)", err)
 	}
-	files, err := copyUploads(filepath.Join(c.From, uploadsFolder), c.uploadDir(c.State))
-	if err == nil {
-		fmt.Fprintf(terminal.out, "Restored %d rows and %d uploaded files.\n", rows, files)
+	fmt.Fprintf(terminal.out, "Restored %d rows and %d uploaded files.\n", rows, files)
+	if kept > 0 {
+		fmt.Fprintf(terminal.out, "Files that %s held already, and keeps as they were: %d.\n", c.uploadDir(c.State), kept)
 	}
-	return err
+	return nil
 }
 
 // mustBeUnused keeps a backup from being mixed with what a studio has done since.
@@ -99,20 +119,24 @@ func mustBeUnused(ctx context.Context, location string) error {
 	return err
 }
 
-// copyUploads leaves out what is hidden: the engine's cache, and files that are still arriving.
-func copyUploads(from, to string) (files int, err error) {
+// copyUploads replaces no file. It leaves out what is hidden: the engine's cache, and files that are
+// still arriving.
+func copyUploads(from, to string) (files, kept int, err error) {
 	found, err := fs.Glob(os.DirFS(from), "[^.]*/[^.]*")
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	for _, name := range found {
-		if err := copyFile(filepath.Join(from, name), filepath.Join(to, name)); err == nil {
+		switch err := copyFile(filepath.Join(from, name), filepath.Join(to, name)); {
+		case err == nil:
 			files++
-		} else if !errors.Is(err, fs.ErrNotExist) { // someone may have just deleted it
-			return files, fmt.Errorf("copy the uploads: %w", err)
+		case errors.Is(err, fs.ErrExist):
+			kept++
+		case !errors.Is(err, fs.ErrNotExist): // someone may have just deleted it
+			return files, kept, fmt.Errorf("copy the uploads: %w", err)
 		}
 	}
-	return files, nil
+	return files, kept, nil
 }
 
 func copyFile(from, to string) error {
@@ -124,10 +148,13 @@ func copyFile(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
-	destination, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	destination, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	_, err = destination.ReadFrom(source)
-	return errors.Join(err, destination.Sync(), destination.Close())
+	if err = errors.Join(err, destination.Sync(), destination.Close()); err != nil {
+		return errors.Join(err, os.Remove(to)) // or another try would keep the part
+	}
+	return nil
 }

@@ -106,6 +106,9 @@ func TestARestoredBackupIsTheOriginal(t *testing.T) {
 	says(t, exitUsage, "nothing was restored", "state", "restore", "--from", backup, "--state", original)
 	says(t, exitFine, "1 uploaded files", "state", "restore", "--from", backup, "--state", restored)
 	sameWhole(t, original, restored)
+	says(t, exitUsage, "--uploads", "state", "backup", "--state", original, "--to", backup+"2", "--uploads", filepath.Join(original, "typo"))
+	says(t, exitFine, "keeps as they were: 1", "state", "restore", "--from", backup, "--state", t.TempDir(), "--uploads", filepath.Join(backup, "uploads"))
+	sameWhole(t, original, backup)
 
 	t.Run("through Postgres and pg_dump", func(t *testing.T) {
 		first, second, uploads, again := pgtest.URL(t), pgtest.URL(t), t.TempDir(), filepath.Join(t.TempDir(), "again")

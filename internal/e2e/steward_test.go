@@ -241,6 +241,6 @@ func TestAStewardsOwnFiles(t *testing.T) {
 	b.click("Home", "Point them at the new name")
 	b.inspect("repairs")
 	b.choose("guests is now", "visitors")
-	b.click("Repair and submit")
+	await[bool](b, `document.activeElement.form.querySelector(".primary").click(), true`) // the demo has a repair of its own
 	b.sees("1 rule repaired.", "visitors is at least 0", "In review")
 }

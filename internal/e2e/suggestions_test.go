@@ -6,11 +6,13 @@ import "testing"
 
 func TestRulesComeFromTheData(t *testing.T) {
 	b := openDemo(t)
-	b.visit("/tables/local.sales.orders/profile")
+	b.visit("/tables/local.sales.customers/profile")
 	b.sees("No profile yet")
 	b.inspect("profile-none")
 	b.click("Profile this table")
-	b.sees("All 25,000 rows", "Commonest values", "Distribution")
+	b.sees("Commonest values", "Distribution")
+	b.visit("/tables/local.sales.orders/profile")
+	b.sees("All 25,000 rows")
 	b.click("Profile again")
 	b.fill("Only the rows where", "regoin = 'EU'")
 	b.click("Take the profile")

@@ -59,7 +59,7 @@ var defects = []defect{
 	}},
 }
 
-// TestSuggestionsHoldOnTheOtherHalf measures the figures of docs/suggestions.md, on the CSV files in
+// TestSuggestionsHoldOnTheOtherHalf measures the figures of docs/reference/suggestions.md, on the CSV files in
 // the folder DQ_PUBLIC_TABLES.
 func TestSuggestionsHoldOnTheOtherHalf(t *testing.T) {
 	if os.Getenv("DQ_PUBLIC_TABLES") == "" {

@@ -24,7 +24,10 @@ func sharesLocation(a, b rules.ExportTarget) bool {
 	place := func(t rules.ExportTarget) string {
 		return path.Clean(strings.ToLower(strings.ReplaceAll(t.Location, "`", "")))
 	}
-	return a.Kind == b.Kind && a.Connection == b.Connection && (place(a) == place(b) || a.NamesOneFile() && path.Dir(place(a)) == place(b))
+	liesIn := func(file, folder rules.ExportTarget) bool {
+		return file.NamesOneFile() && path.Dir(place(file)) == place(folder)
+	}
+	return a.Kind == b.Kind && a.Connection == b.Connection && (place(a) == place(b) || liesIn(a, b) || liesIn(b, a))
 }
 
 // mayUsePlace refuses a name of the caller's choosing among the checks of a target that is not theirs.
@@ -44,15 +47,19 @@ func mayUsePlace(caller rules.Caller, target, stored rules.ExportTarget, others 
 
 // maySee refuses checks that the studio did not write, where they could be any table's.
 func (c comparison) maySee(caller rules.Caller) error {
-	if c.losesOthersWork() && !c.wasExportedHere() && !staysInScope(caller, c.Target) {
+	// A cross-table rule's name is of anyone's choosing.
+	isOwn := staysInScope(caller, c.Target) && (!c.Table.IsCrossTable() || caller.Can(rules.MayApprove, everywhere))
+	if c.losesOthersWork() && !c.wasExportedHere() && !isOwn {
 		return rules.Errorf(rules.ErrForbidden, "%s holds checks that the studio did not write. An approver of every table has to review the first export there.", c.Destination())
 	}
 	return nil
 }
 
 var (
-	plainValue = regexp.MustCompile(`^[\pL\pN _.,:@/%'+-]*$`)
-	sqlInValue = regexp.MustCompile(`(?i)--|\b(and|or|not|is|in|r?like|ilike|regexp|between|case|select|from|join|where|having|limit|union|except|intersect)\b`)
+	plainValue = regexp.MustCompile(`^[\pL\pM\pN _.,:@/%'+-]*$`)
+	// oneWord is a name or a code, even if it is also a keyword.
+	oneWord    = regexp.MustCompile(`^[\pL\pM\pN_]+(-[\pL\pM]+)*$`)
+	sqlInValue = regexp.MustCompile(`(?i)--|\s[-+/%]\s|'\s*[-+/%]\s*'|\b(and|or|not|is|in|r?like|ilike|regexp|between|case|select|from|join|where|having|limit|union|except|intersect)\b`)
 )
 
 // mayGiveValues keeps SQL that nobody has reviewed out of the variables that are new or changed.
@@ -61,7 +68,7 @@ func mayGiveValues(caller rules.Caller, values, stored map[string]string) error 
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if value := values[name]; value != stored[name] && (!plainValue.MatchString(value) || sqlInValue.MatchString(value)) {
+		if value := values[name]; value != stored[name] && !oneWord.MatchString(value) && (!plainValue.MatchString(value) || sqlInValue.MatchString(value)) {
 			return rules.InvalidField("variables", "The value of %s could change what a rule says, without a review. Give a number, a name or plain text, or ask an admin to set it.", name)
 		}
 	}

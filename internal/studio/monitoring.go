@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
@@ -70,7 +71,9 @@ func describeMetrics(metrics []rules.CustomMetric) string {
 	return cmp.Or(strings.Join(described, "; "), "none")
 }
 
-var metricName = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,63}$`)
+var metricName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+
+const longestMetricName = 64
 
 func validateMonitoring(settings rules.Monitoring) (problems rules.Problems) {
 	refuse := func(field, format string, args ...any) {
@@ -91,7 +94,7 @@ func validateMonitoring(settings rules.Monitoring) (problems rules.Problems) {
 	}
 	names := slices.Clone(rules.BuiltInMetrics)
 	for _, metric := range settings.Metrics {
-		if !metricName.MatchString(metric.Name) {
+		if !metricName.MatchString(metric.Name) || utf8.RuneCountInString(metric.Name) > longestMetricName {
 			refuse("custom_metrics", "%s needs a name of letters, digits and _, as in avg(amount) as mean_amount.", metric.Expression)
 		} else if lists.ContainsFold(names, metric.Name) {
 			refuse("custom_metrics", "There is already a metric called %s.", metric.Name)

@@ -44,7 +44,8 @@ func (r *Reviews) Decide(ctx context.Context, caller rules.Caller, decision Deci
 			attempt.Err = mayTake(caller, action, attempt.Document)
 		}
 		if attempt.Err == nil && action == rules.ActionDiscard {
-			attempt.Err = r.keepsProposedClasses(caller, attempt.Document, attempt.Approved.Content)
+			live, _ := attempt.Live()
+			attempt.Err = r.keepsProposedClasses(ctx, caller, attempt.Document, live.Content)
 		}
 		if attempt.Err == nil {
 			step := newStep(caller, targets[i].Seen, decision.Comment)

@@ -3,6 +3,7 @@ package studio
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"dqstudio/rules"
 	"dqstudio/store"
@@ -10,12 +11,13 @@ import (
 
 // keepsProposedClasses refuses a change that would unmask what someone else has proposed to class as
 // personal, unless the caller could turn that proposal down.
-func (r *Reviews) keepsProposedClasses(caller rules.Caller, d rules.Document, next rules.Content) error {
+func (r *Reviews) keepsProposedClasses(ctx context.Context, caller rules.Caller, d rules.Document, next rules.Content) error {
 	classing, ok := r.kinds[d.Kind].(classingKind)
 	if !ok || !d.IsOpen() || slices.Equal(d.Hands, []string{caller.Email}) || requireOn(caller, rules.MayApprove, d) == nil {
 		return nil
 	}
 	live, _ := d.Live()
+	isOwn := sync.OnceValue(func() bool { return r.isOwnChange(ctx, caller, d) })
 	for _, table := range d.Current.Tables {
 		var kept []string
 		for _, content := range []rules.Content{live.Content, next} {
@@ -24,12 +26,26 @@ func (r *Reviews) keepsProposedClasses(caller rules.Caller, d rules.Document, ne
 			}
 		}
 		for _, column := range declaredIn(classing.personalColumns(d.Current, table)).personal {
-			if !slices.Contains(kept, column) {
+			if !slices.Contains(kept, column) && !isOwn() {
 				return rules.Errorf(rules.ErrForbidden, "That would unmask %s, which an open change that others worked on classes as personal. Keep the class, or ask an approver to remove it.", column)
 			}
 		}
 	}
 	return nil
+}
+
+// isOwnChange reports whether only the caller has worked on the open change. Hands cannot say, since
+// they also hold those of discarded ones.
+func (r *Reviews) isOwnChange(ctx context.Context, caller rules.Caller, d rules.Document) bool {
+	history, err := r.state.History(ctx, d.ID)
+	for _, e := range slices.Backward(history) {
+		if e.Action == rules.ActionDiscard || e.Action == rules.ActionApprove {
+			break
+		} else if (e.Action == rules.ActionSave || e.Action == rules.ActionSubmit) && e.Actor != caller.Email {
+			return false
+		}
+	}
+	return err == nil && d.Current.Author == caller.Email
 }
 
 // refuseTakenNames keeps a cross-table rule's name within one schema. Rules of one name are run,

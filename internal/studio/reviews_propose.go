@@ -42,7 +42,7 @@ func (r *Reviews) propose(ctx context.Context, caller rules.Caller, k rules.Kind
 		} else if attempt.Err == nil && attempt.Kind != k {
 			attempt.Err = errNoSuch(k)
 		} else if attempt.Err == nil {
-			attempt.Err = cmp.Or(requireOn(caller, rules.MayAuthor, attempt.Document), r.frozen(attempt.Document), r.keepsProposedClasses(caller, attempt.Document, p.Content))
+			attempt.Err = cmp.Or(requireOn(caller, rules.MayAuthor, attempt.Document), r.frozen(attempt.Document), r.keepsProposedClasses(ctx, caller, attempt.Document, p.Content))
 		}
 		if live, ok := attempt.Live(); ok && attempt.Err == nil && !live.Table.Is(p.Table) {
 			attempt.Err = r.kinds[k].mayMove(ctx, live, p.Table)

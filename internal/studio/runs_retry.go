@@ -22,12 +22,26 @@ func (r *Runs) performPatiently(queued rules.Run, local *localRun, do work) (run
 		}
 		slog.InfoContext(local.ctx, "a run starts again", "run", run.ID, "error", err)
 		sleep(local.ctx, pause)
-		if err := r.outlastOutage(local.ctx, func() error { return r.results.Discard(local.ctx, run.ID) }); err != nil {
+		if err := r.outlastOutage(local.ctx, func() error { return r.discardOwn(local.ctx, run.ID) }); err != nil {
 			return run, err
 		}
 	}
 	err = r.perform(&queued, local, do)
 	return queued, err
+}
+
+// discardOwn clears what a try has stored, unless the run has since ended or passed to another process.
+func (r *Runs) discardOwn(ctx context.Context, id string) error {
+	if stored, err := r.state.Run(ctx, id); err != nil {
+		return err
+	} else if !r.owns(stored) {
+		return errTakenAway
+	}
+	return r.results.Discard(ctx, id)
+}
+
+func (r *Runs) owns(run rules.Run) bool {
+	return run.Status == rules.RunRunning && run.Process == r.process
 }
 
 // mayPass leaves out a full disk, which the same work would fill again.

@@ -151,7 +151,7 @@ func (r *Runs) perform(run *rules.Run, local *localRun, do work) (err error) {
 	if run.IsRecorded() {
 		if stored, err := r.state.UpdateRun(local.ctx, *run); err != nil {
 			return err
-		} else if stored.Status != rules.RunRunning || stored.Process != r.process {
+		} else if !r.owns(stored) {
 			return errTakenAway
 		}
 	}

@@ -76,7 +76,7 @@ func hasWords(key string, words []string) bool {
 func (t *Tables) List(ctx context.Context, caller rules.Caller, filter TableFilter) (listing rules.TableListing, err error) {
 	var schemas []schemaListing
 	var shown []rules.TableEntry
-	schemas, listing.Unreachable = t.schemas(ctx, caller, rules.MayView)
+	schemas, listing.Unreachable = t.schemasFor(ctx, caller, rules.MayView, filter.Scope)
 	words := strings.Fields(strings.ToLower(filter.Text))
 	for _, schema := range schemas {
 		listing.Schemas = append(listing.Schemas, rules.SchemaSummary{Scope: schema.scope, Tables: len(schema.keys)})

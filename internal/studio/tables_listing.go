@@ -53,11 +53,22 @@ func (t *Tables) eachEngine() iter.Seq2[string, warehouse.Engine] {
 
 // schemas lists, by name, the tables on which the caller has a permission, and says which catalogs did not answer.
 func (t *Tables) schemas(ctx context.Context, caller rules.Caller, permission rules.Permission) (schemas []schemaListing, unreachable []string) {
+	return t.schemasFor(ctx, caller, permission, everywhere)
+}
+
+// schemasFor reports only the trouble of an engine that serves some of what is wanted, and that the caller may know of.
+func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission rules.Permission, wanted rules.Scope) (schemas []schemaListing, unreachable []string) {
 	for catalog, engine := range t.eachEngine() {
 		found, err := t.listingOf(ctx, engine)
 		if err != nil {
 			slog.WarnContext(ctx, "a catalog cannot be listed", "catalog", catalog, "error", err)
-			unreachable = append(unreachable, listingTrouble(catalog, err))
+			serves := func(scope rules.Scope) bool {
+				serving, _ := t.engine(rules.TableName{Catalog: scope.Catalog})
+				return scope == everywhere || serving == engine
+			}
+			if serves(wanted) && slices.ContainsFunc(caller.Scopes(permission), serves) {
+				unreachable = append(unreachable, listingTrouble(catalog, err))
+			}
 		}
 		for _, schema := range found {
 			if caller.Can(permission, schema.scope) {

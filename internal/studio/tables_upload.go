@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -85,9 +86,22 @@ func (t *Tables) mayReplace(ctx context.Context, name rules.TableName, received,
 	return err
 }
 
+const receivingPrefix = ".receiving-"
+
+// removeAbandoned deletes what a process was receiving when it died. A sender may pause only for seconds.
+func (t *Tables) removeAbandoned() {
+	files, _ := os.ReadDir(t.uploadDir) // the upload itself reports a folder that cannot be used
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && strings.HasPrefix(file.Name(), receivingPrefix) && time.Since(info.ModTime()) > time.Hour {
+			os.Remove(filepath.Join(t.uploadDir, file.Name()))
+		}
+	}
+}
+
 // receive writes content, durably, to a hidden file that no listing shows.
 func (t *Tables) receive(content io.Reader) (string, error) {
-	file, err := os.CreateTemp(t.uploadDir, ".receiving-")
+	t.removeAbandoned()
+	file, err := os.CreateTemp(t.uploadDir, receivingPrefix)
 	if err != nil {
 		return "", err
 	}

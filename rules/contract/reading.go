@@ -92,9 +92,15 @@ func (r *Reading) Spelling(of rules.Value, known, own []string) {
 	}
 }
 
+// describingKeys promise nothing, so a slip in one leaves a document valid.
+var describingKeys = strings.Fields(`description businessName dataProduct customProperties authoritativeDefinitions contractCreatedTs
+	dataGranularityDescription examples encryptedName transformSourceObjects transformLogic transformDescription`)
+
 func (r *Reading) misspelled(field rules.Field, known []string) bool {
 	meant := rules.MeantKey(field.Key, known)
-	if meant != "" {
+	if slices.Contains(describingKeys, meant) {
+		r.Warn(field.Value.Line, "the key %s is ignored: write %s", field.Key, meant)
+	} else if meant != "" {
 		r.Invalid(field.Value.Line, "the key %s would be ignored: write %s", field.Key, meant)
 	}
 	return meant != ""

@@ -26,6 +26,7 @@ func ParseDocuments(data []byte) ([]rules.Value, error) {
 		} else if err != nil {
 			return nil, syntaxError(data, err)
 		}
+		keepProse(&node, false)
 		keepAsText(&node, "")
 		document, err := reader.value(node.Content[0], 0)
 		if err != nil {
@@ -42,8 +43,7 @@ func keepAsText(node *yaml.Node, key string) {
 		value, err := resolvePlain(node.Value)
 		isWord := value.Kind == rules.BoolValue && !strings.EqualFold(node.Value, value.Text)
 		isCode := value.Kind == rules.IntValue && len(node.Value) > 1 && strings.Trim(node.Value, "0123456789") == "" && node.Value[0] == '0'
-		isProse := (key == "description" || key == "comment") && slipIn(node.Value) != ""
-		if err != nil || isProse || isWord || isCode || key == "version" && value.Kind == rules.FloatValue {
+		if err != nil || isWord || isCode || key == "version" && value.Kind == rules.FloatValue {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 	}

@@ -48,6 +48,7 @@ func parseYAML(data []byte) (rules.Value, error) {
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return rules.Value{}, syntaxError(data, err)
 	}
+	keepProse(&document, false)
 	reader := yamlReader{budget: rules.MaxValues}
 	return reader.value(document.Content[0], 0)
 }

@@ -2,6 +2,7 @@ package dqx
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,6 +42,28 @@ func slipIn(text string) string {
 		}
 	}
 	return ""
+}
+
+// Under proseKeys stands what only describes, where a slip changes no verdict, but for decidingKeys.
+var (
+	proseKeys = strings.Fields(`description comment user_metadata meta examples businessName dataGranularityDescription
+		transformDescription customProperties authoritativeDefinitions team support`)
+	decidingKeys = strings.Fields("contract datahub_contract classification pii contains_pii")
+)
+
+// keepProse quotes the prose that checkTyping would refuse.
+func keepProse(node *yaml.Node, isProse bool) {
+	if isProse && node.Kind == yaml.ScalarNode && node.Style == 0 && (slipIn(node.Value) != "" || strings.Contains(node.Value, "; ")) {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	for i, child := range node.Content {
+		if node.Kind != yaml.MappingNode {
+			keepProse(child, isProse)
+		} else if i%2 == 1 {
+			key := node.Content[i-1].Value
+			keepProse(child, slices.Contains(proseKeys, key) || isProse && !slices.Contains(decidingKeys, key))
+		}
+	}
 }
 
 func checkTyping(node *yaml.Node) error {

@@ -128,7 +128,7 @@ func enginesReference(t *testing.T) string {
 }
 
 func TestDocs(t *testing.T) {
-	for path, generated := range map[string]string{"../../docs/checks.md": checksReference(t), "../../docs/engines.md": enginesReference(t)} {
+	for path, generated := range map[string]string{"../../docs/reference/checks.md": checksReference(t), "../../docs/reference/engines.md": enginesReference(t)} {
 		page, err := os.ReadFile(path)
 		written, old, found := strings.Cut(string(page), marker)
 		switch {

@@ -177,7 +177,7 @@ func (c *comparison) operandFails(e generated, id int) bool {
 	})
 }
 
-// beyondPostgres matches the errors that docs/spark-sql.md lists for values that Postgres cannot hold or read.
+// beyondPostgres matches the errors that docs/reference/spark-sql.md lists for values that Postgres cannot hold or read.
 var beyondPostgres = regexp.MustCompile(`value out of range: (over|under)flow|null character not permitted|JSON .* cannot be evaluated on Postgres`)
 
 // excused allows an error in place of a value, or the reverse, where an operand fails: Spark skips

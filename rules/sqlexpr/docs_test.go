@@ -29,7 +29,7 @@ func functionTable() string {
 }
 
 func TestDocsListTheFunctions(t *testing.T) {
-	const path, heading = "../../docs/spark-sql.md", "\n## Functions\n\n"
+	const path, heading = "../../docs/reference/spark-sql.md", "\n## Functions\n\n"
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -40,6 +40,6 @@ func TestDocsListTheFunctions(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if listed != functionTable() {
-		t.Error("docs/spark-sql.md is out of date: run this test with -update")
+		t.Error("docs/reference/spark-sql.md is out of date: run this test with -update")
 	}
 }

@@ -73,15 +73,24 @@ func TestCSVAsReportsAreSaved(t *testing.T) {
 		"lists in a cell":         {content: "name,tags\nAnn,a;b\nBob,c;1\nCy,d;2\n", columns: "name string, tags string", rows: "Ann|a;b / Bob|c;1 / Cy|d;2"},
 		"a total with no label":   {content: "name;n\na;1,5\nb;2,5\nc;3\n;7\n", columns: amounts, rows: "a|1.5 / b|2.5 / c|3.0 / ∅|7.0", remarks: "last_row@5"},
 		"a last row with no name": {content: "name;n\na;1,5\nb;2,5\nc;3\n;8\n", columns: amounts, rows: "a|1.5 / b|2.5 / c|3.0 / ∅|8.0"},
-		"a firm called Total":     {content: "name,n\nTotal,1.5\nTotal Wine,2.5\n", columns: amounts, rows: "Total|1.5 / Total Wine|2.5"},
-		"two files joined":        {content: "\ufeffid,name\n1,a\n\ufeffid,name\n2,b\n", remarks: "note"},
-		"unseen marks":            {content: "\ufeff\ufeffid,name\u200b\n1,a\n2,b\n\x1a"},
-		"a fence":                 {content: "```csv\nid,name\n1,a\n2,b\n```\n", remarks: "note"},
-		"lines in quotes":         {content: "\"id;name\"\n\"1;a\"\n", columns: "id;name string", rows: "1;a", remarks: "separator@1"},
-		"separate accents":        {content: "id,name\n1,e\u0301\n", rows: "1|e\u0301", remarks: "note"},
-		"a narrow space":          {content: "at\n1/31/2024 2:05\u202fPM\n", columns: "at timestamp", rows: "2024-01-31 14:05:00+00"},
-		"a web page":              {content: "<!DOCTYPE html>\n<p>Sign in, please", refusal: "this is a web page"},
-		"endless cells":           {content: "id,name\n1,a\n" + strings.Repeat(",", 50_000) + "x\n2,b\n", remarks: "reject@3"},
+		"Total among the firms":   {content: "name,n\na,3.5\nTotal,1.5\nb,5.5\n", columns: amounts, rows: "a|3.5 / Total|1.5 / b|5.5"},
+		"a subtotal and a tax":    {content: "name,n\na,1.5\nSubtotal,1.5\nTax,0.5\nTotal,2.0\n", columns: amounts, rows: "a|1.5 / Subtotal|1.5 / Tax|0.5 / Total|2.0", remarks: "last_row@3"},
+		"a long sum": {
+			content: "name;n\n" + strings.Repeat("a;1,5\n", 1000) + ";1.500,0\nFrom ERP;\n", columns: amounts, rows: strings.Repeat("a|1.5 / ", 1000) + "∅|1500.0 / From ERP|∅", remarks: "last_row@1002",
+		},
+		"a sum in the middle": {
+			content: "name,n\n" + strings.Repeat("a,0.5\n", 198) + ",99.0\nb,0.5\n", columns: amounts, rows: strings.Repeat("a|0.5 / ", 198) + "∅|99.0 / b|0.5",
+		},
+		"a wider header again": {content: "id,name\n1,a\nid,name,size\n2,b\n", remarks: "reject@3"},
+		"a firm called Total":  {content: "name,n\nTotal,1.5\nTotal Wine,2.5\n", columns: amounts, rows: "Total|1.5 / Total Wine|2.5"},
+		"two files joined":     {content: "\ufeffid,name\n1,a\n\ufeffid,name\n2,b\n", remarks: "note"},
+		"unseen marks":         {content: "\ufeff\ufeffid,name\u200b\n1,a\n2,b\n\x1a"},
+		"a fence":              {content: "```csv\nid,name\n1,a\n2,b\n```\n", remarks: "note"},
+		"lines in quotes":      {content: "\"id;name\"\n\"1;a\"\n", columns: "id;name string", rows: "1;a", remarks: "separator@1"},
+		"separate accents":     {content: "id,name\n1,e\u0301\n", rows: "1|e\u0301", remarks: "note"},
+		"a narrow space":       {content: "at\n1/31/2024 2:05\u202fPM\n", columns: "at timestamp", rows: "2024-01-31 14:05:00+00"},
+		"a web page":           {content: "<!DOCTYPE html>\n<p>Sign in, please", refusal: "this is a web page"},
+		"endless cells":        {content: "id,name\n1,a\n" + strings.Repeat(",", 50_000) + "x\n2,b\n", remarks: "reject@3"},
 	})
 	runReadCases(t, ".parquet", map[string]readCase{"not Parquet": {content: "id,name\n1,a\n2,b\n", refusal: "it is cut short, or is not Parquet"}})
 }

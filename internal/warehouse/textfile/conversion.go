@@ -82,7 +82,7 @@ func (c *conversion) readAll(ctx context.Context, plans []plan, writer *parquet.
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(workers)
 	var mu sync.Mutex
-	all := &findings{columns: make([]evidence, len(plans))}
+	all := new(newFindings(len(plans)))
 	readBlock := func(position int, read block) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil { // Or one odd file could end the server.

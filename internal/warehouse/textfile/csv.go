@@ -105,7 +105,7 @@ func (f *csvFile) read(p piece, s *sink) {
 			ending.add(r.line, r.cells)
 		}
 	}
-	s.ending = ending.examples()
+	s.ending = ending.rows()
 }
 
 // isEndMark recognises what DOS and Markdown put after a text.

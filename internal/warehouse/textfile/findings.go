@@ -18,7 +18,7 @@ const (
 )
 
 // findings is what some rows have shown. It does not depend on the plans by which they were written,
-// but for the rows that a fixed type rejects and the counts of missing words.
+// but for the rows that a fixed type rejects, the counts of missing words and the sums.
 type findings struct {
 	columns  []evidence
 	rows     int64
@@ -30,8 +30,13 @@ type findings struct {
 	// headers counts the repeats of the header, and nullRows the other lines of bare separators.
 	headers  int64
 	nullRows tally
-	// ending holds the first value of each of the last rows.
-	ending []example
+	ending   []endingRow
+	// sums adds up each column that is written as numbers.
+	sums []float64
+}
+
+func newFindings(columns int) findings {
+	return findings{columns: make([]evidence, columns), sums: make([]float64, columns)}
 }
 
 // tally counts some lines, and knows the first.
@@ -49,6 +54,7 @@ func (t *tally) merge(other tally) {
 func (f *findings) merge(other *findings) {
 	for i := range f.columns {
 		f.columns[i].merge(&other.columns[i])
+		f.sums[i] += other.sums[i]
 	}
 	f.rows += other.rows
 	f.rejected += other.rejected

@@ -38,7 +38,8 @@ func (l layout) repeatsHeader(cells [][]byte) bool {
 	if l.headerLine == 0 || l.fewest < 2 || len(cells) < l.fewest || string(cells[l.fewest-1]) != l.names[l.fewest-1] {
 		return false
 	}
-	return slices.EqualFunc(cells[:l.fewest], l.names[:l.fewest], func(cell []byte, name string) bool { return headerName(cell) == name })
+	return !slices.ContainsFunc(cells[l.fewest:], isFilled) &&
+		slices.EqualFunc(cells[:l.fewest], l.names[:l.fewest], func(cell []byte, name string) bool { return headerName(cell) == name })
 }
 
 // headerName trims a header's cell of spaces, and of marks that have no width.
@@ -81,10 +82,6 @@ func findLayout(records []record, options rules.ReadOptions) (layout, error) {
 	}
 	if hasHeader && options.FirstRow == 0 && len(below) > 1 && isUnits(below[0], below[1:]) {
 		l.questions = append(l.questions, ask(optionFirstRow, "", below[0].line, "this row has text where the rows below have numbers, and is read as data: if it holds units, set the first row to %d", below[1].line))
-	}
-	if options.LastRow == 0 && endsInSums(below) {
-		line := below[len(below)-1].line
-		l.questions = append(l.questions, ask(optionLastRow, "", line, "this row adds up the rows above it, and is read as data: if it holds totals, set the last row to %d", line-1))
 	}
 	if hasHeader && options.Separator == "" && isUnsplit(top, below) {
 		l.questions = append(l.questions, ask(optionSeparator, "", top.line, "each whole line is one cell, as when a spreadsheet opens a file with the wrong separator: split it into columns, and save it again"))

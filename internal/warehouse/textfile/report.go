@@ -15,7 +15,7 @@ func (c *conversion) report(found *findings, v verdict) Result {
 	result := Result{Reading: c.reading, Nested: map[string]rules.Type{}}
 	reading := &result.Reading
 	reading.RejectedRows, reading.Rejected = found.rejected, found.rejects
-	reading.Questions = slices.Concat(reading.Questions, c.layoutQuestions(found), v.questions, c.missingWordQuestions(found, v.plans))
+	reading.Questions = slices.Concat(reading.Questions, c.layoutQuestions(found, v.plans), v.questions, c.missingWordQuestions(found, v.plans))
 	if found.blankLines > 0 {
 		reading.Notes = append(reading.Notes, fmt.Sprintf("Skipped %s.", counted(found.blankLines, "empty line")))
 	}
@@ -82,8 +82,8 @@ func (c *conversion) missingWordQuestions(found *findings, plans []plan) (questi
 	return questions
 }
 
-func (c *conversion) layoutQuestions(found *findings) []rules.Question {
-	questions := c.totalsQuestions(found)
+func (c *conversion) layoutQuestions(found *findings, plans []plan) []rules.Question {
+	questions := c.totalsQuestions(found, plans)
 	if found.rejected > found.rows && c.reading.Used.Separator != "" && c.options.Separator == "" && c.options.HeaderRow == 0 {
 		questions = append(questions, ask(optionSeparator, "", found.rejects[0].Line, "most lines could not be read as rows: check the separator and the header row"))
 	}

@@ -118,7 +118,7 @@ func (l layout) sheetBlocks(records []record, rowsPerBlock int, each func(block)
 				s.row(r.line, r.cells)
 				ending.add(r.line, r.cells)
 			}
-			s.ending = ending.examples()
+			s.ending = ending.rows()
 			return nil
 		})
 		if err != nil {

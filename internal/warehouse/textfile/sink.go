@@ -32,7 +32,7 @@ func (c *conversion) newSink(plans []plan) *sink {
 	for range c.written {
 		s.outputs = append(s.outputs, &parquet.Column{})
 	}
-	s.findings.columns = make([]evidence, len(plans))
+	s.findings = newFindings(len(plans))
 	for _, word := range c.missingWords {
 		s.value.Parse([]byte(word))
 		s.mayBeMissing |= cell.Text | s.value.Traits&cell.Kinds
@@ -40,6 +40,7 @@ func (c *conversion) newSink(plans []plan) *sink {
 	for i, plan := range plans {
 		column := &s.columns[i]
 		column.plan, column.name, column.storage, column.evidence = plan, c.columns[i].name, storages[plan.kind], &s.findings.columns[i]
+		column.sum = &s.sums[i]
 		column.everParsed = c.fixed[i] != rules.TypeString && (c.fixed[i] != "" || c.columns[i].holds != onlyText)
 		column.dropsMissing = len(c.options.MissingWords) > 0 && c.fixed[i] != rules.TypeString && c.columns[i].nested == nil
 		s.outputs = append(s.outputs, &column.output)
@@ -52,7 +53,8 @@ func (c *conversion) newSink(plans []plan) *sink {
 
 func (s *sink) reset() {
 	clear(s.findings.columns)
-	s.findings = findings{columns: s.findings.columns}
+	clear(s.sums)
+	s.findings = findings{columns: s.findings.columns, sums: s.sums}
 	for i := range s.columns {
 		column := &s.columns[i]
 		column.output.Reset(column.kind)
@@ -85,6 +87,8 @@ func (s *sink) row(line int64, cells [][]byte) {
 			}
 			if !column.write(&s.value, &column.output) {
 				column.output.Null() // A missing value, or a plan that the evidence will overturn.
+			} else if s.value.Traits.Has(cell.Number) {
+				*column.sum += s.value.Double()
 			}
 		}
 	}

@@ -15,6 +15,7 @@ type sinkColumn struct {
 	name     string
 	storage  storage
 	evidence *evidence
+	sum      *float64
 	output   parquet.Column
 	// parsed is false once the cells can only be text.
 	parsed, everParsed bool
@@ -65,15 +66,14 @@ func (c *sinkColumn) writeRoutine(text []byte) bool {
 			return false
 		}
 		e.counts[bitOf(cell.Number)]++
-		switch {
-		case c.storage == asInt64 && negative:
-			c.output.Int64(-digits)
-		case c.storage == asInt64:
+		value := float64(digits) / powersOfTen[scale]
+		if negative {
+			digits, value = -digits, -value
+		}
+		if *c.sum += value; c.storage == asInt64 {
 			c.output.Int64(digits)
-		case negative:
-			c.output.Double(-float64(digits) / powersOfTen[scale])
-		default:
-			c.output.Double(float64(digits) / powersOfTen[scale])
+		} else {
+			c.output.Double(value)
 		}
 		return true
 	}

@@ -19,7 +19,10 @@ func IsSchema(document rules.Value) bool {
 var (
 	schemaKeys = strings.Fields(`models sources config contract enforced columns data_type constraints expression to_columns tests data_tests
 		arguments tags severity where warn_if error_if enabled versions latest_version alias materialized meta`)
-	ownKeys = strings.Fields("meta vars arguments grants labels tblproperties options external unit_tests semantic_models metrics")
+	ownKeys = strings.Fields(`meta vars arguments grants labels tblproperties options external unit_tests semantic_models metrics
+		databricks_tags query_tags column_types seeds snapshots exposures macros analyses groups saved_queries tests data_tests`)
+	// testKeys stand beside a test's arguments, which the test's author has named.
+	testKeys = strings.Fields("config arguments tags severity where warn_if error_if enabled")
 )
 
 type schemaReader struct {
@@ -179,6 +182,7 @@ func (r *schemaReader) tests(m *Model, owner rules.Value, column string, inherit
 		if kind == "" && len(written.Fields) == 1 && !r.resolved.IsSet() {
 			kind, body = written.Fields[0].Key, written.Fields[0].Value
 		}
+		r.Spelling(body, testKeys, ownKeys)
 		test := Test{Kind: kind, Column: cmp.Or(column, r.Text(body, "column_name")), SQL: r.Text(body, "singular_sql"), Arguments: body.Get("arguments"), Line: written.Line}
 		if kind == "" && !r.resolved.IsSet() {
 			r.Invalid(written.Line, "a test is a name, or one name with its arguments indented under it")

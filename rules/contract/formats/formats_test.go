@@ -44,6 +44,8 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		table + "    quality: [{metric: rowCount, mustBe: 1, Severity: info}]":                     "line 8: the key Severity would be ignored",
 		table + "    properties: [{name: a, primary_key: true}]":                                   "write primaryKey",
 		"models:\n  - name: m\n    config: {contract: {enforced: true}}\n    Columns: []":          "line 4: the key Columns would be ignored",
+		"models:\n  - name: m\n    tests: [{unique: {config: {Severity: warn}}}]":                  "line 3: the key Severity would be ignored",
+		"models:\n  - name: m\n    columns: [{name: a, meta: {pii: “true”}}]":                      "line 3: curly quotes",
 		"models: []\n---\nmodels: []":                                                              "line 3: \"---\" starts a second document",
 		`{"metadata": {"dbt_schema_version": "v12"}, "nodes": {"a": {`:                             "not a whole dbt manifest",
 	} {
@@ -58,6 +60,23 @@ func TestProseAndAccentsAreKeptAsTheyAreWritten(t *testing.T) {
 	file := read(t, "contract:\n  table: t\n  description: “Zu\u0308rich”")
 	if got := file.Entries[0].Contract().Description; got != "“Zu\u0308rich”" || len(file.Problems) != 1 || file.Problems[0].Line != 3 || !file.Problems[0].Warning {
 		t.Errorf("got %q, with %v", got, file.Problems)
+	}
+}
+
+func TestATeamsOwnWordsAreNoFault(t *testing.T) {
+	const model, table = "models:\n  - name: m\n    columns: [{name: a, data_type: int}]\n    config:\n      contract: {enforced: true}\n", odcsHead + "schema:\n  - name: t\n"
+	for _, text := range []string{
+		model + "      databricks_tags: {Severity: high, DataType: personal}",
+		model + "      meta: {motto: “Orders first”}",
+		model + "    tests: [{my_package.custom: {dataType: int, Expression: x}}]",
+		model + "seeds: [{name: people, config: {column_types: {Alias: varchar}}}]",
+		table + "description: {purpose: “One row for each order”}",
+		table + "    properties: [{name: a, business_name: Agent, _required: true, examples: [text/html; charset=utf-8]}]",
+	} {
+		c, err := ReadOne("", text, Options{})
+		if err = errors.Join(err, c.Problems.Err()); err != nil {
+			t.Errorf("%q gives %v", text, err)
+		}
 	}
 }
 

@@ -28,7 +28,7 @@ func TestFilesOfEitherKind(t *testing.T) {
 }
 
 func TestTheManualsExampleIsValid(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/schema-files.md")
+	page, err := os.ReadFile("../../../docs/reference/schema-files.md")
 	_, example, _ := strings.Cut(string(page), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
 	if module := Read([]File{{"example.yml", []byte(example)}})[0]; err != nil || len(module.Tables) != 1 || len(module.Problems) > 0 {
