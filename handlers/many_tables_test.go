@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"dqstudio/internal/studio"
 	"dqstudio/rules"
 )
 
@@ -56,17 +57,17 @@ func TestRepairsAmongManyTablesFollowTheirFiles(t *testing.T) {
 		r.writeTable(fmt.Sprintf("many/t%03d.csv", i), "status\nopen\n")
 		r.draft(author, fmt.Sprintf("many.t%03d", i), statusRule)
 	}
-	breakages, unchecked, err := r.studio.Rules.Breakages(t.Context(), rules.NewCaller(rules.Person{Groups: []string{admin}}, nil, admin), rules.TableName{}, rules.TableName{}, 0)
+	breakages, unchecked, err := r.studio.Rules.Breakages(t.Context(), rules.NewCaller(rules.Person{Groups: []string{admin}}, nil, admin), rules.TableName{}, rules.TableName{}, studio.Patience{})
 	if len(breakages) > 0 || unchecked != 201 || err != nil {
 		t.Errorf("with no time, got %d breakages, %d tables left, %v", len(breakages), unchecked, err)
 	}
-	r.page(author, "GET /repairs").says("Nothing needs repair")
+	r.page(author, "GET /repairs?left=201").says("Nothing needs repair")
 
 	r.writeTable("many/t007.csv", "state\nopen\n")
 	if err := os.Remove(filepath.Join(r.tables, "many/t008.csv")); err != nil {
 		t.Fatal(err)
 	}
 	for range 2 { // the second time, from what the first has seen
-		r.page(author, "GET /repairs").says("local.many.t007 has lost 1 column", "local.many.t008 is gone").omits("t009 ")
+		r.page(author, "GET /repairs?left=201").says("local.many.t007 has lost 1 column", "local.many.t008 is gone").omits("t009 ")
 	}
 }

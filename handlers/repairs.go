@@ -10,6 +10,8 @@ import (
 	"dqstudio/views"
 )
 
+// showRepairs answers at once among many tables. Its page then asks again, saying how many were left,
+// for as long as that number falls.
 func (s *Server) showRepairs(c echo.Context) error {
 	only, err := optionalTable("table", c.QueryParam("table"))
 	if err != nil {
@@ -19,22 +21,25 @@ func (s *Server) showRepairs(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	patience, left := studio.Patience{Few: 10 * time.Second, Many: 50 * time.Millisecond}, numberValue(c, "left")
+	if left > 0 {
+		patience.Many = patience.Few
+	}
 	ctx, caller := who(c)
-	breakages, unchecked, err := s.Rules.Breakages(ctx, caller, only, target, 10*time.Second)
+	breakages, unchecked, err := s.Rules.Breakages(ctx, caller, only, target, patience)
 	if err != nil {
 		return err
 	}
-	tables := s.Tables.Choices(ctx, caller, rules.MayRead)
-	if unchecked > 0 {
-		return s.render(c, views.RepairsSoFar(breakages, unchecked, tables))
+	if unchecked > 0 && only.IsZero() && (left == 0 || unchecked < left) {
+		return s.render(c, views.RepairsSoFar(breakages, unchecked))
 	}
-	return s.render(c, views.Repairs(breakages, tables))
+	return s.render(c, views.Repairs(breakages, unchecked, s.Tables.Choices(ctx, caller, rules.MayRead)))
 }
 
 // showRepairNotice serves the home page, which would rather say nothing than keep tables opening.
 func (s *Server) showRepairNotice(c echo.Context) error {
 	ctx, caller := who(c)
-	breakages, _, err := s.Rules.Breakages(ctx, caller, rules.TableName{}, rules.TableName{}, time.Second)
+	breakages, _, err := s.Rules.Breakages(ctx, caller, rules.TableName{}, rules.TableName{}, studio.Patience{Few: time.Second, Many: time.Second})
 	if err != nil {
 		return err
 	}

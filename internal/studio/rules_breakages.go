@@ -10,17 +10,25 @@ import (
 	"dqstudio/rules/lists"
 )
 
+// Patience is how long tables are looked at, among a few and among many. Only among many is what was
+// seen remembered for the next look.
+type Patience struct{ Few, Many time.Duration }
+
 // Breakages lists each table that has gone or lost columns, with the rules that still name them. It
 // looks at tables for as long as its patience lasts, and counts the others, which the next call goes on with.
 // When only is set it returns that table's alone, and target, if set, is where its rules would go.
-func (r *Rules) Breakages(ctx context.Context, caller rules.Caller, only, target rules.TableName, patience time.Duration) (_ []rules.Breakage, unchecked int, err error) {
+func (r *Rules) Breakages(ctx context.Context, caller rules.Caller, only, target rules.TableName, patience Patience) (_ []rules.Breakage, unchecked int, err error) {
 	needs, err := r.needs(ctx, caller.Scopes(rules.MayAuthor))
 	if err != nil {
 		return nil, 0, err
 	} else if !only.IsZero() {
 		needs = slices.DeleteFunc(slices.Clone(needs), func(need tableNeed) bool { return !need.name.Is(only) })
 	}
-	looking, cancel := context.WithTimeout(ctx, patience)
+	limit := patience.Few
+	if len(needs) > manyTables {
+		limit = patience.Many
+	}
+	looking, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	if needs, unchecked, err = r.unmet(looking, needs); err != nil {
 		return nil, 0, err
