@@ -81,6 +81,8 @@ func TestCSVAsReportsAreSaved(t *testing.T) {
 		"a sum in the middle": {
 			content: "name,n\n" + strings.Repeat("a,0.5\n", 198) + ",99.0\nb,0.5\n", columns: amounts, rows: strings.Repeat("a|0.5 / ", 198) + "∅|99.0 / b|0.5",
 		},
+		"a spreadsheet's days": {content: "id,OrderDate\n1,45322\n", columns: "id bigint, OrderDate bigint", rows: "1|45322", remarks: "note"},
+		"numbers like them":    {content: "updates,day\n45322,31\n", columns: "updates bigint, day bigint", rows: "45322|31"},
 		"a wider header again": {content: "id,name\n1,a\nid,name,size\n2,b\n", remarks: "reject@3"},
 		"a firm called Total":  {content: "name,n\nTotal,1.5\nTotal Wine,2.5\n", columns: amounts, rows: "Total|1.5 / Total Wine|2.5"},
 		"two files joined":     {content: "\ufeffid,name\n1,a\n\ufeffid,name\n2,b\n", remarks: "note"},

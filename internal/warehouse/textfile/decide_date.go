@@ -1,6 +1,10 @@
 package textfile
 
 import (
+	"fmt"
+	"regexp"
+	"time"
+
 	"dqstudio/internal/warehouse/cell"
 	"dqstudio/rules"
 )
@@ -57,4 +61,21 @@ func (j *judge) dateOrder() (monthFirst, settled bool) {
 		return proven == cell.MonthFirstProven, true
 	}
 	return false, false
+}
+
+var namesADate = regexp.MustCompile(`(?i:(^|[^a-z])(date|datum|dato|fecha|day|dob|timestamp)([^a-z]|$)|[_ ](at|on)$)|[a-z]Date($|[^a-z])`)
+
+// serialNote speaks of a column that is named as a date, and holds numbers like a spreadsheet's days.
+func serialNote(name string, e *evidence) (note string, applies bool) {
+	first := e.first(cell.Number)
+	var value cell.Value
+	value.Parse([]byte(first.text))
+	if e.traits&cell.Kinds != cell.Number || e.whole != len("45322") || !value.ApplyMark('.') && !value.ApplyMark(',') || !namesADate.MatchString(name) {
+		return "", false
+	}
+	value.NumberToDate()
+	micros, _ := value.Micros(false)
+	day := time.UnixMicro(micros).UTC()
+	return fmt.Sprintf("%s is read as numbers. If they are a spreadsheet's dates, as %s is %s, set its type to date.", name, first.text, day.Format(time.DateOnly)),
+		value.Traits.Has(cell.Date)
 }

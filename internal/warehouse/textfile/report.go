@@ -40,6 +40,9 @@ func (c *conversion) report(found *findings, v verdict) Result {
 		used.Types[column.name] = chosen.kind
 		if c.fixed[i] == "" {
 			reading.Inferred = append(reading.Inferred, column.name)
+			if note, applies := serialNote(column.name, &found.columns[i]); applies {
+				reading.Notes = append(reading.Notes, note)
+			}
 			if traits&^(cell.Blank|cell.Missing) == 0 {
 				reading.Empty = append(reading.Empty, column.name)
 			}
