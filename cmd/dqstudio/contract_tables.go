@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/internal/workspace"
@@ -16,22 +15,19 @@ import (
 
 // contractTables finds a contract's tables: among those given, or else under their own names.
 type contractTables struct {
-	Table       []string      `sep:"none" placeholder:"[NAME=]PATH" help:"The file, or with --source the table, for the contract's table NAME (for dbt, the alias)."`
-	Source      string        `placeholder:"URL" help:"Find the tables in this database, under the names that the contract gives."`
-	Folder      string        `name:"tables" type:"existingdir" placeholder:"DIR" help:"Find the tables in this folder, as serve --tables does."`
-	Catalog     string        `placeholder:"NAME" help:"Look in this catalog instead of the contract's."`
-	Schema      string        `placeholder:"NAME" help:"Look in this schema instead of the contract's."`
-	Timeout     time.Duration `default:"30m" help:"Stop a statement that runs for longer than this; 0 is no limit."`
-	MemoryLimit string        `placeholder:"SIZE" help:"Memory for reading files, past which work spills to disk (default 1536MiB)."`
-	Reading     readFlags     `embed:"" group:"How the first table's file is read"`
-	Read        []string      `sep:"none" placeholder:"NAME:FLAG=VALUE" group:"How the first table's file is read" help:"Apply one of these flags to another table, as in rates:date-order=dmy."`
+	Table   []string `sep:"none" placeholder:"[NAME=]PATH" help:"The file, or with --source the table, for the contract's table NAME (for dbt, the alias)."`
+	Source  string   `placeholder:"URL" help:"Find the tables in this database, under the names that the contract gives."`
+	Folder  string   `name:"tables" type:"existingdir" placeholder:"DIR" help:"Find the tables in this folder, as serve --tables does."`
+	Catalog string   `placeholder:"NAME" help:"Look in this catalog instead of the contract's."`
+	Schema  string   `placeholder:"NAME" help:"Look in this schema instead of the contract's."`
+	openFlags
 
 	flags  tableFlags
 	engine warehouse.Engine
 }
 
 func (t *contractTables) start(ctx context.Context) (err error) {
-	t.flags = tableFlags{Table: t.Table, Source: t.Source, Timeout: t.Timeout, MemoryLimit: t.MemoryLimit, Reading: t.Reading, Read: t.Read}
+	t.flags = tableFlags{Table: t.Table, Source: t.Source, openFlags: t.openFlags}
 	var given []commandTable
 	switch {
 	case t.Folder != "" && (t.Source != "" || len(t.Table) > 0):

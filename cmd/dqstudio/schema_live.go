@@ -28,7 +28,7 @@ func (f liveTableFlags) describe(ctx context.Context, warnings io.Writer) (rules
 	if f.Table == "" {
 		return rules.Table{}, "", errors.New("name the live table with --table")
 	}
-	tables := tableFlags{Table: []string{f.Table}, Source: f.Source, Reading: f.Reading, Timeout: describeTimeout}
+	tables := tableFlags{Table: []string{f.Table}, Source: f.Source, openFlags: openFlags{Reading: f.Reading, Timeout: describeTimeout}}
 	table, _, closeAll, err := tables.open(ctx)
 	if err != nil {
 		return rules.Table{}, "", err

@@ -19,14 +19,19 @@ import (
 
 // tableFlags names the tables that a command reads.
 type tableFlags struct {
-	Table       []string      `required:"" sep:"none" placeholder:"[NAME=]PATH" help:"A file or a folder of Parquet parts; with --source, a table there. The first is the one to read, and the others are references."`
-	Source      string        `placeholder:"URL" help:"Read the tables from this database (postgres://… or databricks://…)."`
+	Table  []string `required:"" sep:"none" placeholder:"[NAME=]PATH" help:"A file or a folder of Parquet parts; with --source, a table there. The first is the one to read, and the others are references."`
+	Source string   `placeholder:"URL" help:"Read the tables from this database (postgres://… or databricks://…)."`
+	openFlags
+
+	opened *commandTables
+}
+
+// openFlags say how a command reads its tables, wherever it finds them.
+type openFlags struct {
 	Timeout     time.Duration `default:"30m" help:"Stop a statement that runs for longer than this; 0 is no limit."`
 	MemoryLimit string        `placeholder:"SIZE" help:"Memory for reading files, past which work spills to disk (default 1536MiB)."`
 	Reading     readFlags     `embed:"" group:"How the first table's file is read"`
-	Read        []string      `sep:"none" placeholder:"NAME:FLAG=VALUE" group:"How the first table's file is read" help:"Apply one of these flags to a reference, as in rates:date-order=dmy."`
-
-	opened *commandTables
+	Read        []string      `sep:"none" placeholder:"NAME:FLAG=VALUE" group:"How the first table's file is read" help:"Apply one of these flags to another table, as in rates:date-order=dmy."`
 }
 
 // commandTable is one --table flag.
