@@ -146,7 +146,7 @@ func (s *Server) showAlteration(c echo.Context) error {
 
 func (s *Server) showOffer(c echo.Context) error {
 	ctx, caller := who(c)
-	d, err := s.Reviews.GetOf(ctx, caller, rules.KindSchema, c.Param("id"))
+	d, err := s.documentInPath(c, rules.KindSchema)
 	if err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (s *Server) showOffer(c echo.Context) error {
 
 func (s *Server) adoptOffer(c echo.Context) error {
 	ctx, caller := who(c)
-	d, err := s.Reviews.GetOf(ctx, caller, rules.KindSchema, c.Param("id"))
+	d, err := s.documentInPath(c, rules.KindSchema)
 	if err != nil {
 		return err
 	} else if len(values(c, "rule")) == 0 {

@@ -38,8 +38,7 @@ func (s *Server) newSchema(c echo.Context) error {
 }
 
 func (s *Server) editSchema(c echo.Context) error {
-	ctx, caller := who(c)
-	d, err := s.Reviews.GetOf(ctx, caller, rules.KindSchema, c.Param("id"))
+	d, err := s.documentInPath(c, rules.KindSchema)
 	if err != nil {
 		return err
 	}

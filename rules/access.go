@@ -125,6 +125,11 @@ func (c Caller) Can(permission Permission, in Scope) bool {
 // CanSomewhere reports whether the caller has a permission in any scope.
 func (c Caller) CanSomewhere(permission Permission) bool { return len(c.Scopes(permission)) > 0 }
 
+// CanSomewhereIn reports whether the caller has a permission in all or part of a scope.
+func (c Caller) CanSomewhereIn(permission Permission, in Scope) bool {
+	return slices.ContainsFunc(c.Scopes(permission), func(theirs Scope) bool { return theirs.Covers(in) || in.Covers(theirs) })
+}
+
 // Require returns an ErrForbidden unless the caller has a permission throughout a scope.
 func (c Caller) Require(permission Permission, in Scope) error {
 	switch {

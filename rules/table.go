@@ -93,3 +93,7 @@ type ValueCount struct {
 	Text string
 	Rows int64
 }
+
+// ManyTables is the number above which looking at each table on every request would be felt, and a
+// picker searches instead of listing them.
+const ManyTables = 200

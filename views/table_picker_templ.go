@@ -33,7 +33,7 @@ func tablePicker(id, name, blank, chosen string, tables []rules.TableName) templ
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if len(tables) > 200 {
+		if len(tables) > rules.ManyTables {
 			templ_7745c5c3_Err = tableSearch(id, name, chosen).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -79,11 +79,7 @@ func mayGiveValues(caller rules.Caller, values, stored map[string]string) error 
 func withinScope(caller rules.Caller, target rules.ExportTarget) rules.ExportTarget {
 	if !caller.Can(rules.MayView, target.AppliesTo.Scope()) {
 		target.Variables = nil
-		target.Renames = slices.DeleteFunc(slices.Clone(target.Renames), func(rename rules.Rename) bool { return !seesSomeOf(caller, rename.From) })
+		target.Renames = slices.DeleteFunc(slices.Clone(target.Renames), func(rename rules.Rename) bool { return !caller.CanSomewhereIn(rules.MayView, rename.From) })
 	}
 	return target
-}
-
-func seesSomeOf(caller rules.Caller, within rules.Scope) bool {
-	return slices.ContainsFunc(caller.Scopes(rules.MayView), func(scope rules.Scope) bool { return scope.Covers(within) || within.Covers(scope) })
 }

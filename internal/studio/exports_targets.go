@@ -21,7 +21,7 @@ func (e *Exports) Targets(ctx context.Context, caller rules.Caller) ([]rules.Exp
 }
 
 func visibleTargets(caller rules.Caller, targets []rules.ExportTarget) []rules.ExportTarget {
-	return slices.DeleteFunc(slices.Clone(targets), func(t rules.ExportTarget) bool { return !seesSomeOf(caller, t.AppliesTo.Scope()) })
+	return slices.DeleteFunc(slices.Clone(targets), func(t rules.ExportTarget) bool { return !caller.CanSomewhereIn(rules.MayView, t.AppliesTo.Scope()) })
 }
 
 // Target returns one target, to someone who may change it.

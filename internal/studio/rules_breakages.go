@@ -25,7 +25,7 @@ func (r *Rules) Breakages(ctx context.Context, caller rules.Caller, only, target
 		needs = slices.DeleteFunc(slices.Clone(needs), func(need tableNeed) bool { return !need.name.Is(only) })
 	}
 	limit := patience.Few
-	if len(needs) > manyTables {
+	if len(needs) > rules.ManyTables {
 		limit = patience.Many
 	}
 	looking, cancel := context.WithTimeout(ctx, limit)
@@ -56,7 +56,7 @@ func (r *Rules) rulesWith(ctx context.Context, caller rules.Caller, needs []tabl
 		}
 	}
 	query := ruleQuery(caller, rules.MayAuthor, rules.DocumentFilter{})
-	for keys := range slices.Chunk(slices.Sorted(maps.Keys(under)), manyTables) {
+	for keys := range slices.Chunk(slices.Sorted(maps.Keys(under)), rules.ManyTables) {
 		query.Tables = lists.Map(keys, func(key string) rules.TableName { return under[key] })
 		page, err := r.state.Documents(ctx, query)
 		if err != nil {

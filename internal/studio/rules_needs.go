@@ -46,7 +46,7 @@ func (r *Rules) needs(ctx context.Context, scopes []rules.Scope) ([]tableNeed, e
 	})
 }
 
-// columnsLife is how long a database's table is taken to keep its columns, among manyTables.
+// columnsLife is how long a database's table is taken to keep its columns, among rules.ManyTables.
 const columnsLife = 10 * time.Minute
 
 // seenColumns is what a table had when it was last opened to see whether rules fit it.
@@ -58,10 +58,10 @@ type seenColumns struct {
 }
 
 // unmet returns the needs that their tables may not meet, and counts those that the context left no time
-// for. Among manyTables, it opens only those that may have changed since it last did.
+// for. Among rules.ManyTables, it opens only those that may have changed since it last did.
 func (r *Rules) unmet(ctx context.Context, needs []tableNeed) (unmet []tableNeed, unchecked int, err error) {
 	var stamps map[string]tableStamp
-	if len(needs) > manyTables {
+	if len(needs) > rules.ManyTables {
 		if stamps, err = r.tables.stamps(context.WithoutCancel(ctx)); err != nil {
 			return nil, 0, err
 		}
@@ -84,7 +84,7 @@ func (r *Rules) unmet(ctx context.Context, needs []tableNeed) (unmet []tableNeed
 		}
 	}
 	doubtful := append(unlisted, listed...)
-	for chunk := range slices.Chunk(doubtful, manyTables) {
+	for chunk := range slices.Chunk(doubtful, rules.ManyTables) {
 		open := r.tables.openerOf(ctx, lists.Map(chunk, func(need tableNeed) rules.TableName { return need.name }))
 		for _, need := range chunk {
 			if ctx.Err() != nil {

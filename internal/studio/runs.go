@@ -132,7 +132,7 @@ func (r *Runs) refresh(run *rules.Run) (died bool) {
 // isDropped reports whether a dry run or task is this process's and nobody is working on it, as when
 // the state stored it and then failed to say so. Its lease would be renewed with the others, for ever.
 func (r *Runs) isDropped(run rules.Run) bool {
-	return run.Status == rules.RunRunning && !run.IsRecorded() && run.Process == r.process && r.find(run.ID) == nil
+	return r.owns(run) && !run.IsRecorded() && r.find(run.ID) == nil
 }
 
 // failStopped returns the run as it then stands, since it may have ended a moment before.

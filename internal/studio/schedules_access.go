@@ -23,11 +23,7 @@ func (s *Schedules) visible(ctx context.Context, caller rules.Caller, all []rule
 	if err != nil {
 		return nil, err
 	}
-	touches := func(place rules.TableName) bool {
-		return slices.ContainsFunc(caller.Scopes(rules.MayRun), func(theirs rules.Scope) bool {
-			return theirs.Covers(place.Scope()) || place.Scope().Covers(theirs)
-		})
-	}
+	touches := func(place rules.TableName) bool { return caller.CanSomewhereIn(rules.MayRun, place.Scope()) }
 	touchesDocument := func(id string) bool { return slices.ContainsFunc(documents[id].Current.Tables, touches) }
 	for _, schedule := range all {
 		scope := &schedule.Scope

@@ -25,16 +25,16 @@ func (t *Tables) Names(ctx context.Context, caller rules.Caller, permission rule
 	return namesIn(schemas, math.MaxInt)
 }
 
-// Choices is Names for a picker, which turns into a search box above manyTables. It stops one after that.
+// Choices is Names for a picker, which turns into a search box above rules.ManyTables. It stops one after that.
 func (t *Tables) Choices(ctx context.Context, caller rules.Caller, permission rules.Permission) []rules.TableName {
 	for _, kept := range t.listings.Range { // even an old listing shows that there are many
 		permitted := slices.DeleteFunc(slices.Clone(kept.(*keptListing).schemas), func(schema schemaListing) bool { return !caller.Can(permission, schema.scope) })
-		if names := namesIn(permitted, manyTables+1); len(names) > manyTables {
+		if names := namesIn(permitted, rules.ManyTables+1); len(names) > rules.ManyTables {
 			return names
 		}
 	}
 	schemas, _ := t.schemas(ctx, caller, permission)
-	return namesIn(schemas, manyTables+1)
+	return namesIn(schemas, rules.ManyTables+1)
 }
 
 func namesIn(schemas []schemaListing, most int) []rules.TableName {

@@ -22,9 +22,6 @@ type schemaListing struct {
 	keys    []string
 }
 
-// manyTables is the number above which looking at each table on every request would be felt.
-const manyTables = 200
-
 // relistAfter is the age at which a kept listing is read again, behind the request that uses it, for the
 // changes that no stamp shows.
 const relistAfter = 10 * time.Second
@@ -117,7 +114,7 @@ func (t *Tables) relist(ctx context.Context, engine warehouse.Engine, stamp stri
 		last := &schemas[len(schemas)-1]
 		last.entries, last.keys = append(last.entries, *table.entry), append(last.keys, table.key)
 	}
-	if err == nil && stamp != "" && len(served) > manyTables {
+	if err == nil && stamp != "" && len(served) > rules.ManyTables {
 		t.listings.Store(engine, &keptListing{schemas: schemas, stamp: stamp, at: time.Now()})
 	} else {
 		t.listings.Delete(engine)

@@ -67,10 +67,12 @@ var namesADate = regexp.MustCompile(`(?i:(^|[^a-z])(date|datum|dato|fecha|day|do
 
 // serialNote speaks of a column that is named as a date, and holds numbers like a spreadsheet's days.
 func serialNote(name string, e *evidence) (note string, applies bool) {
+	if e.traits&cell.Kinds != cell.Number || e.whole != len("45322") || !namesADate.MatchString(name) {
+		return "", false
+	}
 	first := e.first(cell.Number)
 	var value cell.Value
-	value.Parse([]byte(first.text))
-	if e.traits&cell.Kinds != cell.Number || e.whole != len("45322") || !value.ApplyMark('.') && !value.ApplyMark(',') || !namesADate.MatchString(name) {
+	if value.Parse([]byte(first.text)); !value.ApplyMark('.') && !value.ApplyMark(',') {
 		return "", false
 	}
 	value.NumberToDate()
