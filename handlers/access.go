@@ -1,40 +1,55 @@
 package handlers
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
-	"dqstudio/internal/studio"
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/views"
 )
 
+// accessListLength is short, since three lists share the page.
+const accessListLength = 20
+
 func (s *Server) showAccess(c echo.Context) (err error) {
 	ctx, caller := who(c)
+	search := func(cursor string) rules.Search {
+		return rules.Search{Text: c.QueryParam("q"), Paging: rules.Paging{Limit: accessListLength, Cursor: c.QueryParam(cursor)}}
+	}
 	page := views.AccessPage{AdminGroup: s.Access.AdminGroup(), Local: s.config.OIDC == nil && s.config.Personas == nil && s.Platform == nil, Query: c.QueryParams()}
-	if page.Mappings, err = s.Access.Mappings(ctx, caller); err != nil {
+	if page.Mappings, err = s.Access.Mappings(ctx, caller, search("roles")); err != nil {
 		return err
 	}
-	if page.People, err = s.Access.People(ctx, caller); err != nil {
+	if page.People, err = s.Access.People(ctx, caller, search("people")); err != nil {
 		return err
 	}
 	if s.Platform == nil {
-		if page.Tokens, err = s.Access.AllTokens(ctx, caller); err != nil {
+		if page.Tokens, err = s.Access.AllTokens(ctx, caller, search("tokens")); err != nil {
 			return err
 		}
 	}
 	if page.Trial, err = s.Access.CallerOf(ctx, rules.Person{Groups: commaList(c.QueryParam("groups"))}); err != nil {
 		return err
 	}
-	listing, err := s.Tables.List(ctx, caller, studio.TableFilter{Paging: rules.Paging{Limit: 1}})
+	return s.render(c, views.Access(page))
+}
+
+func (s *Server) suggestScopes(c echo.Context) error {
+	ctx, caller := who(c)
+	return s.render(c, views.Options(lists.Map(s.Tables.MatchingSchemas(ctx, caller, c.QueryParam("q"), mostSuggested), rules.Scope.String)))
+}
+
+func (s *Server) suggestMappedGroups(c echo.Context) error {
+	ctx, caller := who(c)
+	mappings, err := s.Access.Mappings(ctx, caller, rules.Search{Text: c.QueryParam("q"), Paging: rules.Paging{Limit: mostSuggested}})
 	if err != nil {
 		return err
 	}
-	for _, schema := range listing.Schemas {
-		page.Scopes = append(page.Scopes, schema.String())
-	}
-	return s.render(c, views.Access(page))
+	groups := append(lists.Map(mappings.Items, func(m rules.RoleMapping) string { return m.Group }), s.Access.AdminGroup())
+	return s.render(c, views.Options(slices.Compact(slices.Sorted(slices.Values(groups)))))
 }
 
 func (s *Server) mapGroup(c echo.Context) error {
@@ -79,7 +94,11 @@ func (s *Server) createLink(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	people, err := s.Access.People(ctx, caller)
+	invited, err := s.Access.CallerOf(ctx, personInForm(c))
+	if err != nil {
+		return err
+	}
+	people, err := s.Access.People(ctx, caller, rules.Search{Paging: rules.Paging{Limit: accessListLength}})
 	if err != nil {
 		return err
 	}
@@ -87,7 +106,7 @@ func (s *Server) createLink(c echo.Context) error {
 	if s.config.PublicURL != nil {
 		site = s.config.PublicURL.String()
 	}
-	return s.render(c, views.NewLink(c.FormValue("email"), site+invitationPath+secret, people))
+	return s.render(c, views.NewLink(invited, site+invitationPath+secret, people))
 }
 
 func (s *Server) removePerson(c echo.Context) error {

@@ -79,9 +79,12 @@ func (a api) addLibrary() {
 
 func (a api) addLibraryUses() {
 	serve(a, endpoint{"GET /library/{id}/uses", rules.MayAuthor, "list-library-uses", "List the rules that were made from it"},
-		func(ctx context.Context, caller rules.Caller, in *ByID) (*answer[List[RuleResource]], error) {
-			uses, err := a.Library.Uses(ctx, caller, in.ID)
-			return wholeList(uses, func(use rules.TemplateUse) RuleResource { return a.ruleResource(use.Document) }), err
+		func(ctx context.Context, caller rules.Caller, in *struct {
+			ByID
+			Paging
+		}) (*answer[List[RuleResource]], error) {
+			uses, err := a.Library.Uses(ctx, caller, in.ID, in.parse())
+			return listOf(uses, func(use rules.TemplateUse) RuleResource { return a.ruleResource(use.Document) }), err
 		})
 	serve(a, endpoint{"POST /library/{id}/apply", rules.MayAuthor, "apply-library-rule", "Find its matches, as candidates"},
 		func(ctx context.Context, caller rules.Caller, in *struct {

@@ -32,9 +32,9 @@ func (a api) addRoles() {
 			return &answer[MappingResource]{mappingResource(mapping)}, err
 		})
 	serve(a, endpoint{"GET /role-mappings", rules.MayAdminister, "list-role-mappings", "List the role mappings"},
-		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[MappingResource]], error) {
-			mappings, err := a.Access.Mappings(ctx, caller)
-			return wholeList(mappings, mappingResource), err
+		func(ctx context.Context, caller rules.Caller, in *Paging) (*answer[List[MappingResource]], error) {
+			mappings, err := a.Access.Mappings(ctx, caller, rules.Search{Paging: in.parse()})
+			return listOf(mappings, mappingResource), err
 		})
 	serveAs(a, http.StatusNoContent, endpoint{"DELETE /role-mappings/{id}", rules.MayAdminister, "delete-role-mapping", "Take a role from a group"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*struct{}, error) {

@@ -80,9 +80,9 @@ func (a api) addSchedules() {
 			return a.putSchedule(ctx, caller, stored, in.Body.ScheduleBody)
 		})
 	serve(a, endpoint{"GET /schedules", rules.MayRun, "list-schedules", "List the schedules"},
-		func(ctx context.Context, caller rules.Caller, _ *struct{}) (*answer[List[ScheduleResource]], error) {
-			schedules, err := a.Schedules.List(ctx, caller)
-			return wholeList(schedules, scheduleResource), err
+		func(ctx context.Context, caller rules.Caller, in *Paging) (*answer[List[ScheduleResource]], error) {
+			schedules, err := a.Schedules.List(ctx, caller, in.parse())
+			return listOf(schedules, scheduleResource), err
 		})
 	serve(a, endpoint{"GET /schedules/{id}", rules.MayRun, "get-schedule", "Get a schedule"},
 		func(ctx context.Context, caller rules.Caller, in *ByID) (*scheduleAnswer, error) {

@@ -54,7 +54,7 @@ func (s *Server) showDraftedContract(c echo.Context) error {
 
 func (s *Server) showDictionary(c echo.Context) (err error) {
 	ctx, caller := who(c)
-	page := views.DictionaryPage{Tables: s.Tables.Names(ctx, caller, rules.MayRead), TakesUploads: s.Tables.AcceptsUploads(), Name: c.QueryParam("name")}
+	page := views.DictionaryPage{Tables: s.Tables.Choices(ctx, caller, rules.MayRead), TakesUploads: s.Tables.AcceptsUploads(), Name: c.QueryParam("name")}
 	if page.Dictionary, err = optionalTable("dictionary", c.QueryParam("dictionary")); err != nil {
 		return err
 	}

@@ -14,19 +14,13 @@ import (
 	"dqstudio/views"
 )
 
-func (s *Server) renderContractForm(c echo.Context, form views.ContractForm) error {
-	ctx, caller := who(c)
-	form.Tables = s.Tables.Names(ctx, caller, rules.MayAuthor)
-	return s.render(c, views.ContractEditor(form))
-}
-
 // showContractImport starts empty, or with a draft that the query asks for.
 func (s *Server) showContractImport(c echo.Context) error {
 	drafted, err := s.draftInQuery(c)
 	if err != nil {
 		return err
 	}
-	return s.renderContractForm(c, views.ContractForm{Text: drafted.Text, Notes: drafted.Problems})
+	return s.render(c, views.ContractEditor(views.ContractForm{Text: drafted.Text, Notes: drafted.Problems}))
 }
 
 func (s *Server) editContract(c echo.Context) error {
@@ -36,7 +30,7 @@ func (s *Server) editContract(c echo.Context) error {
 	}
 	form := views.ContractForm{Edited: d}
 	form.Text, form.Settings = registry.Split(d.Current.Body)
-	return s.renderContractForm(c, form)
+	return s.render(c, views.ContractEditor(form))
 }
 
 // withContractForm reads the form, whose file counts for more than its text, and calls use with it.

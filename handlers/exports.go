@@ -79,16 +79,21 @@ func (s *Server) reviewExports(c echo.Context) error {
 		return err
 	}
 	ctx, caller := who(c)
-	found, err := s.Exports.Statuses(ctx, caller, rules.ExportFilter{Table: table, Target: c.QueryParam("target"), Outstanding: table.IsZero()})
+	backlogs, err := s.Exports.Backlogs(ctx, caller, table, mostDiffs)
 	if err != nil {
 		return err
 	}
-	own := slices.DeleteFunc(found.Items, func(status rules.ExportStatus) bool { return !caller.Can(rules.MayApprove, status.Home) })
-	if slices.ContainsFunc(own, func(status rules.ExportStatus) bool { return status.Target.Name != own[0].Target.Name }) {
+	wanted := c.QueryParam("target")
+	if wanted == "" && len(backlogs) > 1 {
 		// One click never exports to production along with another target.
-		return s.render(c, views.ExportChoice(own, table))
+		return s.render(c, views.ExportChoice(backlogs, table))
 	}
-	return s.render(c, views.ExportReview(own[:min(len(own), mostDiffs)], len(own)))
+	for _, backlog := range backlogs {
+		if wanted == "" || backlog.Target == wanted {
+			return s.render(c, views.ExportReview(backlog.First, backlog.Tables))
+		}
+	}
+	return s.render(c, views.ExportReview(nil, 0))
 }
 
 func (s *Server) showExportDiff(c echo.Context) error {

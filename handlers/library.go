@@ -29,11 +29,11 @@ func (s *Server) showTemplate(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	uses, err := s.Library.Uses(ctx, caller, t.ID)
+	uses, err := s.Library.Uses(ctx, caller, t.ID, paging(c))
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Template(t, uses, c.QueryParam("tables")))
+	return s.render(c, views.Template(t, uses, c.QueryParams()))
 }
 
 // showTemplateForm starts from the library's rule, or from a table's if one is named.

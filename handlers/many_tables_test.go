@@ -57,10 +57,12 @@ func TestRepairsAmongManyTablesFollowTheirFiles(t *testing.T) {
 		r.writeTable(fmt.Sprintf("many/t%03d.csv", i), "status\nopen\n")
 		r.draft(author, fmt.Sprintf("many.t%03d", i), statusRule)
 	}
-	breakages, unchecked, err := r.studio.Rules.Breakages(t.Context(), rules.NewCaller(rules.Person{Groups: []string{admin}}, nil, admin), rules.TableName{}, rules.TableName{}, studio.Patience{})
-	if len(breakages) > 0 || unchecked != 201 || err != nil {
-		t.Errorf("with no time, got %d breakages, %d tables left, %v", len(breakages), unchecked, err)
+	found, err := r.studio.Rules.Breakages(t.Context(), rules.NewCaller(rules.Person{Groups: []string{admin}}, nil, admin), studio.Look{Afresh: true})
+	if len(found.Items) > 0 || found.Unchecked != 201 || err != nil {
+		t.Errorf("with no time, got %+v, %v", found, err)
 	}
+	r.page(author, "GET /repairs/notice").says("/repairs/notice?afresh=true")
+	r.page(author, "GET /repairs").says("Looking at 201 more tables", "/repairs?left=201")
 	r.page(author, "GET /repairs?left=201").says("Nothing needs repair")
 
 	r.writeTable("many/t007.csv", "state\nopen\n")
@@ -70,4 +72,9 @@ func TestRepairsAmongManyTablesFollowTheirFiles(t *testing.T) {
 	for range 2 { // the second time, from what the first has seen
 		r.page(author, "GET /repairs?left=201").says("local.many.t007 has lost 1 column", "local.many.t008 is gone").omits("t009 ")
 	}
+	r.page(author, "GET /repairs/notice").says("have gone, in 2 tables").omits("afresh")
+
+	r.writeTable("many/t008.csv", "status\nopen\n")
+	r.page(author, "GET /repairs/notice").says("have gone, in 1 table")
+	r.page(author, "GET /repairs").says("local.many.t007", "/repairs?left=201").omits("t008")
 }

@@ -21,29 +21,27 @@ func (s *Server) showRepairs(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	patience, left := studio.Patience{Few: 10 * time.Second, Many: 50 * time.Millisecond}, numberValue(c, "left")
-	if left > 0 {
-		patience.Many = patience.Few
-	}
 	ctx, caller := who(c)
-	breakages, unchecked, err := s.Rules.Breakages(ctx, caller, only, target, patience)
+	left := numberValue(c, "left")
+	found, err := s.Rules.Breakages(ctx, caller, studio.Look{Only: only, Target: target, Patience: 10 * time.Second, Afresh: left > 0})
 	if err != nil {
 		return err
 	}
-	if unchecked > 0 && only.IsZero() && (left == 0 || unchecked < left) {
-		return s.render(c, views.RepairsSoFar(breakages, unchecked))
+	if found.Unchecked > 0 && only.IsZero() && (left == 0 || found.Unchecked < left) {
+		return s.render(c, views.RepairsSoFar(found.Items, found.Unchecked))
 	}
-	return s.render(c, views.Repairs(breakages, unchecked, s.Tables.Choices(ctx, caller, rules.MayRead)))
+	return s.render(c, views.Repairs(found.Items, found.Unchecked, s.Tables.Choices(ctx, caller, rules.MayRead)))
 }
 
-// showRepairNotice serves the home page, which would rather say nothing than keep tables opening.
+// showRepairNotice serves the home page, which would rather say nothing than keep tables opening. Among
+// many tables it says what was last seen, and has the page ask again if that is over a minute old.
 func (s *Server) showRepairNotice(c echo.Context) error {
 	ctx, caller := who(c)
-	breakages, _, err := s.Rules.Breakages(ctx, caller, rules.TableName{}, rules.TableName{}, studio.Patience{Few: time.Second, Many: time.Second})
+	found, err := s.Rules.Breakages(ctx, caller, studio.Look{Patience: time.Second, Afresh: c.QueryParam("afresh") == "true"})
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.RepairNotice(breakages))
+	return s.render(c, views.RepairNotice(found.Items, found.IsEarlier && time.Since(found.LookedAt) > time.Minute))
 }
 
 func (s *Server) repair(c echo.Context) (err error) {

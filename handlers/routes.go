@@ -99,6 +99,8 @@ func (s *Server) addPages() {
 
 	get("/admin/first-steps", rules.MayAdminister, s.showFirstSteps)
 	get("/admin/access", rules.MayAdminister, s.showAccess)
+	get("/admin/scopes", rules.MayAdminister, s.suggestScopes)
+	get("/admin/mapped-groups", rules.MayAdminister, s.suggestMappedGroups)
 	post("/admin/mappings", rules.MayAdminister, s.mapGroup)
 	post("/admin/mappings/:id/delete", rules.MayAdminister, s.unmapGroup)
 	post("/admin/people/remove", rules.MayAdminister, s.removePerson)

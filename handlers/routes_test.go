@@ -46,7 +46,7 @@ var whoMay = slices.Concat(whoMayMonitor, whoMaySuggest, whoMayContract, whoMayP
 	// The table has a live rule.
 	{approvers, `POST /tables/:table/file`},
 	{approvers, `POST /api/v1/rules/:id/approve, POST /api/v1/rules/:id/reject`},
-	{admins, `GET /admin/first-steps, GET /admin/access, POST /admin/mappings, POST /admin/mappings/:id/delete, POST /admin/people, POST /admin/people/remove,
+	{admins, `GET /admin/first-steps, GET /admin/access, GET /admin/scopes, GET /admin/mapped-groups, POST /admin/mappings, POST /admin/mappings/:id/delete, POST /admin/people, POST /admin/people/remove,
 		GET /admin/settings, POST /admin/settings, GET /admin/audit,
 		GET /api/v1/role-mappings, POST /api/v1/role-mappings, DELETE /api/v1/role-mappings/:id`},
 	// The token that is named is someone else's.

@@ -9,12 +9,18 @@ import (
 	"dqstudio/views"
 )
 
+// showNewRuns also answers the search for tables, in this form and in a schedule's.
 func (s *Server) showNewRuns(c echo.Context) error {
-	suites, err := s.Runs.Runnable(who(c))
+	chosen, err := scopeInForm(c)
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.NewRuns(suites))
+	ctx, caller := who(c)
+	offered, err := s.Runs.Runnable(ctx, caller, c.QueryParam("q"))
+	if err != nil {
+		return err
+	}
+	return s.render(c, views.NewRuns(chosen, offered, c.QueryParam("q") != ""))
 }
 
 // startRun runs all that is live on one table, or one document on all its tables.

@@ -11,11 +11,12 @@ import (
 )
 
 func (s *Server) listSchedules(c echo.Context) error {
-	schedules, err := s.Schedules.List(who(c))
+	ctx, caller := who(c)
+	schedules, err := s.Schedules.List(ctx, caller, paging(c))
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.Schedules(schedules))
+	return s.render(c, views.Schedules(schedules, c.QueryParams()))
 }
 
 func (s *Server) scheduleInPath(c echo.Context) (rules.Schedule, error) {
@@ -67,11 +68,12 @@ func (s *Server) editSchedule(c echo.Context) error {
 }
 
 func (s *Server) renderScheduleForm(c echo.Context, schedule rules.Schedule) error {
-	suites, err := s.Runs.Runnable(who(c))
+	ctx, caller := who(c)
+	offered, err := s.Runs.Runnable(ctx, caller, "")
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.ScheduleForm(schedule, suites))
+	return s.render(c, views.ScheduleForm(schedule, offered))
 }
 
 func timingInForm(c echo.Context) (rules.Timing, error) {

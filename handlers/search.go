@@ -7,6 +7,7 @@ import (
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/views"
 )
 
@@ -18,28 +19,20 @@ func (s *Server) search(c echo.Context) error {
 		return err
 	}
 	page.Tables = tables.Page
-	if page.Rules, err = s.Rules.List(ctx, caller, rules.DocumentFilter{Text: page.Text, Paging: aFew}); err != nil {
+	kinds := append([]rules.Kind{rules.KindRule}, s.Reviews.OtherKinds()...)
+	found, err := s.Reviews.Search(ctx, caller, kinds, rules.Search{Text: page.Text, Paging: aFew})
+	if err != nil {
 		return err
 	}
-	if page.Others, err = s.otherHits(c, page.Text); err != nil {
-		return err
+	for i, hits := range found {
+		if kinds[i] == rules.KindRule {
+			page.Rules = rules.Page[rules.RuleSummary]{Items: lists.Map(hits.Items, s.Rules.Summarize), Next: hits.Next}
+		} else if len(hits.Items) > 0 {
+			page.Others = append(page.Others, views.DocumentHits{Kind: kinds[i], Page: hits})
+		}
 	}
 	if isHtmx(c) {
 		return s.render(c, views.SearchHits(page))
 	}
 	return s.render(c, views.Search(page))
-}
-
-// otherHits searches every kind of document but rules.
-func (s *Server) otherHits(c echo.Context, text string) (hits []views.DocumentHits, err error) {
-	ctx, caller := who(c)
-	for _, kind := range s.Reviews.OtherKinds() {
-		page, err := s.Reviews.List(ctx, caller, kind, rules.DocumentFilter{Text: text, Paging: aFew})
-		if err != nil {
-			return nil, err
-		} else if len(page.Items) > 0 {
-			hits = append(hits, views.DocumentHits{Kind: kind, Page: page})
-		}
-	}
-	return hits, nil
 }

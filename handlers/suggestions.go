@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -33,9 +32,8 @@ func (s *Server) showSuggest(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	names := slices.DeleteFunc(s.Tables.Names(ctx, caller, rules.MayAuthor), func(name rules.TableName) bool {
-		return !strings.Contains(name.Key(), strings.ToLower(strings.TrimSpace(c.QueryParam("q")))) && !slices.ContainsFunc(ticked, name.Is)
-	})
+	ticked = slices.DeleteFunc(ticked, func(name rules.TableName) bool { return !caller.Can(rules.MayAuthor, name.Scope()) })
+	names := s.Tables.Matching(ctx, caller, rules.MayAuthor, c.QueryParam("q"), rules.ManyTables+1)
 	return s.render(c, views.Suggest(names, ticked, studio.DefaultProfileSample))
 }
 
@@ -68,7 +66,7 @@ func (s *Server) describePage(c echo.Context, d rules.Description) (p views.Desc
 	ctx, caller := who(c)
 	p = views.DescribePage{Description: d, Model: s.Suggestions.ModelName()}
 	if d.RuleID == "" {
-		p.Names = s.Tables.Names(ctx, caller, rules.MayAuthor)
+		p.Names = s.Tables.Choices(ctx, caller, rules.MayAuthor)
 		if len(d.Tables) > 0 {
 			table, _ := s.Tables.Describe(ctx, caller, d.Tables[0]) // they are only a reminder, and sending the form says what is wrong
 			p.Columns = table.Columns

@@ -104,12 +104,14 @@ func (s *Server) deleteUpload(c echo.Context) error {
 	return s.done(c, "/tables", "The upload is deleted.")
 }
 
+// mostSuggested is the length of a box's list of suggestions.
+const mostSuggested = 30
+
 // suggestTables serves the pickers of a studio that has too many tables to list.
 func (s *Server) suggestTables(c echo.Context) error {
-	const most = 30
 	ctx, caller := who(c)
 	var names []string
-	for _, name := range s.Tables.Matching(ctx, caller, c.QueryParam("q"), most) {
+	for _, name := range s.Tables.Matching(ctx, caller, rules.MaySeeRuns, c.QueryParam("q"), mostSuggested) {
 		names = append(names, name.String())
 	}
 	return s.render(c, views.Options(names))

@@ -59,9 +59,15 @@ func (n TableName) Scope() Scope { return Scope{n.Catalog, n.Schema} }
 
 // Covers reports whether inner lies within the scope.
 func (s Scope) Covers(inner Scope) bool {
+	if s.Catalog == "" {
+		return true
+	}
 	s, inner = s.Folded(), inner.Folded()
-	return s.Catalog == "" || s.Catalog == inner.Catalog && (s.Schema == "" || s.Schema == inner.Schema)
+	return s.Catalog == inner.Catalog && (s.Schema == "" || s.Schema == inner.Schema)
 }
+
+// Overlaps reports whether either scope covers the other.
+func (s Scope) Overlaps(other Scope) bool { return s.Covers(other) || other.Covers(s) }
 
 // Folded returns the scope in the form that is compared and indexed.
 func (s Scope) Folded() Scope { return Scope{strings.ToLower(s.Catalog), strings.ToLower(s.Schema)} }
@@ -127,7 +133,7 @@ func (c Caller) CanSomewhere(permission Permission) bool { return len(c.Scopes(p
 
 // CanSomewhereIn reports whether the caller has a permission in all or part of a scope.
 func (c Caller) CanSomewhereIn(permission Permission, in Scope) bool {
-	return slices.ContainsFunc(c.Scopes(permission), func(theirs Scope) bool { return theirs.Covers(in) || in.Covers(theirs) })
+	return slices.ContainsFunc(c.Scopes(permission), in.Overlaps)
 }
 
 // Require returns an ErrForbidden unless the caller has a permission throughout a scope.

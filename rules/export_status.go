@@ -80,6 +80,13 @@ type ExportStatus struct {
 // Destination is where the table's rules go.
 func (s ExportStatus) Destination() Destination { return s.Target.DestinationOf(s.Table) }
 
+// ExportBacklog is how many tables wait for one target, and the first of them.
+type ExportBacklog struct {
+	Target string
+	Tables int
+	First  []ExportStatus
+}
+
 // ExportFilter narrows a list of statuses. Zero fields match everything.
 type ExportFilter struct {
 	Table        TableName

@@ -18,6 +18,8 @@ type Insights struct {
 	Rules               []RuleStanding
 	// Changes holds the rules whose verdict or count differs from the run before, the gravest first.
 	Changes []RuleStanding
+	// NotPassing and Unusual count tables.
+	NotPassing, Unusual int64
 }
 
 // TableScore is how a table stands, over all its suites.
@@ -96,6 +98,12 @@ func InsightsOf(standings []Standing, settings SettingsByTable, days []string) (
 	for _, key := range slices.Sorted(maps.Keys(byTable)) {
 		table := tableScoreOf(byTable[key], days)
 		table.Ownership = settings.Ownership(table.Table)
+		if !table.Passed {
+			insights.NotPassing++
+		}
+		if len(table.Departures) > 0 {
+			insights.Unusual++
+		}
 		domains.add(NamedScore{table.Domain, table.Score.AsOne(), 1})
 		insights.Score, insights.Tables, trends = insights.Score.Plus(table.Score.AsOne()), append(insights.Tables, table), append(trends, table.Trend)
 	}

@@ -8,6 +8,12 @@ type Paging struct {
 	Cursor string
 }
 
+// Search asks for one page of the items that have each word of a text.
+type Search struct {
+	Text string
+	Paging
+}
+
 // Page is part of a list.
 type Page[T any] struct {
 	Items []T

@@ -1,5 +1,7 @@
 package rules
 
+import "time"
+
 // RuleSummary is a rule's document together with what lists show of its current version.
 type RuleSummary struct {
 	Document
@@ -46,6 +48,16 @@ type Breakage struct {
 	// Columns lists what the rules read and Target lacks.
 	Columns []string
 	Rules   []RuleSummary
+}
+
+// Breakages is what a look at tables has found.
+type Breakages struct {
+	Items []Breakage
+	// Unchecked counts the tables that have not been looked at this time.
+	Unchecked int
+	// IsEarlier is set if none has, and Items holds only what is left of those found at LookedAt.
+	IsEarlier bool
+	LookedAt  time.Time
 }
 
 // ImportEntry is one rule of a file that is being imported.

@@ -67,6 +67,13 @@ type Clause struct {
 	Sentence Sentence `json:"-"`
 }
 
+// OfferedSuites are those that a form lists.
+type OfferedSuites struct {
+	Suites []Suite
+	// IsPart is set if a search would find others.
+	IsPart bool
+}
+
 // RunScope picks suites. One is picked if it is in any of the Places, has any of the Labels and is in
 // any of the Domains, where an empty list asks for nothing. The zero scope is everything.
 type RunScope struct {

@@ -23,6 +23,14 @@ func (s *State) Mappings(ctx context.Context) ([]rules.RoleMapping, error) {
 	return mappings.read(ctx, s.db, "WHERE NOT deleted"+mappingOrder)
 }
 
+// FindMappings returns a page of the mappings in force, by group. A search is for groups and places.
+func (s *State) FindMappings(ctx context.Context, search rules.Search) (rules.Page[rules.RoleMapping], error) {
+	var w where
+	w.and("NOT deleted")
+	w.hasTyped("group_name || ' ' || catalog_name || '.' || schema_name", search.Text)
+	return mappings.inOrder(ctx, s.db, w, "group_name", search.Paging, func(m rules.RoleMapping) position { return position{Group: m.Group, ID: m.ID} })
+}
+
 // MappingsOf returns the mappings in force of some groups. It may return others too: a warehouse gives
 // all, so that one statement serves everyone.
 func (s *State) MappingsOf(ctx context.Context, groups []string) ([]rules.RoleMapping, error) {
@@ -57,9 +65,12 @@ var people = headTable[rules.Person]{
 	},
 }
 
-// People returns everyone who has not been removed.
-func (s *State) People(ctx context.Context) ([]rules.Person, error) {
-	return people.read(ctx, s.db, "WHERE NOT removed ORDER BY email")
+// People returns, by address, a page of those who have not been removed. A search is for their names and groups too.
+func (s *State) People(ctx context.Context, search rules.Search) (rules.Page[rules.Person], error) {
+	var w where
+	w.and("NOT removed")
+	w.hasTyped("email || ' ' || name || ' ' || group_names", search.Text)
+	return people.inOrder(ctx, s.db, w, "email", search.Paging, func(p rules.Person) position { return position{Group: p.Email, ID: p.ID} })
 }
 
 // Person returns one person, removed or not. Their id is their address.
@@ -93,17 +104,25 @@ func (s *State) Credential(ctx context.Context, hash string) (rules.Credential, 
 	return credentials.get(ctx, s.db, "token", hash)
 }
 
-// Credentials returns those that are valid now, newest first. An empty kind or email matches all.
-func (s *State) Credentials(ctx context.Context, kind rules.CredentialKind, email string, now time.Time) ([]rules.Credential, error) {
-	var w where
+func validAt(now time.Time) (w where) {
 	w.and("NOT revoked AND (expires_at = 0 OR expires_at > ?)", micros{&now})
-	if kind != "" {
-		w.and("kind = ?", kind)
-	}
-	if email != "" {
-		w.and("email = ?", email)
-	}
+	return w
+}
+
+// Credentials returns those of a person that are valid now, newest first. An empty kind matches all.
+func (s *State) Credentials(ctx context.Context, kind rules.CredentialKind, email string, now time.Time) ([]rules.Credential, error) {
+	w := validAt(now)
+	w.key("email = ?", email)
+	w.equal("kind", string(kind))
 	return credentials.read(ctx, s.db, w.String()+" ORDER BY created_at DESC", w.args...)
+}
+
+// Tokens returns a page of everyone's API tokens that are valid now, newest first.
+func (s *State) Tokens(ctx context.Context, search rules.Search, now time.Time) (rules.Page[rules.Credential], error) {
+	w := validAt(now)
+	w.equal("kind", string(rules.APIToken))
+	w.hasTyped("email || ' ' || label", search.Text)
+	return credentials.newestFirst(ctx, s.db, "c", w, "created_at", search.Paging, func(c rules.Credential) position { return positionAt(c.CreatedAt, c.ID) })
 }
 
 // SaveCredentials stores new or changed credentials.

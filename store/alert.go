@@ -48,7 +48,8 @@ func (s *State) NextDeliveries(ctx context.Context) ([]rules.Delivery, error) {
 func (s *State) Deliveries(ctx context.Context, troubled bool, paging rules.Paging) (rules.Page[rules.Delivery], error) {
 	var w where
 	if troubled {
-		w.and("status IN (?, ?) AND attempts > 0", rules.DeliveryFailed, rules.DeliveryPending)
+		// Spelled out, so that Postgres knows how few they are.
+		w.and("status IN ('failed', 'pending') AND attempts > 0")
 	}
 	return deliveries.newestFirst(ctx, s.db, "d", w, "created_at", paging, func(d rules.Delivery) position { return positionAt(d.CreatedAt, d.ID) })
 }

@@ -30,7 +30,8 @@ func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page
 	if holding, err := auditTrigrams.candidates(ctx, s.db, searchWords(filter.Text)); err != nil {
 		return rules.Page[rules.AuditEntry]{}, err
 	} else if holding.statement != "" {
-		w.key("id IN ("+holding.statement+")", holding.args...)
+		w.startFrom(s.db.dialect, "id", holding)
+		w.hasKey = true
 	}
 	w.hasWords("words", filter.Text)
 	w.equal("subject", string(filter.Subject))

@@ -80,8 +80,10 @@ func (s *State) CommitDocuments(ctx context.Context, changed []rules.Document) (
 		if err := versions.insert(ctx, db, added...); err != nil {
 			return err
 		}
-		lost, err = documents.commit(ctx, db, changed)
-		return err
+		if lost, err = documents.commit(ctx, db, changed); err != nil {
+			return err
+		}
+		return db.dropLapsedNotices(ctx, changed)
 	})
 	return lost, err
 }

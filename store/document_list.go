@@ -35,9 +35,10 @@ func (q DocumentQuery) listing(ctx context.Context, db database) (selection, err
 
 // DocumentsOfEach is Documents for several queries, in one statement.
 func (s *State) DocumentsOfEach(ctx context.Context, queries []DocumentQuery) ([]rules.Page[rules.Document], error) {
-	parts := make([]selection, len(queries))
+	parts, db := make([]selection, len(queries)), s.db
+	db.searched = map[string]selection{}
 	for i, q := range queries {
-		tail, err := q.listing(ctx, s.db)
+		tail, err := q.listing(ctx, db)
 		if err != nil {
 			return nil, err
 		}

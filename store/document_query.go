@@ -66,10 +66,7 @@ func (q DocumentQuery) where(ctx context.Context, db database) (w where, err err
 	q.whereOwned(&w, version, tableKey)
 	q.whereInvolved(&w)
 	if !db.warehouse {
-		var tables selection
-		if tables, err = q.candidateTables(ctx, db); tables.statement != "" {
-			w.startFrom(db.dialect, "d.table_key", tables)
-		}
+		err = q.narrow(ctx, db, &w)
 	}
 	return w, err
 }
@@ -99,48 +96,4 @@ func (q DocumentQuery) whereInvolved(w *where) {
 		w.and("d.status IN (?, ?) AND d.id IN (SELECT document_id FROM dq_comments WHERE id = thread_id AND resolved_by = '')",
 			rules.StatusDraft, rules.StatusPending)
 	}
-}
-
-// tablesWhere selects the tables under which some documents are listed.
-func tablesWhere(condition string, args ...any) selection {
-	return selection{"SELECT table_key FROM dq_quality_rules WHERE " + condition, args}
-}
-
-func tablesIn(column string, keys []string) selection {
-	return tablesWhere(column+" IN ("+marks(len(keys))+")", anys(keys)...)
-}
-
-// candidateTables selects, by the query's narrowest filters, every table under which a match can be
-// listed. That changes no result. Lists are ordered by table, so it lets an index skip all others.
-func (q DocumentQuery) candidateTables(ctx context.Context, db database) (selection, error) {
-	if keys := q.tableKeys(); len(keys) > 0 {
-		return union(tablesIn("table_key", keys), tablesIn("live_table_key", keys)), nil
-	}
-	var narrowed []selection
-	holding, err := versionTrigrams.candidates(ctx, db, append(searchWords(q.Text), q.labelLines()...))
-	if holding.statement != "" {
-		narrowed = append(narrowed, holding)
-	}
-	if catalogs, schemas := scopeKeys(q.Scopes); len(catalogs) == 0 && len(schemas) > 0 {
-		narrowed = append(narrowed, tablesIn("schema_key", schemas))
-	}
-	switch owner := strings.ToLower(q.Owner); {
-	case q.CrossTable:
-		narrowed = append(narrowed, tablesWhere("cross_table = ?", true))
-	case len(narrowed) > 0:
-	case owner != "":
-		narrowed = append(narrowed, union(tablesWhere("owner_key = ?", owner), tablesSet("owner_key", owner)))
-	case q.Domain != "":
-		narrowed = append(narrowed, tablesSet("domain_key", strings.ToLower(q.Domain)))
-	default:
-		return selection{}, err
-	}
-	// The head's keys are those of the current version, and a filter may be on the approved one.
-	return joined(" UNION ", []selection{joined(" INTERSECT ", narrowed), tablesWhere("diverges = ?", true)}), err
-}
-
-// tablesSet selects the tables that have a setting, or whose schema has it.
-func tablesSet(column, value string) selection {
-	set := "SELECT id FROM dq_table_settings WHERE " + column + " = ?"
-	return union(selection{set, []any{value}}, tablesWhere("schema_key IN ("+set+")", value))
 }

@@ -13,7 +13,7 @@ import (
 func TestIndexesChangeNoResult(t *testing.T) {
 	s, random := openAt(t, t.TempDir()), rand.New(rand.NewPCG(1, 2))
 	plain := s.State.db
-	plain.warehouse, plain.trigrams = true, false
+	plain.warehouse, plain.holding = true, nil
 	unindexed := newStore(plain, plain).State
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	table := func() string { return pick("a.s.t1", "a.s.t2", "a.u.t1", "b.s.`T 3`", "__sql_check__/x") }

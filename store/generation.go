@@ -22,6 +22,7 @@ const (
 	Comments      Part = "comments"
 	TableSettings Part = "table settings"
 	Standings     Part = "standings"
+	Schedules     Part = "schedules"
 	ExportRecords Part = "export records"
 )
 

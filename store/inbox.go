@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"dqstudio/rules"
@@ -41,6 +42,30 @@ func (s *State) AddNotices(ctx context.Context, added ...rules.Notice) error {
 	return notices.insert(ctx, s.db, rows...)
 }
 
+// stillAwaited takes the status of a change in review, twice.
+const stillAwaited = `EXISTS (SELECT 1 FROM dq_quality_rules d WHERE d.status = ? AND n.awaits = d.id)
+	OR EXISTS (SELECT 1 FROM dq_quality_rules d WHERE d.status = ? AND n.awaits = d.table_key)`
+
+// dropLapsedNotices removes those that asked for a review of some documents, so that no list has to
+// pass over them. On a warehouse that would only add a statement.
+func (db database) dropLapsedNotices(ctx context.Context, changed []rules.Document) error {
+	var awaited []string
+	for _, d := range changed {
+		if d.Revision > 0 && d.Status != rules.StatusPending && !db.warehouse {
+			awaited = append(awaited, d.ID, d.Current.Table.Key())
+		}
+	}
+	for chunk := range slices.Chunk(awaited, rowsPerStatement) {
+		var w where
+		w.in("awaits", chunk)
+		w.and("NOT ("+stillAwaited+")", rules.StatusPending, rules.StatusPending)
+		if err := db.exec(ctx, "DELETE FROM dq_notices AS n"+w.String(), w.args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Notices lists what a person has been told since a time, newest first.
 func (s *State) Notices(ctx context.Context, reader rules.Caller, since time.Time, paging rules.Paging) (rules.Page[rules.Notice], error) {
 	var w where
@@ -49,8 +74,7 @@ func (s *State) Notices(ctx context.Context, reader rules.Caller, since time.Tim
 		w.contains("earlier NOT", line(name))
 	}
 	w.and("created_at > ? AND actor <> ?", micros{&since}, reader.Email)
-	const pending = "EXISTS (SELECT 1 FROM dq_quality_rules d WHERE d.status = ? AND n.awaits = "
-	w.and("awaits = '' OR "+pending+"d.id) OR "+pending+"d.table_key)", rules.StatusPending, rules.StatusPending)
+	w.and("awaits = '' OR "+stillAwaited, rules.StatusPending, rules.StatusPending)
 	w.within(reader.Scopes(rules.MaySeeRuns), "n")
 	page, err := notices.newestFirst(ctx, s.db, "n", w, "created_at", paging, func(n storedNotice) position { return positionAt(n.At, n.rowID) })
 	return rules.Page[rules.Notice]{Items: lists.Map(page.Items, func(n storedNotice) rules.Notice { return n.Notice }), Next: page.Next}, err

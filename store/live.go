@@ -8,12 +8,14 @@ import (
 	"dqstudio/rules/lists"
 )
 
+const liveJoin = " FROM dq_quality_rules d JOIN dq_quality_rules_history a ON a.id = d.approved_version_id"
+
 // fromLiveRules is the end of a statement on live rules, d, and their versions, a: those in some scopes
 // and, if any are given, on some tables.
 func (s *State) fromLiveRules(ctx context.Context, scopes []rules.Scope, tables ...rules.TableName) (selection, error) {
 	q := DocumentQuery{Kind: rules.KindRule, Scopes: scopes, Tables: tables, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive}}
 	w, err := q.where(ctx, s.db)
-	return selection{" FROM dq_quality_rules d JOIN dq_quality_rules_history a ON a.id = d.approved_version_id" + w.String(), w.args}, err
+	return selection{liveJoin + w.String(), w.args}, err
 }
 
 // LiveRule is a live rule without its text.
@@ -56,6 +58,19 @@ func (s *State) RuleOutlines(ctx context.Context, scopes []rules.Scope, tables [
 	return inChunks(tables, read)
 }
 
+// LiveTables returns, in order, the first tables under which live documents of some kinds are listed.
+// Each word of a search is in the table's name, or in that of another which the document names.
+func (s *State) LiveTables(ctx context.Context, kinds []rules.Kind, scopes []rules.Scope, search string, paging rules.Paging) ([]rules.TableName, error) {
+	w, err := DocumentQuery{Scopes: scopes, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive, Text: search}}.where(ctx, s.db)
+	if err != nil {
+		return nil, err
+	}
+	w.sift("d.kind IN ("+marks(len(kinds))+")", anys(kinds)...)
+	w.hasWords("d.live_table_key || d.spanned_keys", search)
+	return query(ctx, s.db, func(name *rules.TableName) []any { return []any{tableName{name}} },
+		"SELECT min(a.table_fqn)"+liveJoin+w.String()+" GROUP BY d.table_key, d.live_table_key ORDER BY d.table_key, d.live_table_key"+limit(paging), w.args...)
+}
+
 // LiveCounts counts the live rules of each table, by its key.
 func (s *State) LiveCounts(ctx context.Context) (map[string]int, error) {
 	type row struct {
@@ -89,7 +104,7 @@ func (s *State) LiveAround(ctx context.Context, kind rules.Kind, places []rules.
 	isWide := func(place rules.TableName) bool { return place.Schema == "" && !place.IsCrossTable() }
 	if len(places) > 0 && len(places) <= rowsPerStatement && !slices.ContainsFunc(places, isWide) && !s.db.warehouse {
 		keys := lists.Map(places, rules.TableName.Key)
-		near := union(tablesIn("table_key", keys), tablesIn("schema_key", keys), tablesWhere("diverges = ?", true), tablesWhere("spans = ?", true))
+		near := union(tablesIn("table_key", keys), tablesIn("schema_key", keys), diverging, tablesWhere("spans = ?", true))
 		w.startFrom(s.db.dialect, "d.table_key", near)
 	}
 	return s.readDocuments(ctx, w.String()+" ORDER BY d.table_key, d.created_at, d.id", w.args...)

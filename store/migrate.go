@@ -37,10 +37,12 @@ func migrateSQL(ctx context.Context, pool *sql.DB, dialect goose.Dialect, held h
 	if err != nil {
 		return err
 	}
-	if err := migrate(ctx, provider); err != nil || dialect != goose.DialectSQLite3 {
+	if err := migrate(ctx, provider); err != nil || !held.state {
 		return err
+	} else if dialect == goose.DialectSQLite3 {
+		return addTrigramIndexes(ctx, pool, indexInSQLite)
 	}
-	return addTrigramIndexes(ctx, pool)
+	return addTrigramIndexes(ctx, pool, indexInPostgres)
 }
 
 // eitherOrder lets a database that has held one repository take the other as well.

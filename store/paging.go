@@ -38,7 +38,24 @@ func (t table[T]) newestFirst(ctx context.Context, db database, alias string, w 
 		}
 		w.and(column+" <= ? AND ("+column+" < ? OR id < ?)", last.At, last.At, last.ID)
 	}
-	found, err := t.read(ctx, db, alias+w.String()+" ORDER BY "+column+" DESC, id DESC"+limit(paging), w.args...)
+	order := " ORDER BY " + column + " DESC, id DESC" + limit(paging)
+	if db.guesses && paging.Limit > 0 {
+		w = w.steered("SELECT id, "+column+" FROM "+t.name+" "+alias, order)
+	}
+	found, err := t.read(ctx, db, alias+w.String()+order, w.args...)
+	return pageOf(found, paging, positionOf), err
+}
+
+// inOrder reads a page of a table in the order of a text column.
+func (t table[T]) inOrder(ctx context.Context, db database, w where, column string, paging rules.Paging, positionOf func(T) position) (rules.Page[T], error) {
+	if paging.Cursor != "" {
+		last, err := parseCursor(paging.Cursor)
+		if err != nil {
+			return rules.Page[T]{}, err
+		}
+		w.and(column+" >= ? AND ("+column+" > ? OR id > ?)", last.Group, last.Group, last.ID)
+	}
+	found, err := t.read(ctx, db, w.String()+" ORDER BY "+column+", id"+limit(paging), w.args...)
 	return pageOf(found, paging, positionOf), err
 }
 

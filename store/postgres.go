@@ -28,7 +28,9 @@ var postgresDialect = dialect{
 	insertNew:    insertOnConflict,
 	replaceHeads: replaceOnConflict,
 	transactions: true,
-	arrays:       true,
+	holding:      holdingInPostgres,
+	elements:     "SELECT json_array_elements_text(CAST(? AS json))",
+	guesses:      true,
 }
 
 // IsPostgres reports whether a state location is a Postgres URL rather than a folder.

@@ -22,7 +22,8 @@ var sqliteDialect = dialect{
 	insertNew:    insertOnConflict,
 	replaceHeads: replaceOnConflict,
 	transactions: true,
-	trigrams:     true,
+	holding:      holdingInSQLite,
+	elements:     "SELECT value FROM json_each(?)",
 }
 
 // A commit is on disk before it is acknowledged, and a writer waits its turn instead of failing.

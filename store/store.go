@@ -61,10 +61,12 @@ type dialect struct {
 	transactions bool
 	// warehouse is set where a statement takes about a second, and there are no indexes.
 	warehouse bool
-	// trigrams is set where each trigramIndex is kept.
-	trigrams bool
-	// arrays is set where only an array makes the planner start from a subquery's values.
-	arrays bool
+	// holding selects the keys of the rows that may hold some texts, where each trigramIndex is kept.
+	holding func(context.Context, database, trigramIndex, []string) (selection, error)
+	// elements selects the texts in a JSON array.
+	elements string
+	// guesses is set where the planner goes by statistics, and has to be steered to an index.
+	guesses bool
 }
 
 // database is a connection pool, or one transaction on it.
@@ -77,6 +79,8 @@ type database struct {
 	}
 	// recent is nil where reading again costs next to nothing.
 	recent *recent
+	// searched holds the candidates that the parts of one statement share, by their texts.
+	searched map[string]selection
 }
 
 // atomically runs steps in a transaction, where there are any. The steps must be safe without one.

@@ -4,29 +4,27 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"strings"
+	"slices"
+	"unicode/utf8"
 )
 
-// trigramIndex lets SQLite find the few rows of a table that may hold a text, where LIKE alone would
-// read them all. The table's rows never change, so one trigger keeps it.
+// trigramIndex finds the few rows of a table that may hold a text, where LIKE alone would read them all.
+// The table's rows never change.
 type trigramIndex struct {
 	table string
-	// text is what is indexed of a row called new, and key the column that a search gives.
-	text, key string
+	// columns are what is indexed, and key the one that a search gives.
+	columns []string
+	key     string
 }
 
 var (
-	versionTrigrams = trigramIndex{"dq_quality_rules_history", "new.words || new.label_keys", "table_key"}
-	auditTrigrams   = trigramIndex{"dq_audit_log", "new.words", "id"}
+	versionTrigrams = trigramIndex{"dq_quality_rules_history", []string{"words", "label_keys"}, "table_key"}
+	auditTrigrams   = trigramIndex{"dq_audit_log", []string{"words"}, "id"}
 )
 
-func addTrigramIndexes(ctx context.Context, pool *sql.DB) error {
+func addTrigramIndexes(ctx context.Context, pool *sql.DB, add func(context.Context, *sql.DB, trigramIndex) error) error {
 	for _, index := range []trigramIndex{versionTrigrams, auditTrigrams} {
-		if _, err := pool.ExecContext(ctx, fmt.Sprintf(`
-			CREATE VIRTUAL TABLE IF NOT EXISTS %[1]s_trigrams USING fts5 (text, row_key UNINDEXED,
-				tokenize = 'trigram case_sensitive 1', content = '', contentless_unindexed = 1, detail = none);
-			CREATE TRIGGER IF NOT EXISTS %[1]s_indexing AFTER INSERT ON %[1]s
-			BEGIN INSERT INTO %[1]s_trigrams (text, row_key) VALUES (%[2]s, new.%[3]s); END`, index.table, index.text, index.key)); err != nil {
+		if err := add(ctx, pool, index); err != nil {
 			return fmt.Errorf("index the state for search: %w", err)
 		}
 	}
@@ -37,24 +35,43 @@ func addTrigramIndexes(ctx context.Context, pool *sql.DB) error {
 // rule out nearly as many rows as all would.
 const mostCandidates, mostTrigrams = 2000, 32
 
-// candidates selects the keys of all rows that may hold each of some texts. It is zero where that
-// would not narrow a search.
-func (t trigramIndex) candidates(ctx context.Context, db database, texts []string) (selection, error) {
-	var terms []string
+// trigramsOf returns some runs of three letters that the texts have.
+func trigramsOf(texts []string) (trigrams []string) {
 	for _, text := range texts {
-		letters := []rune(strings.ToLower(text))
-		for at := 0; at < len(letters)-1 && len(letters) >= 3 && len(terms) < mostTrigrams; at += 2 {
-			trigram := string(letters[min(at, len(letters)-3):][:3])
-			terms = append(terms, `"`+strings.ReplaceAll(trigram, `"`, `""`)+`"`)
+		letters := []rune(text)
+		for at := 0; at+3 <= len(letters) && len(trigrams) < mostTrigrams; at++ {
+			trigrams = append(trigrams, string(letters[at:at+3]))
 		}
 	}
-	if !db.trigrams || len(terms) == 0 {
-		return selection{}, nil
+	return slices.Compact(slices.Sorted(slices.Values(trigrams)))
+}
+
+// candidates selects the keys of all rows that may hold each of some texts. It is zero where that
+// would not narrow a search.
+func (t trigramIndex) candidates(ctx context.Context, db database, texts []string) (found selection, err error) {
+	texts = slices.DeleteFunc(lowered(texts), func(text string) bool { return utf8.RuneCountInString(text) < 3 })
+	if db.holding == nil || len(texts) == 0 {
+		return found, nil
 	}
-	from, match := fmt.Sprintf(" FROM %[1]s_trigrams WHERE %[1]s_trigrams MATCH ?", t.table), strings.Join(terms, " AND ")
-	beyond, err := query(ctx, db, itself[int64], fmt.Sprint("SELECT rowid", from, " LIMIT 1 OFFSET ", mostCandidates), match)
-	if err != nil || len(beyond) > 0 {
+	asked := fmt.Sprintf("%s %q", t.table, texts)
+	found, known := db.searched[asked]
+	if !known {
+		if found, err = t.search(ctx, db, texts); err == nil && db.searched != nil {
+			db.searched[asked] = found
+		}
+	}
+	return found, err
+}
+
+func (t trigramIndex) search(ctx context.Context, db database, texts []string) (selection, error) {
+	holding, err := db.holding(ctx, db, t, texts)
+	if err != nil || holding.statement == "" {
 		return selection{}, err
 	}
-	return selection{"SELECT row_key" + from, []any{match}}, nil
+	keys, err := query(ctx, db, itself[string], fmt.Sprint(holding.statement, " LIMIT ", mostCandidates+1), holding.args...)
+	if err != nil || len(keys) > mostCandidates {
+		return selection{}, err
+	}
+	slices.Sort(keys)
+	return selection{db.elements, []any{jsonOf(new(append([]string{}, slices.Compact(keys)...)))}}, nil
 }

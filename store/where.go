@@ -14,6 +14,15 @@ type where struct {
 	conditions []string
 	args       []any
 	hasKey     bool
+	// spread is the first key, if that asks for any of some values.
+	spread keyValues
+}
+
+// keyValues is what the condition at a place asks of a column.
+type keyValues struct {
+	at     int
+	column string
+	values []string
 }
 
 func (w *where) and(condition string, args ...any) {
@@ -23,7 +32,9 @@ func (w *where) and(condition string, args ...any) {
 
 // sift adds a condition for which SQLite is not to pick an index. That has no statistics, and so takes
 // any equality for a narrow one. The other databases see through the spelling.
-func (w *where) sift(condition string, args ...any) { w.and("NOT (NOT ("+condition+"))", args...) }
+func (w *where) sift(condition string, args ...any) { w.and(sifted+condition+"))", args...) }
+
+const sifted = "NOT (NOT ("
 
 // key adds a condition that has an index. Only a statement's first is used for finding its rows, so
 // they are added from the narrowest to the widest. equal, in and within are keys too.
@@ -45,12 +56,15 @@ func (w *where) equal(column, value string) {
 
 // in asks for any of some values, of which there is at least one.
 func (w *where) in(column string, values []string) {
+	if !w.hasKey {
+		w.spread = keyValues{len(w.conditions), column, slices.Compact(slices.Sorted(slices.Values(values)))}
+	}
 	w.key(column+" IN ("+marks(len(values))+")", anys(values)...)
 }
 
 // startFrom keeps the rows in which a column is among a few values, which are to be selected first.
 func (w *where) startFrom(d dialect, column string, few selection) {
-	if d.arrays {
+	if d.guesses {
 		w.and(column+" = ANY (ARRAY ("+few.statement+"))", few.args...)
 	} else {
 		w.and(column+" IN ("+few.statement+")", few.args...)
@@ -88,6 +102,14 @@ func (w *where) hasWords(column, search string) {
 	}
 }
 
+// hasTyped is hasWords for text that is stored in any case. SQLite folds only ASCII, so there an
+// accented capital matches only itself.
+func (w *where) hasTyped(text, search string) {
+	for _, word := range searchWords(search) {
+		w.and("lower("+text+") LIKE lower(?) ESCAPE '!'", "%"+likeEscaper.Replace(word)+"%")
+	}
+}
+
 // holdsAny matches a column of lines that has at least one of the words.
 func (w *where) holdsAny(column string, words []string) {
 	var each where
@@ -102,23 +124,22 @@ func (w *where) within(scopes []rules.Scope, aliases ...string) {
 	if slices.Contains(scopes, rules.Scope{}) {
 		return
 	}
-	var either where
+	var keys []keyValues
 	catalogs, schemas := scopeKeys(scopes)
 	for _, alias := range slices.Compact(aliases) {
-		if len(catalogs) > 0 {
-			either.and(alias+".catalog_key IN ("+marks(len(catalogs))+")", anys(catalogs)...)
-		}
-		if len(schemas) > 0 {
-			either.and(alias+".schema_key IN ("+marks(len(schemas))+")", anys(schemas)...)
-		}
+		keys = append(keys, keyValues{column: alias + ".catalog_key", values: catalogs}, keyValues{column: alias + ".schema_key", values: schemas})
 	}
-	switch condition := strings.Join(either.conditions, " OR "); len(either.conditions) {
+	switch keys = slices.DeleteFunc(keys, func(key keyValues) bool { return len(key.values) == 0 }); len(keys) {
 	case 0:
 		w.and("1 = 0")
 	case 1:
-		w.key(condition, either.args...)
+		w.in(keys[0].column, keys[0].values)
 	default:
-		w.sift(condition, either.args...) // several indexes would lose the order of a list
+		var either where
+		for _, key := range keys {
+			either.and(key.column+" IN ("+marks(len(key.values))+")", anys(key.values)...)
+		}
+		w.sift(strings.Join(either.conditions, " OR "), either.args...) // several indexes would lose the order of a list
 	}
 }
 
@@ -140,7 +161,7 @@ func schemaKey(scope rules.Scope) string  { return scope.Folded().String() }
 func lowered(words []string) []string { return lists.Map(words, strings.ToLower) }
 
 func (w *where) clone() where {
-	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey}
+	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread}
 }
 
 func (w *where) String() string {

@@ -351,11 +351,11 @@ func dictionaryHeadings(p DictionaryPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = textField("dictionary-name", "name", "The table that it describes", p.Name, "For the rows that name none.", templ.Attributes{"list": "studio-tables"}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = textField("dictionary-name", "name", "The table that it describes", p.Name, "For the rows that name none.", suggestsTables("studio-tables")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = suggestions("studio-tables", tableNames(p.Tables)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = suggestions("studio-tables", nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

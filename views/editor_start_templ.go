@@ -49,7 +49,7 @@ func EditorStart(tables []rules.TableName) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(tables) > mostTicks {
+			if len(tables) > rules.ManyTables {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<form method=\"get\" action=\"/editor\" class=\"card pad stack\"><div class=\"field\"><label for=\"table\">Table</label>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

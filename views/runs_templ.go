@@ -708,7 +708,7 @@ func runByline(run rules.Run) templ.Component {
 	})
 }
 
-func NewRuns(suites []rules.Suite) templ.Component {
+func NewRuns(chosen rules.RunScope, offered rules.OfferedSuites, isSearch bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -741,7 +741,7 @@ func NewRuns(suites []rules.Suite) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if len(suites) == 0 {
+			if len(offered.Suites) == 0 && !isSearch {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<div class=\"card\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -785,7 +785,7 @@ func NewRuns(suites []rules.Suite) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = scopeFields(rules.RunScope{}, suites).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = scopeFields(chosen, offered).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -69,10 +69,12 @@ func posts(url string) templ.Attributes {
 }
 
 // narrows makes a form of filters redraw #listing, and keeps the filters in the address.
-func narrows(path string) templ.Attributes {
+func narrows(path string) templ.Attributes { return narrowsPart(path, "#listing") }
+
+func narrowsPart(path, selector string) templ.Attributes {
 	return templ.Attributes{
 		"action": path, "autocomplete": "off", "hx-get": path, "hx-trigger": "input delay:250ms, submit", "hx-sync": "this:replace",
-		"hx-target": "#listing", "hx-select": "#listing", "hx-swap": "outerHTML", "hx-push-url": "true",
+		"hx-target": selector, "hx-select": selector, "hx-swap": "outerHTML", "hx-push-url": "true",
 	}
 }
 

@@ -103,7 +103,7 @@ func (b *builder) caller(person rules.Person) rules.Caller {
 	return get(b, func() (rules.Caller, error) { return b.Access.CallerOf(b.ctx, person) })
 }
 
-// organise gives each schema a team, an owner, a domain and a schedule.
+// organise gives each schema a team, an owner, a domain and schedules.
 func (b *builder) organise() {
 	b.admin, b.schedules = b.caller(admin), map[string]string{}
 	b.steward = b.caller(rules.Person{Email: "steward@example.com", Groups: admin.Groups})
@@ -128,6 +128,11 @@ func (b *builder) organise() {
 		b.schedules[schema] = get(b, func() (rules.Schedule, error) {
 			return b.Schedules.Save(b.ctx, b.admin, rules.Schedule{Name: "All of " + schema, Timing: notSoon, Scope: rules.RunScope{Places: []rules.TableName{place}}})
 		}).ID
+		for i := range schedulesPerSchema - 1 {
+			table := tableOf(schema, i)
+			own := rules.Schedule{Name: "Only " + table.String(), Timing: notSoon, Scope: rules.RunScope{Places: []rules.TableName{table}}}
+			b.do(func() error { return errOf(b.Schedules.Save(b.ctx, b.admin, own)) })
+		}
 	}
 }
 

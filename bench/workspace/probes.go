@@ -29,8 +29,8 @@ var skipped = map[string]string{
 var queries = map[string]string{
 	"/search":                      "q=amount q=sales+orders_0 q=nothing",
 	"/table-names":                 "q=orders q=nothing",
-	"/tables":                      "- q=orders_0 q=nothing catalog=local&schema=sales",
-	"/rules":                       "- q=amount q=sales.orders_0 q=nothing table=TABLE status=live status=draft status=retired label=tier=gold label=nothing owner=sales-team owner=nothing domain=domain1 domain=nothing source=api cross=true",
+	"/tables":                      "- q=orders q=sales.orders_0 q=nothing catalog=local&schema=sales",
+	"/rules":                       "- q=amount q=sales q=sales.orders_0 q=nothing table=TABLE status=live status=draft status=retired label=tier=gold label=nothing owner=sales-team owner=nothing domain=domain1 domain=nothing source=api cross=true",
 	"/reviews":                     "- queue=pending queue=returned queue=discussed queue=drafts",
 	"/editor":                      "- table=TABLE rule=RULE",
 	"/export":                      "table=TABLE",
@@ -40,7 +40,7 @@ var queries = map[string]string{
 	"/exports/diff":                "table=TABLE&target=default",
 	"/runs":                        "- table=TABLE schema=local.sales schema=local.nothing status=passed status=not_passed status=failed status=success type=manual mine=true table=TABLE&status=not_passed schedule=SCHEDULE batch=BATCH document=CONTRACT",
 	"/incidents":                   "- status=all status=resolved status=snoozed severity=warn table=TABLE table=TABLE&status=all mine=true owner=nothing document=CONTRACT",
-	"/insights":                    "- domain=domain1 days=90",
+	"/insights":                    "- domain=domain1 days=90 all=true",
 	"/insights/coverage":           "- of=columns",
 	"/contracts":                   "- q=sales q=nothing format=observakit status=draft owner=sales-team",
 	"/contracts/results":           "limit=10 limit=10&contract_id=sales-orders_0",
@@ -50,6 +50,14 @@ var queries = map[string]string{
 	"/lineage/downstream":          "table=TABLE",
 	"/describe":                    "- tables=TABLE",
 	"/admin/audit":                 "- q=approved q=sales.orders_0 q=nothing subject=schedule",
+	"/runs/new":                    "- q=sales q=nothing",
+	"/suggest":                     "- q=sales q=nothing",
+	"/admin/access":                "- q=sales",
+	"/admin/scopes":                "q=sales",
+	"/admin/mapped-groups":         "q=sales",
+	"/api/v1/role-mappings":        "limit=20",
+	"/api/v1/schedules":            "limit=50",
+	"/api/v1/library/:id/uses":     "limit=50",
 	"/admin/alerts":                "- troubled=true",
 	"/api/v1/rules":                "- table=TABLE q=nothing status=pending_approval",
 	"/api/v1/rules/export":         "table=TABLE",
@@ -72,7 +80,7 @@ var queries = map[string]string{
 }
 
 // wholes are the addresses whose answer holds all of something, and so grows with the workspace.
-var wholes = []string{"/export?format=zip", "/api/v1/insights", "/schemas/dictionary.md", "/api/v1/role-mappings"}
+var wholes = []string{"/export?format=zip", "/api/v1/insights", "/schemas/dictionary.md", "/repairs?left=1000000"}
 
 // listPages may send at most mostStatements on Delta.
 var listPages = []string{"/", "/tables", "/rules", "/reviews", "/runs", "/incidents", "/schedules", "/contracts", "/schemas", "/pipelines", "/exports", "/library", "/inbox", "/admin/audit"}

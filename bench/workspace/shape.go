@@ -23,6 +23,8 @@ const (
 	withDocuments = 5
 	// withODCS have their contract in that format, and the others have dbt's.
 	withODCS = 3
+	// schedulesPerSchema fill a page even on the small workspace.
+	schedulesPerSchema = 5
 	// days is how often each table's rules, and each contract, have run.
 	days = 20
 )

@@ -88,6 +88,7 @@ func (s *site) send(ctx context.Context, as rules.Person, line, body string) rep
 		request.Header.Set("Content-Type", "application/json")
 	} else {
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		request.Header.Set("HX-Request", "true")
 	}
 	recorder, began := httptest.NewRecorder(), time.Now()
 	s.server.ServeHTTP(recorder, request)

@@ -25,16 +25,16 @@ func (a *Access) AdminGroup() string { return a.adminGroup }
 
 // CallerOf works out what a person may do. The caller must already have established who they are.
 func (a *Access) CallerOf(ctx context.Context, person rules.Person) (rules.Caller, error) {
-	mappings, err := a.mappingsOf(ctx, person)
+	mappings, err := a.mappingsOf(ctx, person.Groups)
 	return rules.NewCaller(person, mappings, a.adminGroup), err
 }
 
-// Mappings lists the role mappings.
-func (a *Access) Mappings(ctx context.Context, caller rules.Caller) ([]rules.RoleMapping, error) {
+// Mappings lists a page of the role mappings.
+func (a *Access) Mappings(ctx context.Context, caller rules.Caller, search rules.Search) (rules.Page[rules.RoleMapping], error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return nil, err
+		return rules.Page[rules.RoleMapping]{}, err
 	}
-	return a.state.Mappings(ctx)
+	return a.state.FindMappings(ctx, search)
 }
 
 // MapGroup gives a group a role, everywhere or in a "catalog" or "catalog.schema". Doing so twice

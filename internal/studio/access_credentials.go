@@ -123,12 +123,12 @@ func (a *Access) OwnTokens(ctx context.Context, caller rules.Caller) ([]rules.Cr
 	return a.state.Credentials(ctx, rules.APIToken, caller.Email, now())
 }
 
-// AllTokens lists everyone's tokens.
-func (a *Access) AllTokens(ctx context.Context, caller rules.Caller) ([]rules.Credential, error) {
+// AllTokens lists a page of everyone's tokens.
+func (a *Access) AllTokens(ctx context.Context, caller rules.Caller, search rules.Search) (rules.Page[rules.Credential], error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return nil, err
+		return rules.Page[rules.Credential]{}, err
 	}
-	return a.state.Credentials(ctx, rules.APIToken, "", now())
+	return a.state.Tokens(ctx, search, now())
 }
 
 // RevokeToken ends one of the caller's tokens or, for an admin, anyone's.

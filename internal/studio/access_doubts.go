@@ -20,9 +20,9 @@ func (a *Access) Doubts(ctx context.Context, caller rules.Caller, mapping rules.
 		}
 		doubts = append(doubts, doubt)
 	}
-	people, err := a.People(ctx, caller)
+	people, err := a.People(ctx, caller, rules.Search{})
 	var groups []string
-	for _, person := range people {
+	for _, person := range people.Items {
 		groups = append(groups, person.Groups...)
 	}
 	at := slices.IndexFunc(groups, func(group string) bool { return strings.EqualFold(group, mapping.Group) })

@@ -26,17 +26,9 @@ func (a *Access) Forwarded(ctx context.Context) (rules.Caller, error) {
 	return a.CallerOf(ctx, person)
 }
 
-// mappingsInForce includes, in a Databricks App, the one that makes everyone a viewer.
-func (a *Access) mappingsInForce(ctx context.Context) ([]rules.RoleMapping, error) {
-	return a.withEveryone(a.state.Mappings(store.Recent(ctx)))
-}
-
-// mappingsOf is at least those of mappingsInForce that apply to a person.
-func (a *Access) mappingsOf(ctx context.Context, person rules.Person) ([]rules.RoleMapping, error) {
-	return a.withEveryone(a.state.MappingsOf(store.Recent(ctx), person.Groups))
-}
-
-func (a *Access) withEveryone(mappings []rules.RoleMapping, err error) ([]rules.RoleMapping, error) {
+// mappingsOf is at least the mappings of some groups and, in a Databricks App, the one that makes everyone a viewer.
+func (a *Access) mappingsOf(ctx context.Context, groups []string) ([]rules.RoleMapping, error) {
+	mappings, err := a.state.MappingsOf(store.Recent(ctx), groups)
 	if a.platform != nil {
 		mappings = append(mappings, rules.EveryoneViews)
 	}

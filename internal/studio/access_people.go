@@ -8,22 +8,24 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
-// People lists everyone who is known, with what they end up with.
-func (a *Access) People(ctx context.Context, caller rules.Caller) ([]rules.Caller, error) {
+// People lists a page of those who are known, with what they end up with.
+func (a *Access) People(ctx context.Context, caller rules.Caller, search rules.Search) (known rules.Page[rules.Caller], err error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return nil, err
+		return known, err
 	}
-	mappings, err := a.mappingsInForce(ctx)
+	people, err := a.state.People(ctx, search)
 	if err != nil {
-		return nil, err
+		return known, err
 	}
-	people, err := a.state.People(ctx)
-	known := make([]rules.Caller, len(people))
-	for i, person := range people {
-		known[i] = rules.NewCaller(person, mappings, a.adminGroup)
+	var groups []string
+	for _, person := range people.Items {
+		groups = append(groups, person.Groups...)
 	}
+	mappings, err := a.mappingsOf(ctx, slices.Compact(slices.Sorted(slices.Values(groups))))
+	known.Items, known.Next = lists.Map(people.Items, func(person rules.Person) rules.Caller { return rules.NewCaller(person, mappings, a.adminGroup) }), people.Next
 	return known, err
 }
 

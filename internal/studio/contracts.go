@@ -100,19 +100,26 @@ func (c *Contracts) runWithin(ctx context.Context, caller rules.Caller, limit ti
 }
 
 // SchedulesOf lists the schedules that run a contract which the caller has been given.
-func (c *Contracts) SchedulesOf(ctx context.Context, d rules.Document) ([]rules.Schedule, error) {
+func (c *Contracts) SchedulesOf(ctx context.Context, d rules.Document) (running []rules.Schedule, err error) {
 	if !d.IsLive() {
 		return nil, nil
 	}
-	all, err := c.schedules.List(ctx, folderKeeper)
-	if err != nil || len(all) == 0 {
+	all, err := c.schedules.List(ctx, folderKeeper, rules.Paging{})
+	if err != nil || len(all.Items) == 0 {
 		return nil, err
 	}
 	settings, err := c.state.AllTableSettings(ctx)
 	runs := c.runs.runsOf([]rules.Document{d})
-	return slices.DeleteFunc(all, func(schedule rules.Schedule) bool {
-		return !slices.ContainsFunc(runs, func(run rules.Run) bool { return schedule.Scope.Picks(run.Suite, settings.Ownership(run.Table).Domain) })
-	}), err
+	domains := lists.Map(runs, func(run rules.Run) string { return settings.Ownership(run.Table).Domain })
+	for i := range all.Items {
+		for n := range runs {
+			if all.Items[i].Scope.Picks(runs[n].Suite, domains[n]) {
+				running = append(running, all.Items[i])
+				break
+			}
+		}
+	}
+	return running, err
 }
 
 // Schedule gives a contract a schedule of its own.

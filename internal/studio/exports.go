@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"dqstudio/internal/export"
@@ -31,6 +30,8 @@ type Exports struct {
 	mu sync.Mutex
 	// waiting counts the exports that have been started and have not ended, by their record's id.
 	waiting map[string]int
+	// started counts the times that any were started.
+	started int
 }
 
 func newExports(state *store.State, live *Rules, places export.Places) *Exports {
@@ -54,7 +55,7 @@ func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rule
 		return page, err
 	}
 	all, err := e.placed(ctx, targets, caller.Scopes(rules.MayView), filter)
-	words, last := strings.Fields(strings.ToLower(filter.Text)), ""
+	words, last := wordsOf(filter.Text), ""
 	for i := range all {
 		switch status := &all[i]; {
 		case filter.Target != "" && status.Target.Name != filter.Target, filter.State != "" && status.State != filter.State:

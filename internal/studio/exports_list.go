@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"dqstudio/rules"
@@ -33,18 +34,51 @@ func (e *Exports) placed(ctx context.Context, targets []rules.ExportTarget, scop
 		slices.SortFunc(all, func(a, b placedStatus) int { return cmp.Compare(a.place, b.place) })
 		return all, err
 	}
+	if !filter.Table.IsZero() {
+		return read()
+	}
+	return whileIdle(ctx, e, &everyStatus, []any{targets, scopes, filter.UrgentFirst}, read)
+}
+
+var everyBacklog = store.Derivation[[]rules.ExportBacklog]{From: everyStatus.From, Kept: 16}
+
+// Backlogs says, for each target by name, what the caller could export there: the tables that are not up
+// to date or, if a table is given, that one. It names only the first few. Callers must not change it.
+func (e *Exports) Backlogs(ctx context.Context, caller rules.Caller, table rules.TableName, named int) ([]rules.ExportBacklog, error) {
+	targets, err := e.state.ExportTargets(store.Recent(ctx))
+	if err != nil {
+		return nil, err
+	}
+	read := func() ([]rules.ExportBacklog, error) {
+		all, err := e.placed(ctx, targets, caller.Scopes(rules.MayView), rules.ExportFilter{Table: table})
+		byTarget := map[string]rules.ExportBacklog{}
+		for i := range all {
+			if status := &all[i]; (status.State != rules.ExportCurrent || !table.IsZero()) && caller.Can(rules.MayApprove, status.Home) {
+				backlog := byTarget[status.Target.Name]
+				if backlog.Target, backlog.Tables = status.Target.Name, backlog.Tables+1; backlog.Tables <= named {
+					backlog.First = append(backlog.First, status.ExportStatus)
+				}
+				byTarget[backlog.Target] = backlog
+			}
+		}
+		return lists.Map(slices.Sorted(maps.Keys(byTarget)), func(name string) rules.ExportBacklog { return byTarget[name] }), err
+	}
+	if !table.IsZero() {
+		return read()
+	}
+	return whileIdle(ctx, e, &everyBacklog, []any{targets, caller.Scopes(rules.MayView), caller.Scopes(rules.MayApprove), named}, read)
+}
+
+// whileIdle is a derivation from statuses. An export that is under way leaves no mark in the state, so
+// nothing is reused, or kept, that one may have touched.
+func whileIdle[T any](ctx context.Context, e *Exports, d *store.Derivation[T], key any, read func() (T, error)) (T, error) {
 	e.mu.Lock()
-	underWay := len(e.waiting) > 0
+	underWay, started := len(e.waiting) > 0, e.started
 	e.mu.Unlock()
-	if underWay || !filter.Table.IsZero() {
+	if underWay {
 		return read()
 	}
-	all, err := everyStatus.Get(ctx, e.state, []any{targets, scopes, filter.UrgentFirst}, read)
-	// One that started just now has left no mark in the state, by which a kept list could be told from the next.
-	if slices.ContainsFunc(all, func(status placedStatus) bool { return status.State == rules.ExportRunning }) {
-		return read()
-	}
-	return all, err
+	return d.Get(ctx, e.state, []any{key, started}, read)
 }
 
 // statusesAround is at least the statuses of the tables that some rules are on, or have been.

@@ -100,6 +100,7 @@ func (e *Exports) afterApproval(ctx context.Context, caller rules.Caller, change
 func (e *Exports) launch(ctx context.Context, caller rules.Caller, orders []ExportOrder) {
 	done := make(chan struct{})
 	e.mu.Lock()
+	e.started++
 	for _, order := range orders {
 		e.waiting[ExportID(order.Target, order.Table)]++
 	}

@@ -2,6 +2,8 @@ package studio
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,19 +19,33 @@ import (
 // coverageBudget is how long a page of coverage waits for its tables to open.
 const coverageBudget = 10 * time.Second
 
-var liveCounts = store.Derivation[map[string]int]{From: []store.Part{store.AnyDocuments}, Kept: 1}
+// liveCount is how many live documents are run on the table that has a key.
+type liveCount struct {
+	key   string
+	count int
+}
+
+var liveCounts = store.Derivation[[]liveCount]{From: []store.Part{store.AnyDocuments}, Kept: 1}
 
 // Coverage lists, by name, the tables that have no live rule or else those that have, each with its
 // columns that no rule reads.
 func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bool, paging rules.Paging) (coverage rules.Coverage, err error) {
-	counts, err := liveCounts.Get(ctx, i.state, nil, func() (map[string]int, error) { return i.countLive(ctx) })
+	counts, err := liveCounts.Get(ctx, i.state, nil, func() ([]liveCount, error) { return i.countLive(ctx) })
 	if err != nil {
 		return coverage, err
 	}
 	schemas, _ := i.tables.schemas(ctx, caller, rules.MayView)
 	for _, schema := range schemas {
+		// Both lists are in the order of their keys.
+		at, _ := slices.BinarySearchFunc(counts, schema.keys[0], func(live liveCount, key string) int { return strings.Compare(live.key, key) })
 		for n, key := range schema.keys {
-			count := counts[key]
+			for at < len(counts) && counts[at].key < key {
+				at++
+			}
+			count := 0
+			if at < len(counts) && counts[at].key == key {
+				count, at = counts[at].count, at+1
+			}
 			coverage.Tables++
 			if count > 0 {
 				coverage.Covered++
@@ -49,8 +65,7 @@ func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bo
 	return coverage, err
 }
 
-// countLive counts the live documents that are run on each table, by its key.
-func (i *Insights) countLive(ctx context.Context) (map[string]int, error) {
+func (i *Insights) countLive(ctx context.Context) ([]liveCount, error) {
 	counts, err := i.state.LiveCounts(ctx)
 	if err != nil {
 		return nil, err
@@ -59,7 +74,7 @@ func (i *Insights) countLive(ctx context.Context) (map[string]int, error) {
 	for _, run := range i.runs.runsOf(others) {
 		counts[run.Table.Key()]++
 	}
-	return counts, err
+	return lists.Map(slices.Sorted(maps.Keys(counts)), func(key string) liveCount { return liveCount{key, counts[key]} }), err
 }
 
 // checkingKind is a kind of document whose versions do not list the columns that they read.

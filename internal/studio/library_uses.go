@@ -10,22 +10,23 @@ import (
 	"dqstudio/store"
 )
 
-// Uses lists the rules that were made from a template, among those that the caller may see.
-func (l *Library) Uses(ctx context.Context, caller rules.Caller, id string) (uses []rules.TemplateUse, err error) {
-	page, err := l.rules.List(ctx, caller, rules.DocumentFilter{Label: library.Label + "=" + id})
+// Uses lists a page of the rules that were made from a template, among those that the caller may see.
+func (l *Library) Uses(ctx context.Context, caller rules.Caller, id string, paging rules.Paging) (uses rules.Page[rules.TemplateUse], err error) {
+	page, err := l.rules.List(ctx, caller, rules.DocumentFilter{Label: library.Label + "=" + id, Paging: paging})
 	for _, rule := range page.Items {
 		if !rule.Current.Retires {
-			uses = append(uses, rules.TemplateUse{RuleSummary: rule, Version: library.VersionOf(rule.Rule)})
+			uses.Items = append(uses.Items, rules.TemplateUse{RuleSummary: rule, Version: library.VersionOf(rule.Rule)})
 		}
 	}
+	uses.Next = page.Next
 	return uses, err
 }
 
 // updates returns a template's newest version for each use that lacks it. One that would lose a
 // change of its own, or carry along someone else's unapproved one, is optional.
 func (l *Library) updates(ctx context.Context, caller rules.Caller, t rules.Template) (found rules.Findings, err error) {
-	uses, err := l.Uses(ctx, caller, t.ID)
-	for _, use := range uses {
+	uses, err := l.Uses(ctx, caller, t.ID, rules.Paging{})
+	for _, use := range uses.Items {
 		if use.Version == t.Version() {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -104,6 +105,13 @@ func versionNumbered(versions []rules.Version, number int) (rules.Version, error
 // OtherKinds lists the kinds of document besides rules.
 func (r *Reviews) OtherKinds() []rules.Kind {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.kinds)), func(k rules.Kind) bool { return k == rules.KindRule })
+}
+
+// Search returns the first page of each of some kinds of document.
+func (r *Reviews) Search(ctx context.Context, caller rules.Caller, kinds []rules.Kind, search rules.Search) ([]rules.Page[rules.Document], error) {
+	return r.state.DocumentsOfEach(ctx, lists.Map(kinds, func(kind rules.Kind) store.DocumentQuery {
+		return store.DocumentQuery{Kind: kind, Scopes: caller.Scopes(rules.MayView), DocumentFilter: rules.DocumentFilter{Text: search.Text, Paging: search.Paging}}
+	}))
 }
 
 // List returns a page of the documents of a kind that the caller may see.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"dqstudio/rules"
 	"dqstudio/rules/check"
@@ -16,6 +17,8 @@ type Rules struct {
 	*ruleKind
 	reviews *Reviews
 	runs    *Runs
+	// surveys holds a survey by its scopes.
+	surveys sync.Map
 }
 
 // RuleChange is a new version of the Target or, when that is zero, a new rule.

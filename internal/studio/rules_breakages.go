@@ -1,7 +1,9 @@
 package studio
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -10,47 +12,80 @@ import (
 	"dqstudio/rules/lists"
 )
 
-// Patience is how long tables are looked at, among a few and among many. Only among many is what was
-// seen remembered for the next look.
-type Patience struct{ Few, Many time.Duration }
+// Look says which tables to look at for breakages, and for how long.
+type Look struct {
+	// Only, if it is set, is the one table. Target is where its rules would go.
+	Only, Target rules.TableName
+	Patience     time.Duration
+	// Afresh has even many tables looked at. Without it, they are taken to be as at the last look.
+	Afresh bool
+}
+
+// survey is the last look at the many tables that the rules in some scopes name.
+type survey struct {
+	unmet             []tableNeed
+	tables, unchecked int
+	at                time.Time
+}
 
 // Breakages lists each table that has gone or lost columns, with the rules that still name them. It
-// looks at tables for as long as its patience lasts, and counts the others, which the next call goes on with.
-// When only is set it returns that table's alone, and target, if set, is where its rules would go.
-func (r *Rules) Breakages(ctx context.Context, caller rules.Caller, only, target rules.TableName, patience Patience) (_ []rules.Breakage, unchecked int, err error) {
-	needs, err := r.needs(ctx, caller.Scopes(rules.MayAuthor))
+// counts the tables that there was no time for, which the next look goes on with.
+func (r *Rules) Breakages(ctx context.Context, caller rules.Caller, look Look) (found rules.Breakages, err error) {
+	seen, isEarlier, err := r.survey(ctx, caller.Scopes(rules.MayAuthor), look)
 	if err != nil {
-		return nil, 0, err
-	} else if !only.IsZero() {
-		needs = slices.DeleteFunc(slices.Clone(needs), func(need tableNeed) bool { return !need.name.Is(only) })
+		return found, err
 	}
-	limit := patience.Few
-	if len(needs) > rules.ManyTables {
-		limit = patience.Many
+	found = rules.Breakages{Unchecked: seen.unchecked, IsEarlier: isEarlier, LookedAt: seen.at}
+	if isEarlier {
+		found.Unchecked = seen.tables
 	}
-	looking, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	if needs, unchecked, err = r.unmet(looking, needs); err != nil {
-		return nil, 0, err
-	}
-	candidates, err := r.rulesWith(ctx, caller, needs)
+	candidates, err := r.rulesWith(ctx, caller, seen.unmet)
 	if err != nil {
-		return nil, 0, err
+		return found, err
 	}
-	breakages := r.breakagesOf(ctx, candidates, only)
-	for i := range breakages {
-		if err := r.aim(ctx, caller, &breakages[i], target); err != nil {
-			return nil, 0, err
+	found.Items = r.breakagesOf(ctx, candidates, look.Only)
+	for i := range found.Items {
+		if err := r.aim(ctx, caller, &found.Items[i], look.Target); err != nil {
+			return found, err
 		}
 	}
-	return breakages, unchecked, ctx.Err()
+	return found, ctx.Err()
+}
+
+func (r *Rules) survey(ctx context.Context, scopes []rules.Scope, look Look) (seen survey, isEarlier bool, err error) {
+	key := fmt.Sprintf("%q", scopes)
+	if last, ok := r.surveys.Load(key); ok && !look.Afresh && look.Only.IsZero() {
+		return last.(survey), true, nil
+	}
+	needs, err := r.needs(ctx, scopes)
+	if err != nil {
+		return seen, false, err
+	} else if !look.Only.IsZero() {
+		needs = needOf(needs, look.Only)
+	}
+	seen.tables = len(needs)
+	isMany := len(needs) > rules.ManyTables
+	if isEarlier = isMany && !look.Afresh; !isEarlier {
+		looking, cancel := context.WithTimeout(ctx, look.Patience)
+		defer cancel()
+		seen.at = time.Now()
+		if seen.unmet, seen.unchecked, err = r.unmet(looking, needs); err != nil || ctx.Err() != nil {
+			return seen, false, cmp.Or(err, ctx.Err())
+		}
+	}
+	if isMany {
+		r.surveys.Store(key, seen)
+	} else if look.Only.IsZero() {
+		r.surveys.Delete(key)
+	}
+	return seen, isEarlier, nil
 }
 
 // rulesWith returns the rules that name some tables.
 func (r *Rules) rulesWith(ctx context.Context, caller rules.Caller, needs []tableNeed) (found []rules.RuleSummary, err error) {
 	under, named, seen := map[string]rules.TableName{}, map[string]bool{}, map[string]bool{}
 	for _, need := range needs {
-		named[need.name.Key()] = true
+		named[need.key] = true
 		for _, table := range need.by {
 			under[table.Key()] = table
 		}

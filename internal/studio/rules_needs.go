@@ -15,6 +15,7 @@ import (
 // tableNeed is what rules ask of a table.
 type tableNeed struct {
 	name    rules.TableName
+	key     string
 	columns []string
 	// by holds the tables under which those rules are listed.
 	by []rules.TableName
@@ -31,7 +32,7 @@ func (r *Rules) needs(ctx context.Context, scopes []rules.Scope) ([]tableNeed, e
 			for _, name := range reading.Tables {
 				key := name.Key()
 				if _, known := places[key]; !known {
-					places[key], needs = len(needs), append(needs, tableNeed{name: name})
+					places[key], needs = len(needs), append(needs, tableNeed{name: name, key: key})
 				}
 				need := &needs[places[key]]
 				need.by = rules.NamedTables(need.by).With(reading.Table)
@@ -44,6 +45,16 @@ func (r *Rules) needs(ctx context.Context, scopes []rules.Scope) ([]tableNeed, e
 		}
 		return needs, err
 	})
+}
+
+func needOf(needs []tableNeed, table rules.TableName) []tableNeed {
+	key := table.Key()
+	for i := range needs {
+		if needs[i].key == key {
+			return needs[i : i+1]
+		}
+	}
+	return nil
 }
 
 // columnsLife is how long a database's table is taken to keep its columns, among rules.ManyTables.
@@ -71,9 +82,8 @@ func (r *Rules) unmet(ctx context.Context, needs []tableNeed) (unmet []tableNeed
 		return !slices.ContainsFunc(need.columns, func(column string) bool { _, found := (rules.Table{Columns: columns}).Column(column); return !found })
 	}
 	for _, need := range needs {
-		key := need.name.Key()
-		stored, _ := r.tables.seen.Load(key)
-		now, isListed := stamps[key]
+		stored, _ := r.tables.seen.Load(need.key)
+		now, isListed := stamps[need.key]
 		switch seen, known := stored.(seenColumns); {
 		case !isListed:
 			unlisted = append(unlisted, need)
@@ -92,8 +102,8 @@ func (r *Rules) unmet(ctx context.Context, needs []tableNeed) (unmet []tableNeed
 				continue
 			}
 			table, err := open(ctx, need.name)
-			if now, isListed := stamps[need.name.Key()]; isListed && (err == nil || errors.Is(err, rules.ErrInvalid)) {
-				r.tables.seen.Store(need.name.Key(), seenColumns{now.text, time.Now(), table.Columns})
+			if now, isListed := stamps[need.key]; isListed && (err == nil || errors.Is(err, rules.ErrInvalid)) {
+				r.tables.seen.Store(need.key, seenColumns{now.text, time.Now(), table.Columns})
 			}
 			if errors.Is(err, rules.ErrNotFound) || err == nil && !meets(table.Columns, need) {
 				unmet = append(unmet, need)

@@ -3,6 +3,7 @@ package studio
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"dqstudio/rules"
@@ -41,13 +42,23 @@ func (r *Runs) RunDocuments(ctx context.Context, caller rules.Caller, live []rul
 	return r.startManual(ctx, caller, runs, sample)
 }
 
-// Runnable lists the suites that the caller may run.
-func (r *Runs) Runnable(ctx context.Context, caller rules.Caller) (suites []rules.Suite, err error) {
-	runs, _, err := r.runsIn(ctx, caller.Scopes(rules.MayRun), rules.RunScope{})
-	for _, run := range runs {
-		suites = append(suites, run.Suite)
+// Runnable lists the suites that the caller may run, on the first tables whose names match.
+func (r *Runs) Runnable(ctx context.Context, caller rules.Caller, search string) (offered rules.OfferedSuites, err error) {
+	const mostOffered = 60
+	scopes, words := caller.Scopes(rules.MayRun), wordsOf(search)
+	kinds := append(slices.Sorted(maps.Keys(r.kinds)), rules.KindRule)
+	tables, err := r.state.LiveTables(ctx, kinds, scopes, search, rules.Paging{Limit: mostOffered})
+	if len(tables) == 0 {
+		return offered, err
 	}
-	return suites, err
+	offered.IsPart = len(tables) > mostOffered
+	runs, err := r.runsAround(ctx, scopes, tables)
+	for _, run := range runs {
+		if hasWords(run.Table.Key(), words) && caller.Can(rules.MayRun, run.Tables.Home()) {
+			offered.Suites = append(offered.Suites, run.Suite)
+		}
+	}
+	return offered, err
 }
 
 // runnable refuses a scope that picks nothing, or that names a table with nothing to run.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -24,13 +25,24 @@ type Schedules struct {
 	tables *Tables
 }
 
-// List returns the schedules that may reach what the caller may run.
-func (s *Schedules) List(ctx context.Context, caller rules.Caller) ([]rules.Schedule, error) {
-	all, err := s.state.Schedules(ctx)
-	if err != nil {
-		return nil, err
+var visibleSchedules = store.Derivation[[]rules.Schedule]{From: []store.Part{store.Schedules, store.DocumentsOf(rules.KindContract)}, Kept: 16}
+
+// List returns, by name, a page of the schedules that may reach what the caller may run. Callers must not change it.
+func (s *Schedules) List(ctx context.Context, caller rules.Caller, paging rules.Paging) (rules.Page[rules.Schedule], error) {
+	place := func(schedule rules.Schedule) string { return strings.ToLower(schedule.Name) + " " + schedule.ID }
+	all, err := visibleSchedules.Get(ctx, s.state, caller.Scopes(rules.MayRun), func() ([]rules.Schedule, error) {
+		all, err := s.state.Schedules(ctx)
+		if err != nil {
+			return nil, err
+		}
+		slices.SortFunc(all, func(a, b rules.Schedule) int { return strings.Compare(place(a), place(b)) })
+		return s.visible(ctx, caller, all)
+	})
+	page := rules.Page[rules.Schedule]{Items: all[sort.Search(len(all), func(i int) bool { return place(all[i]) > paging.Cursor }):]}
+	if paging.Limit > 0 && len(page.Items) > paging.Limit {
+		page.Items, page.Next = page.Items[:paging.Limit], place(page.Items[paging.Limit-1])
 	}
-	return s.visible(ctx, caller, all)
+	return page, err
 }
 
 // Get returns one schedule, as the caller may see it.

@@ -28,7 +28,7 @@ func (t *Tables) Names(ctx context.Context, caller rules.Caller, permission rule
 // Choices is Names for a picker, which turns into a search box above rules.ManyTables. It stops one after that.
 func (t *Tables) Choices(ctx context.Context, caller rules.Caller, permission rules.Permission) []rules.TableName {
 	for _, kept := range t.listings.Range { // even an old listing shows that there are many
-		permitted := slices.DeleteFunc(slices.Clone(kept.(*keptListing).schemas), func(schema schemaListing) bool { return !caller.Can(permission, schema.scope) })
+		permitted := schemasWithin(caller.Scopes(permission), kept.(*keptListing).schemas)
 		if names := namesIn(permitted, rules.ManyTables+1); len(names) > rules.ManyTables {
 			return names
 		}
@@ -37,7 +37,7 @@ func (t *Tables) Choices(ctx context.Context, caller rules.Caller, permission ru
 	return namesIn(schemas, rules.ManyTables+1)
 }
 
-func namesIn(schemas []schemaListing, most int) []rules.TableName {
+func namesIn(schemas []*schemaListing, most int) []rules.TableName {
 	count := 0
 	for _, schema := range schemas {
 		count += len(schema.entries)
@@ -51,44 +51,61 @@ func namesIn(schemas []schemaListing, most int) []rules.TableName {
 	return names
 }
 
-// Matching returns the first tables whose names hold each word of a text, among those whose runs the
-// caller may see, which every role may.
-func (t *Tables) Matching(ctx context.Context, caller rules.Caller, text string, most int) (names []rules.TableName) {
-	words := strings.Fields(strings.ToLower(text))
-	schemas, _ := t.schemas(ctx, caller, rules.MaySeeRuns)
+// Matching is Names for the first tables whose names hold each word of a text.
+func (t *Tables) Matching(ctx context.Context, caller rules.Caller, permission rules.Permission, text string, most int) (names []rules.TableName) {
+	words := wordsOf(text)
+	schemas, _ := t.schemas(ctx, caller, permission)
 	for _, schema := range schemas {
-		for i, key := range schema.keys {
-			if len(names) == most {
+		for i := range schema.holding(words) {
+			if names = append(names, schema.entries[i].Name); len(names) == most {
 				return names
-			} else if hasWords(key, words) {
-				names = append(names, schema.entries[i].Name)
 			}
 		}
 	}
 	return names
 }
 
+// MatchingSchemas is Matching for the schemas that the caller may see.
+func (t *Tables) MatchingSchemas(ctx context.Context, caller rules.Caller, text string, most int) (found []rules.Scope) {
+	words := wordsOf(text)
+	schemas, _ := t.schemas(ctx, caller, rules.MayView)
+	for _, schema := range schemas {
+		if len(found) < most && hasWords(schema.keys[0], words) && hasWords(schema.scope.Folded().String(), words) {
+			found = append(found, schema.scope)
+		}
+	}
+	return found
+}
+
+func wordsOf(search string) []string { return strings.Fields(strings.ToLower(search)) }
+
 func hasWords(key string, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(key, word) })
+	for _, word := range words {
+		if !strings.Contains(key, word) {
+			return false
+		}
+	}
+	return true
 }
 
 // List returns a page of the tables that the caller may see, and all their schemas.
 func (t *Tables) List(ctx context.Context, caller rules.Caller, filter TableFilter) (listing rules.TableListing, err error) {
-	var schemas []schemaListing
+	var schemas []*schemaListing
 	var shown []rules.TableEntry
 	schemas, listing.Unreachable = t.schemasFor(ctx, caller, rules.MayView, filter.Scope)
-	words := strings.Fields(strings.ToLower(filter.Text))
+	listing.Schemas = make([]rules.SchemaSummary, 0, len(schemas))
+	words := wordsOf(filter.Text)
 	for _, schema := range schemas {
 		listing.Schemas = append(listing.Schemas, rules.SchemaSummary{Scope: schema.scope, Tables: len(schema.keys)})
 		if !filter.Scope.Covers(schema.scope) {
 			continue
+		} else if len(words) == 0 && listing.Next != "" {
+			listing.Matches += len(schema.keys)
+			continue
 		}
-		for i, key := range schema.keys {
-			if !hasWords(key, words) {
-				continue
-			}
+		for i := range schema.holding(words) {
 			switch listing.Matches++; {
-			case listing.Next != "" || key <= filter.Cursor:
+			case listing.Next != "" || schema.keys[i] <= filter.Cursor:
 			case len(shown) < filter.Limit:
 				shown = append(shown, t.current(schema.entries[i]))
 			default:

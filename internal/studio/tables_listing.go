@@ -20,6 +20,34 @@ type schemaListing struct {
 	scope   rules.Scope
 	entries []rules.TableEntry
 	keys    []string
+	// allKeys is the keys on a line each, in which one search rules out the whole schema.
+	allKeys string
+}
+
+// holding gives the places of the tables whose keys hold each of some words.
+func (s *schemaListing) holding(words []string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if !hasWords(s.allKeys, words) {
+			return
+		}
+		for i, key := range s.keys {
+			if hasWords(key, words) && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+func schemasWithin(scopes []rules.Scope, all []*schemaListing) (within []*schemaListing) {
+	if slices.Contains(scopes, everywhere) {
+		return all
+	}
+	for _, schema := range all {
+		if slices.ContainsFunc(scopes, func(scope rules.Scope) bool { return scope.Covers(schema.scope) }) {
+			within = append(within, schema)
+		}
+	}
+	return within
 }
 
 // relistAfter is the age at which a kept listing is read again, behind the request that uses it, for the
@@ -28,8 +56,8 @@ const relistAfter = 10 * time.Second
 
 // keptListing is a long one of a warehouse.Stamped engine. Its sizes and times may be old.
 type keptListing struct {
-	schemas   []schemaListing
-	stamp     string
+	schemas   []*schemaListing
+	stamp     warehouse.Stamp
 	at        time.Time
 	relisting atomic.Bool
 }
@@ -49,52 +77,50 @@ func (t *Tables) eachEngine() iter.Seq2[string, warehouse.Engine] {
 }
 
 // schemas lists, by name, the tables on which the caller has a permission, and says which catalogs did not answer.
-func (t *Tables) schemas(ctx context.Context, caller rules.Caller, permission rules.Permission) (schemas []schemaListing, unreachable []string) {
+func (t *Tables) schemas(ctx context.Context, caller rules.Caller, permission rules.Permission) (schemas []*schemaListing, unreachable []string) {
 	return t.schemasFor(ctx, caller, permission, everywhere)
 }
 
 // schemasFor reports only the trouble of an engine that serves some of what is wanted, and that the caller may know of.
-func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission rules.Permission, wanted rules.Scope) (schemas []schemaListing, unreachable []string) {
+func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission rules.Permission, wanted rules.Scope) (schemas []*schemaListing, unreachable []string) {
+	scopes := caller.Scopes(permission)
 	for catalog, engine := range t.eachEngine() {
-		found, err := t.listingOf(ctx, engine)
+		found, err := t.listingOf(ctx, engine, scopes)
 		if err != nil {
 			slog.WarnContext(ctx, "a catalog cannot be listed", "catalog", catalog, "error", err)
 			serves := func(scope rules.Scope) bool {
 				serving, _ := t.engine(rules.TableName{Catalog: scope.Catalog})
 				return scope == everywhere || serving == engine
 			}
-			if serves(wanted) && slices.ContainsFunc(caller.Scopes(permission), serves) {
+			if serves(wanted) && slices.ContainsFunc(scopes, serves) {
 				unreachable = append(unreachable, listingTrouble(catalog, err))
 			}
 		}
-		for _, schema := range found {
-			if caller.Can(permission, schema.scope) {
-				schemas = append(schemas, schema)
-			}
-		}
+		schemas = append(schemas, schemasWithin(scopes, found)...)
 	}
-	slices.SortFunc(schemas, func(a, b schemaListing) int { return strings.Compare(a.keys[0], b.keys[0]) })
+	slices.SortFunc(schemas, func(a, b *schemaListing) int { return strings.Compare(a.keys[0], b.keys[0]) })
 	return schemas, unreachable
 }
 
-func (t *Tables) listingOf(ctx context.Context, engine warehouse.Engine) ([]schemaListing, error) {
-	var stamp string
-	if stamped, ok := engine.(warehouse.Stamped); ok {
-		stamp = stamped.ListingStamp()
-	}
+// listingOf is up to date within some scopes.
+func (t *Tables) listingOf(ctx context.Context, engine warehouse.Engine, scopes []rules.Scope) ([]*schemaListing, error) {
 	stored, _ := t.listings.Load(engine)
 	kept, ok := stored.(*keptListing)
-	if !ok || kept.stamp != stamp {
-		return t.relist(ctx, engine, stamp)
+	if !ok || !kept.stamp(scopes) {
+		return t.relist(ctx, engine)
 	}
 	if time.Since(kept.at) > relistAfter && kept.relisting.CompareAndSwap(false, true) {
-		go t.relist(context.WithoutCancel(ctx), engine, stamp) //nolint:errcheck // The next request would list again, and report it.
+		go t.relist(context.WithoutCancel(ctx), engine) //nolint:errcheck // The next request would list again, and report it.
 	}
 	return kept.schemas, nil
 }
 
-// relist keeps a long listing under the stamp that the engine had before it, if that is not "".
-func (t *Tables) relist(ctx context.Context, engine warehouse.Engine, stamp string) (schemas []schemaListing, err error) {
+// relist keeps a long listing under the stamp that the engine had before it, if it had one.
+func (t *Tables) relist(ctx context.Context, engine warehouse.Engine) (schemas []*schemaListing, err error) {
+	var stamp warehouse.Stamp
+	if stamped, ok := engine.(warehouse.Stamped); ok {
+		stamp = stamped.ListingStamp()
+	}
 	entries, err := engine.Tables(ctx)
 	type keyed struct {
 		key   string
@@ -109,12 +135,15 @@ func (t *Tables) relist(ctx context.Context, engine warehouse.Engine, stamp stri
 	slices.SortStableFunc(served, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
 	for _, table := range slices.CompactFunc(served, func(a, b keyed) bool { return a.key == b.key }) {
 		if scope := table.entry.Name.Scope(); len(schemas) == 0 || schemas[len(schemas)-1].scope != scope {
-			schemas = append(schemas, schemaListing{scope: scope})
+			schemas = append(schemas, &schemaListing{scope: scope})
 		}
-		last := &schemas[len(schemas)-1]
+		last := schemas[len(schemas)-1]
 		last.entries, last.keys = append(last.entries, *table.entry), append(last.keys, table.key)
 	}
-	if err == nil && stamp != "" && len(served) > rules.ManyTables {
+	for _, schema := range schemas {
+		schema.allKeys = strings.Join(schema.keys, "\n")
+	}
+	if err == nil && stamp != nil && len(served) > rules.ManyTables {
 		t.listings.Store(engine, &keptListing{schemas: schemas, stamp: stamp, at: time.Now()})
 	} else {
 		t.listings.Delete(engine)

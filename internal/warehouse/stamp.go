@@ -4,9 +4,12 @@ import "dqstudio/rules"
 
 // Stamped is an engine that can tell, much faster than by listing its tables, that none has come or gone.
 type Stamped interface {
-	// ListingStamp changes when a table comes or goes. It is "" while that cannot be told. A folder
-	// that becomes a table only by gaining its first part, or the reverse, does not change it.
-	ListingStamp() string
+	// ListingStamp notes how things stand. It is nil while a later change could not be told from that.
+	ListingStamp() Stamp
 	// Entry is one table's, as it is now.
 	Entry(name rules.TableName) (rules.TableEntry, error)
 }
+
+// Stamp reports whether no table has come to, or left, some scopes since it was made. It misses a
+// folder that becomes a table only by gaining its first part, and the reverse.
+type Stamp func(in []rules.Scope) (holds bool)

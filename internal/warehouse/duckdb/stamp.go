@@ -3,23 +3,28 @@
 package duckdb
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
+	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
 )
 
 // ListingStamp implements warehouse.Stamped.
-func (e *Engine) ListingStamp() string {
-	var stamps []string
-	for _, name := range slices.Sorted(maps.Keys(e.files.catalogs)) {
-		stamps = append(stamps, e.files.catalogs[name].Stamp())
+func (e *Engine) ListingStamp() warehouse.Stamp {
+	if len(e.files.named) > 0 {
+		return nil
 	}
-	if len(e.files.named) > 0 || slices.Contains(stamps, "") {
-		return ""
+	var stamps []warehouse.Stamp
+	for _, catalog := range e.files.catalogs {
+		stamp := catalog.Stamp()
+		if stamp == nil {
+			return nil
+		}
+		stamps = append(stamps, stamp)
 	}
-	return strings.Join(stamps, ", ")
+	return func(in []rules.Scope) bool {
+		return !slices.ContainsFunc(stamps, func(holds warehouse.Stamp) bool { return !holds(in) })
+	}
 }
 
 // Entry implements warehouse.Stamped.

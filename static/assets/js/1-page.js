@@ -62,8 +62,11 @@ on("input", "[data-narrows]", (input) => {
   }
 });
 
-on("keydown", "[data-narrows]", (input, event) => {
-  if (event.key === "Enter") document.getElementById(input.dataset.narrows).querySelector(":is(button, a):not([hidden])")?.click();
+// Enter in a search box must not send the form around it.
+on("keydown", "[data-narrows], [data-searches]", (input, event) => {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  document.getElementById(input.dataset.narrows)?.querySelector(":is(button, a):not([hidden])")?.click();
 });
 
 on("keydown", ".search", (search, event) => {

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"dqstudio/rules/lists"
+)
+
+// trigramsFunction gives every run of three bytes. pg_trgm would need more rights, and a dump of the
+// studio's schema would not restore without it. The cost keeps the planner from calling it on every row.
+const trigramsFunction = `CREATE OR REPLACE FUNCTION dq_trigrams(text) RETURNS bytea[] LANGUAGE plpgsql IMMUTABLE STRICT COST 100000 AS $$
+DECLARE bytes bytea := convert_to($1, 'UTF8');
+BEGIN RETURN ARRAY (SELECT substr(bytes, i, 3) FROM generate_series(1, length(bytes) - 2) i); END $$`
+
+func indexInPostgres(ctx context.Context, pool *sql.DB, t trigramIndex) error {
+	// IF NOT EXISTS would need the table's owner, and would wait for its writers.
+	var exists bool
+	if err := pool.QueryRowContext(ctx, "SELECT to_regclass($1) IS NOT NULL", t.table+"_trigrams").Scan(&exists); err != nil || exists {
+		return err
+	}
+	// Every search reads the pending list, so it is kept short.
+	_, err := pool.ExecContext(ctx, fmt.Sprintf("%s; CREATE INDEX %[2]s_trigrams ON %[2]s USING gin (dq_trigrams(%s)) WITH (gin_pending_list_limit = 256)",
+		trigramsFunction, t.table, strings.Join(t.columns, " || ")))
+	return err
+}
+
+// holdingInPostgres first tries some rows, whose ids are random, since the index cannot stop at a limit.
+func holdingInPostgres(ctx context.Context, db database, t trigramIndex, texts []string) (selection, error) {
+	const sampled, common = 200, 10
+	text := strings.Join(t.columns, " || ")
+	var w where
+	for _, wanted := range texts {
+		w.contains("text", wanted)
+	}
+	hits, err := query(ctx, db, itself[int], fmt.Sprintf("SELECT 1 FROM (SELECT %s AS text FROM %s ORDER BY id LIMIT %d) sample%s LIMIT %d", text, t.table, sampled, w.String(), common), w.args...)
+	if err != nil || len(hits) == common {
+		return selection{}, err
+	}
+	trigrams := trigramsOf(texts)
+	firstBytes := lists.Map(trigrams, func(string) string { return "substr(convert_to(?, 'UTF8'), 1, 3)" })
+	return selection{fmt.Sprintf("SELECT %s FROM %s WHERE dq_trigrams(%s) @> ARRAY[%s]", t.key, t.table, text, strings.Join(firstBytes, ", ")), anys(trigrams)}, nil
+}

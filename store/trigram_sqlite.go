@@ -1,0 +1,24 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"dqstudio/rules/lists"
+)
+
+func indexInSQLite(ctx context.Context, pool *sql.DB, t trigramIndex) error {
+	_, err := pool.ExecContext(ctx, fmt.Sprintf(`
+		CREATE VIRTUAL TABLE IF NOT EXISTS %[1]s_trigrams USING fts5 (text, row_key UNINDEXED,
+			tokenize = 'trigram case_sensitive 1', content = '', contentless_unindexed = 1, detail = none);
+		CREATE TRIGGER IF NOT EXISTS %[1]s_indexing AFTER INSERT ON %[1]s
+		BEGIN INSERT INTO %[1]s_trigrams (text, row_key) VALUES (new.%[2]s, new.%[3]s); END`, t.table, strings.Join(t.columns, " || new."), t.key))
+	return err
+}
+
+func holdingInSQLite(ctx context.Context, db database, t trigramIndex, texts []string) (selection, error) {
+	terms := lists.Map(trigramsOf(texts), func(trigram string) string { return `"` + strings.ReplaceAll(trigram, `"`, `""`) + `"` })
+	return selection{fmt.Sprintf("SELECT row_key FROM %[1]s_trigrams WHERE %[1]s_trigrams MATCH ?", t.table), []any{strings.Join(terms, " AND ")}}, nil
+}
