@@ -29,8 +29,8 @@ func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page
 	var w where
 	if holding, err := auditTrigrams.candidates(ctx, s.db, searchWords(filter.Text)); err != nil {
 		return rules.Page[rules.AuditEntry]{}, err
-	} else if holding.statement != "" {
-		w.startFrom(s.db.dialect, "id", holding)
+	} else if holding != nil {
+		w.startFrom(s.db.dialect, "id", holding.selection(s.db.dialect))
 		w.hasKey = true
 	}
 	w.hasWords("words", filter.Text)

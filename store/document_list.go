@@ -9,51 +9,72 @@ import (
 
 // Documents lists documents by table, and within one in the order that they were made.
 func (s *State) Documents(ctx context.Context, q DocumentQuery) (rules.Page[rules.Document], error) {
-	tail, err := q.listing(ctx, s.db)
+	pages, err := s.DocumentsOfEach(ctx, []DocumentQuery{q})
 	if err != nil {
 		return rules.Page[rules.Document]{}, err
 	}
-	found, err := s.readDocuments(ctx, tail.statement, tail.args...)
-	return pageOf(found, q.Paging, documentPosition), err
+	return pages[0], nil
+}
+
+// DocumentsOfEach is Documents for several queries, in one statement. Another follows for each whose
+// page was not full by its likely end.
+func (s *State) DocumentsOfEach(ctx context.Context, queries []DocumentQuery) ([]rules.Page[rules.Document], error) {
+	wholes, likely := make([]selection, len(queries)), make([]selection, len(queries))
+	for i, q := range queries {
+		var err error
+		if wholes[i], likely[i], err = q.listing(ctx, s.db); err != nil {
+			return nil, err
+		}
+	}
+	found, err := s.readEach(ctx, likely)
+	pages := make([]rules.Page[rules.Document], len(queries))
+	for i, q := range queries {
+		if err == nil && len(found[i]) <= q.Limit && likely[i].statement != wholes[i].statement {
+			found[i], err = s.readDocuments(ctx, wholes[i].statement, wholes[i].args...)
+		}
+		pages[i] = pageOf(found[i], q.Paging, documentPosition)
+	}
+	return pages, err
 }
 
 func documentPosition(d rules.Document) position {
 	return position{d.Current.Table.Key(), d.CreatedAt.UnixMicro(), d.ID}
 }
 
-// listing is what follows documentJoins.
-func (q DocumentQuery) listing(ctx context.Context, db database) (selection, error) {
+// listing is what follows documentJoins. likely may stop at the likely end of the page.
+func (q DocumentQuery) listing(ctx context.Context, db database) (whole, likely selection, err error) {
 	w, err := q.where(ctx, db)
+	var last position
 	if err == nil && q.Cursor != "" {
-		var last position
 		last, err = parseCursor(q.Cursor)
 		w.and("d.table_key >= ? AND (d.table_key > ? OR d.created_at > ? OR d.created_at = ? AND d.id > ?)",
 			last.Group, last.Group, last.At, last.At, last.ID)
 	}
-	return selection{w.String() + " ORDER BY d.table_key, d.created_at, d.id" + limit(q.Paging), w.args}, err
+	order := " ORDER BY d.table_key, d.created_at, d.id" + limit(q.Paging)
+	whole = selection{w.String() + order, w.args}
+	if end := q.likelyEnd(w.holding, last); end != "" && db.guesses {
+		w.and("d.table_key <= ?", end)
+	}
+	return whole, selection{w.String() + order, w.args}, err
 }
 
-// DocumentsOfEach is Documents for several queries, in one statement.
-func (s *State) DocumentsOfEach(ctx context.Context, queries []DocumentQuery) ([]rules.Page[rules.Document], error) {
-	parts, db := make([]selection, len(queries)), s.db
-	db.searched = map[string]selection{}
-	for i, q := range queries {
-		tail, err := q.listing(ctx, db)
-		if err != nil {
-			return nil, err
-		}
+// readEach is readDocuments for several listings.
+func (s *State) readEach(ctx context.Context, tails []selection) (found [][]rules.Document, err error) {
+	found = make([][]rules.Document, len(tails))
+	if len(tails) == 1 {
+		found[0], err = s.readDocuments(ctx, tails[0].statement, tails[0].args...)
+		return found, err
+	}
+	parts := make([]selection, len(tails))
+	for i, tail := range tails {
 		parts[i] = selection{fmt.Sprintf("SELECT * FROM (SELECT %s, %d AS part, d.table_key%s%s) listed", documentColumns, i, documentJoins, tail.statement), tail.args}
 	}
 	all := union(parts...)
 	rows, err := query(ctx, s.db, func(r *documentRow) []any { return append(r.fields(), &r.query, new(string)) }, all.statement+" ORDER BY table_key, created_at, id", all.args...)
-	pages := make([]rules.Page[rules.Document], len(queries))
 	for _, row := range rows {
-		pages[row.query].Items = append(pages[row.query].Items, row.document())
+		found[row.query] = append(found[row.query], row.document())
 	}
-	for i, q := range queries {
-		pages[i] = pageOf(pages[i].Items, q.Paging, documentPosition)
-	}
-	return pages, err
+	return found, err
 }
 
 // CountDocuments counts the matches, up to the query's limit.

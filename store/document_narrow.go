@@ -27,11 +27,12 @@ func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error 
 		return nil
 	}
 	var narrowed []selection
-	holding, err := versionTrigrams.candidates(ctx, db, append(searchWords(q.Text), q.labelLines()...))
+	holding, err := q.tablesHolding(ctx, db)
 	if err != nil {
 		return err
-	} else if holding.statement != "" {
-		narrowed = append(narrowed, holding)
+	} else if holding != nil {
+		w.holding = holding
+		narrowed = append(narrowed, holding.selection(db.dialect))
 	}
 	if catalogs, schemas := scopeKeys(q.Scopes); len(catalogs) == 0 && len(schemas) > 0 {
 		narrowed = append(narrowed, tablesIn("schema_key", schemas))
@@ -53,10 +54,11 @@ func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error 
 // narrowToSetting keeps the tables that have a setting or whose schema has it, and some others. Where
 // those hold many documents, a page soon fills from the first of them on.
 func narrowToSetting(ctx context.Context, db database, w *where, column, value string, others ...selection) error {
+	const many = 2000
 	set := " FROM dq_table_settings s WHERE s." + column + " = ?"
 	direct := union(append(others, diverging, selection{"SELECT id" + set, []any{value}})...)
 	inherited := tablesWhere("schema_key IN (SELECT id"+set+")", value)
-	beyond, err := query(ctx, db, itself[string], fmt.Sprint(inherited.statement, " LIMIT 1 OFFSET ", mostCandidates), value)
+	beyond, err := query(ctx, db, itself[string], fmt.Sprint(inherited.statement, " LIMIT 1 OFFSET ", many), value)
 	if len(beyond) == 0 {
 		w.startFrom(db.dialect, "d.table_key", union(direct, inherited))
 	} else {

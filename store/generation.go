@@ -74,18 +74,22 @@ type derivedCache[T any] struct {
 }
 
 // Get returns the value for a key, which is made of plain values without pointers.
-func (d *Derivation[T]) Get(ctx context.Context, s *State, key any, derive func() (T, error)) (value T, err error) {
-	if !s.db.transactions {
+func (d *Derivation[T]) Get(ctx context.Context, s *State, key any, derive func() (T, error)) (T, error) {
+	return d.get(ctx, s.db, key, derive)
+}
+
+func (d *Derivation[T]) get(ctx context.Context, db database, key any, derive func() (T, error)) (value T, err error) {
+	if !db.transactions {
 		return derive()
 	}
 	// Read first, so that a value is never older than the generation that it is kept under.
 	var w where
 	w.in("id", lists.Map(d.From, func(part Part) string { return string(part) }))
-	generation, err := query(ctx, s.db, itself[string], "SELECT token FROM dq_generations"+w.String()+" ORDER BY id", w.args...)
+	generation, err := query(ctx, db, itself[string], "SELECT token FROM dq_generations"+w.String()+" ORDER BY id", w.args...)
 	if err != nil {
 		return value, err
 	}
-	cache, spelled := d.cacheIn(s), fmt.Sprintf("%#v", key)
+	cache, spelled := d.cacheIn(db), fmt.Sprintf("%#v", key)
 	if known, ok := cache.Get(spelled); ok && slices.Equal(known.generation, generation) {
 		return known.value, nil
 	}
@@ -96,11 +100,11 @@ func (d *Derivation[T]) Get(ctx context.Context, s *State, key any, derive func(
 	return value, err
 }
 
-func (d *Derivation[T]) cacheIn(s *State) derivedCache[T] {
-	cache, ok := s.derived.Load(d)
+func (d *Derivation[T]) cacheIn(db database) derivedCache[T] {
+	cache, ok := db.derived.Load(d)
 	if !ok {
 		values, _ := lru.New[string, derived[T]](max(d.Kept, 1)) // fails only for a size below 1
-		cache, _ = s.derived.LoadOrStore(d, derivedCache[T]{values, time.AfterFunc(derivedLife, values.Purge)})
+		cache, _ = db.derived.LoadOrStore(d, derivedCache[T]{values, time.AfterFunc(derivedLife, values.Purge)})
 	}
 	return cache.(derivedCache[T])
 }

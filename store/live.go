@@ -66,9 +66,10 @@ func (s *State) LiveTables(ctx context.Context, kinds []rules.Kind, scopes []rul
 		return nil, err
 	}
 	w.sift("d.kind IN ("+marks(len(kinds))+")", anys(kinds)...)
+	w.and("d.live_table_key > ''") // where the index starts
 	w.hasWords("d.live_table_key || d.spanned_keys", search)
 	return query(ctx, s.db, func(name *rules.TableName) []any { return []any{tableName{name}} },
-		"SELECT min(a.table_fqn)"+liveJoin+w.String()+" GROUP BY d.table_key, d.live_table_key ORDER BY d.table_key, d.live_table_key"+limit(paging), w.args...)
+		"SELECT min(a.table_fqn)"+liveJoin+w.String()+" GROUP BY d.live_table_key ORDER BY d.live_table_key"+limit(paging), w.args...)
 }
 
 // LiveCounts counts the live rules of each table, by its key.

@@ -12,11 +12,7 @@ import (
 )
 
 // State is the repository of rules, reviews, access, settings and the status of runs.
-type State struct {
-	db database
-	// derived holds the cache of each Derivation.
-	derived sync.Map
-}
+type State struct{ db database }
 
 // Results is the repository of what runs found. It may be in another database than State.
 type Results struct{ db database }
@@ -27,7 +23,10 @@ type Store struct {
 	Results *Results
 }
 
-func newStore(state, results database) *Store { return &Store{&State{db: state}, &Results{results}} }
+func newStore(state, results database) *Store {
+	state.derived = &sync.Map{}
+	return &Store{&State{state}, &Results{results}}
+}
 
 // Open connects to a postgres:// URL, or to the SQLite file in a folder, and migrates it.
 func Open(ctx context.Context, location string) (*Store, error) {
@@ -61,8 +60,8 @@ type dialect struct {
 	transactions bool
 	// warehouse is set where a statement takes about a second, and there are no indexes.
 	warehouse bool
-	// holding selects the keys of the rows that may hold some texts, where each trigramIndex is kept.
-	holding func(context.Context, database, trigramIndex, []string) (selection, error)
+	// holding selects the keys of the rows that have some trigrams, where each trigramIndex is kept.
+	holding func(trigramIndex, []string) selection
 	// elements selects the texts in a JSON array.
 	elements string
 	// guesses is set where the planner goes by statistics, and has to be steered to an index.
@@ -79,8 +78,8 @@ type database struct {
 	}
 	// recent is nil where reading again costs next to nothing.
 	recent *recent
-	// searched holds the candidates that the parts of one statement share, by their texts.
-	searched map[string]selection
+	// derived holds the cache of each Derivation.
+	derived *sync.Map
 }
 
 // atomically runs steps in a transaction, where there are any. The steps must be safe without one.

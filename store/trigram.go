@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -15,12 +16,16 @@ type trigramIndex struct {
 	// columns are what is indexed, and key the one that a search gives.
 	columns []string
 	key     string
+	// most is the number of rows above which it is quicker to read the list in its order.
+	most int
 }
 
 var (
-	versionTrigrams = trigramIndex{"dq_quality_rules_history", []string{"words", "label_keys"}, "table_key"}
-	auditTrigrams   = trigramIndex{"dq_audit_log", []string{"words"}, "id"}
+	versionTrigrams = trigramIndex{"dq_quality_rules_history", []string{"words", "label_keys"}, "table_key", 20_000}
+	auditTrigrams   = trigramIndex{"dq_audit_log", []string{"words"}, "id", 2000}
 )
+
+func (t trigramIndex) text() string { return strings.Join(t.columns, " || ") }
 
 func addTrigramIndexes(ctx context.Context, pool *sql.DB, add func(context.Context, *sql.DB, trigramIndex) error) error {
 	for _, index := range []trigramIndex{versionTrigrams, auditTrigrams} {
@@ -31,47 +36,56 @@ func addTrigramIndexes(ctx context.Context, pool *sql.DB, add func(context.Conte
 	return nil
 }
 
-// Among more than mostCandidates rows, reading a list in its order soon fills a page. A few trigrams
-// rule out nearly as many rows as all would.
-const mostCandidates, mostTrigrams = 2000, 32
+// A few trigrams rule out nearly as many rows as all would.
+const mostTrigrams = 32
 
-// trigramsOf returns some runs of three letters that the texts have.
+// trigramsOf returns some runs of three letters that the texts have: all of a short one's.
 func trigramsOf(texts []string) (trigrams []string) {
 	for _, text := range texts {
 		letters := []rune(text)
-		for at := 0; at+3 <= len(letters) && len(trigrams) < mostTrigrams; at++ {
-			trigrams = append(trigrams, string(letters[at:at+3]))
+		last, step := len(letters)-3, min(3, 1+len(letters)/8)
+		for at := 0; at < last+step && len(trigrams) < mostTrigrams; at += step {
+			trigrams = append(trigrams, string(letters[min(at, last):][:3]))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(trigrams)))
 }
 
-// candidates selects the keys of all rows that may hold each of some texts. It is zero where that
-// would not narrow a search.
-func (t trigramIndex) candidates(ctx context.Context, db database, texts []string) (found selection, err error) {
-	texts = slices.DeleteFunc(lowered(texts), func(text string) bool { return utf8.RuneCountInString(text) < 3 })
-	if db.holding == nil || len(texts) == 0 {
-		return found, nil
-	}
-	asked := fmt.Sprintf("%s %q", t.table, texts)
-	found, known := db.searched[asked]
-	if !known {
-		if found, err = t.search(ctx, db, texts); err == nil && db.searched != nil {
-			db.searched[asked] = found
-		}
-	}
-	return found, err
+// candidates is the sorted keys of all rows that may match. It is nil where those are too many to help.
+type candidates []string
+
+func candidatesOf(keys []string) candidates {
+	slices.Sort(keys)
+	return append(candidates{}, slices.Compact(keys)...)
 }
 
-func (t trigramIndex) search(ctx context.Context, db database, texts []string) (selection, error) {
-	holding, err := db.holding(ctx, db, t, texts)
-	if err != nil || holding.statement == "" {
-		return selection{}, err
+func (c candidates) selection(d dialect) selection { return selection{d.elements, []any{jsonOf(&c)}} }
+
+// candidates finds the rows that may hold each of some texts.
+func (t trigramIndex) candidates(ctx context.Context, db database, texts []string) (candidates, error) {
+	texts = slices.DeleteFunc(lowered(texts), func(text string) bool { return utf8.RuneCountInString(text) < 3 })
+	if db.holding == nil || len(texts) == 0 {
+		return nil, nil
+	} else if common, err := t.areCommon(ctx, db, texts); err != nil || common {
+		return nil, err
 	}
-	keys, err := query(ctx, db, itself[string], fmt.Sprint(holding.statement, " LIMIT ", mostCandidates+1), holding.args...)
-	if err != nil || len(keys) > mostCandidates {
-		return selection{}, err
+	holding := db.holding(t, trigramsOf(texts))
+	keys, err := query(ctx, db, itself[string], fmt.Sprint(holding.statement, " LIMIT ", t.most+1), holding.args...)
+	if err != nil || len(keys) > t.most {
+		return nil, err
 	}
-	slices.Sort(keys)
-	return selection{db.elements, []any{jsonOf(new(append([]string{}, slices.Compact(keys)...)))}}, nil
+	return candidatesOf(keys), nil
+}
+
+// areCommon reports whether a list would soon fill a page by itself, while the index takes as long as the
+// matches are many. It draws some rows, whose ids are random, and tries those that have the first keys.
+func (t trigramIndex) areCommon(ctx context.Context, db database, texts []string) (bool, error) {
+	const drawn, tried, common = 128, 64, 5
+	var w where
+	for _, text := range texts {
+		w.contains("text", text)
+	}
+	sample := fmt.Sprintf("SELECT text FROM (SELECT %s AS row_key, %s AS text FROM %s ORDER BY id LIMIT %d) drawn ORDER BY row_key LIMIT %d", t.key, t.text(), t.table, drawn, tried)
+	hits, err := query(ctx, db, itself[int], fmt.Sprint("SELECT 1 FROM (", sample, ") tried", w.String(), " LIMIT ", common), w.args...)
+	return len(hits) == common, err
 }

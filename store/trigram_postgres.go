@@ -23,23 +23,11 @@ func indexInPostgres(ctx context.Context, pool *sql.DB, t trigramIndex) error {
 	}
 	// Every search reads the pending list, so it is kept short.
 	_, err := pool.ExecContext(ctx, fmt.Sprintf("%s; CREATE INDEX %[2]s_trigrams ON %[2]s USING gin (dq_trigrams(%s)) WITH (gin_pending_list_limit = 256)",
-		trigramsFunction, t.table, strings.Join(t.columns, " || ")))
+		trigramsFunction, t.table, t.text()))
 	return err
 }
 
-// holdingInPostgres first tries some rows, whose ids are random, since the index cannot stop at a limit.
-func holdingInPostgres(ctx context.Context, db database, t trigramIndex, texts []string) (selection, error) {
-	const sampled, common = 200, 10
-	text := strings.Join(t.columns, " || ")
-	var w where
-	for _, wanted := range texts {
-		w.contains("text", wanted)
-	}
-	hits, err := query(ctx, db, itself[int], fmt.Sprintf("SELECT 1 FROM (SELECT %s AS text FROM %s ORDER BY id LIMIT %d) sample%s LIMIT %d", text, t.table, sampled, w.String(), common), w.args...)
-	if err != nil || len(hits) == common {
-		return selection{}, err
-	}
-	trigrams := trigramsOf(texts)
+func holdingInPostgres(t trigramIndex, trigrams []string) selection {
 	firstBytes := lists.Map(trigrams, func(string) string { return "substr(convert_to(?, 'UTF8'), 1, 3)" })
-	return selection{fmt.Sprintf("SELECT %s FROM %s WHERE dq_trigrams(%s) @> ARRAY[%s]", t.key, t.table, text, strings.Join(firstBytes, ", ")), anys(trigrams)}, nil
+	return selection{fmt.Sprintf("SELECT %s FROM %s WHERE dq_trigrams(%s) @> ARRAY[%s]", t.key, t.table, t.text(), strings.Join(firstBytes, ", ")), anys(trigrams)}
 }

@@ -18,7 +18,7 @@ func indexInSQLite(ctx context.Context, pool *sql.DB, t trigramIndex) error {
 	return err
 }
 
-func holdingInSQLite(ctx context.Context, db database, t trigramIndex, texts []string) (selection, error) {
-	terms := lists.Map(trigramsOf(texts), func(trigram string) string { return `"` + strings.ReplaceAll(trigram, `"`, `""`) + `"` })
-	return selection{fmt.Sprintf("SELECT row_key FROM %[1]s_trigrams WHERE %[1]s_trigrams MATCH ?", t.table), []any{strings.Join(terms, " AND ")}}, nil
+func holdingInSQLite(t trigramIndex, trigrams []string) selection {
+	terms := lists.Map(trigrams, func(trigram string) string { return `"` + strings.ReplaceAll(trigram, `"`, `""`) + `"` })
+	return selection{fmt.Sprintf("SELECT row_key FROM %[1]s_trigrams WHERE %[1]s_trigrams MATCH ?", t.table), []any{strings.Join(terms, " AND ")}}
 }

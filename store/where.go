@@ -16,6 +16,8 @@ type where struct {
 	hasKey     bool
 	// spread is the first key, if that asks for any of some values.
 	spread keyValues
+	// holding is the tables that a search of documents was narrowed to.
+	holding candidates
 }
 
 // keyValues is what the condition at a place asks of a column.
@@ -161,7 +163,7 @@ func schemaKey(scope rules.Scope) string  { return scope.Folded().String() }
 func lowered(words []string) []string { return lists.Map(words, strings.ToLower) }
 
 func (w *where) clone() where {
-	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread}
+	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread, w.holding}
 }
 
 func (w *where) String() string {

@@ -82,7 +82,7 @@ func countStatements(ctx context.Context, of *site, state string, only *regexp.R
 			err = errors.Join(err, onDelta.send(ctx, admin, line, "").refusal(line))
 			sent[i] = warehouse.sent.Swap(0)
 		}
-		onDelta.Close()
+		onDelta.stop()
 		if err := errors.Join(err, stored.Close()); err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ type bench struct {
 	Stores   []string `default:"sqlite,postgres,delta" enum:"sqlite,postgres,delta" help:"Where the state is. On delta, statements are counted and nothing is timed."`
 	Parts    []string `default:"reads,writes,commands" enum:"reads,writes,commands" help:"What to time."`
 	Only     string   `placeholder:"REGEXP" help:"Read only the addresses that match."`
-	Rounds   int      `default:"9" help:"Timed requests for each address, after one that is reported apart."`
+	Rounds   int      `default:"8" help:"Timed requests for each address in each of seven passes, after one that is not counted."`
 	Fastest  bool     `help:"Report the fastest time and not the median, which suits a busy machine."`
 	Busy     bool     `help:"Save a rule and a standing before each read, so that nothing that was worked out from those is reused."`
 	All      bool     `help:"List every address, and not only the worst."`

@@ -5,7 +5,6 @@ package main
 import (
 	"context"
 	"net/http"
-	"runtime"
 	"slices"
 	"time"
 
@@ -30,13 +29,17 @@ type timing struct {
 func (t *timing) add(size, round int, took time.Duration) {
 	if round > 0 {
 		t.times[size] = append(t.times[size], took)
-	} else if size == large {
+	} else if size == large && t.first == 0 {
 		t.first = took
 	}
 }
 
-// patience is how long one address is repeated for, once it has been timed.
-const patience = 1500 * time.Millisecond
+// patience is how long one address is repeated for in a pass, once it has been timed.
+const patience = 500 * time.Millisecond
+
+// passes spreads an address's requests over the whole run. Which core a process is on changes the time
+// of a short one by half, and for a while.
+const passes = 7
 
 var people = []rules.Person{admin, scoped}
 
@@ -51,30 +54,40 @@ func roleOf(person rules.Person) string {
 func (b bench) timeReads(ctx context.Context, sites pair[*site]) (timings []timing, err error) {
 	all, err := addresses(sites[large].server.Routes())
 	for _, address := range slices.DeleteFunc(all, func(address string) bool { return !b.only.MatchString(address) }) {
-		runtime.GC() // the sites share a heap
-	person:
 		for _, as := range people {
-			t, began := timing{what: address, who: roleOf(as), isWhole: slices.Contains(wholes, address)}, time.Now()
-			for round := 0; round <= b.Rounds && (round < 2 || time.Since(began) < patience); round++ {
-				for size, site := range sites {
-					if b.Busy {
-						if err := site.unsettle(ctx); err != nil {
-							return nil, err
-						}
-					}
-					answer := site.send(ctx, as, "GET "+address, "")
-					if as.Email == scoped.Email && (answer.Code == http.StatusForbidden || answer.Code == http.StatusNotFound) {
-						continue person
-					} else if err := answer.refusal(address); err != nil {
-						return nil, err
-					}
-					t.add(size, round, answer.took)
-				}
-			}
-			timings = append(timings, t)
+			timings = append(timings, timing{what: address, who: roleOf(as), isWhole: slices.Contains(wholes, address)})
 		}
 	}
-	return timings, err
+	for pass := 0; pass < passes && err == nil; pass++ {
+		for i := 0; i < len(timings) && err == nil; i++ {
+			if pass == 0 || !timings[i].isWhole {
+				err = b.timeRead(ctx, sites, people[i%len(people)], &timings[i])
+			}
+		}
+	}
+	return slices.DeleteFunc(timings, func(t timing) bool { return len(t.times[large]) == 0 }), err
+}
+
+// timeRead adds nothing for an address that is closed to the person.
+func (b bench) timeRead(ctx context.Context, sites pair[*site], as rules.Person, t *timing) error {
+	began := time.Now()
+	for round := 0; round <= b.Rounds && (round < 2 || time.Since(began) < patience); round++ {
+		for _, size := range []int{round % 2, 1 - round%2} {
+			if b.Busy {
+				if err := sites[size].unsettle(ctx); err != nil {
+					return err
+				}
+			}
+			answer := sites[size].send(ctx, as, "GET "+t.what, "")
+			if as.Email == scoped.Email && (answer.code == http.StatusForbidden || answer.code == http.StatusNotFound) {
+				return nil
+			} else if err := answer.refusal(t.what); err != nil {
+				return err
+			}
+			t.add(size, round, answer.took)
+		}
+	}
+	return nil
 }
 
 func timeWrites(ctx context.Context, sites pair[*site], rounds int) (timings []timing, err error) {

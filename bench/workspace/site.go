@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -28,10 +29,12 @@ const adminGroup = "admins"
 type site struct {
 	workspace
 	*studio.Studio
-	stored  *store.Store
-	engine  *duckdb.Engine
-	server  *handlers.Server
-	scratch string
+	stored *store.Store
+	engine *duckdb.Engine
+	server *handlers.Server
+	// listener serves that on the loopback address.
+	listener *httptest.Server
+	scratch  string
 	// tokens holds each timed person's, by their address.
 	tokens map[string]string
 	// fill puts ids in place of a probe's names in capitals.
@@ -54,11 +57,17 @@ func (s site) on(stored *store.Store) *site {
 		Exports: export.Places{Folder: filepath.Join(s.scratch, "exports"), Getenv: os.Getenv},
 	})
 	s.server = handlers.New(handlers.Config{Studio: s.Studio})
+	s.listener = httptest.NewServer(s.server)
 	return &s
 }
 
-func (s *site) close() error {
+func (s *site) stop() {
+	s.listener.Close()
 	s.Close()
+}
+
+func (s *site) close() error {
+	s.stop()
 	return errors.Join(s.engine.Close(), s.stored.Close())
 }
 
@@ -71,16 +80,21 @@ func (s *site) await(ctx context.Context, caller rules.Caller, run rules.Run) (r
 	return run, err
 }
 
-// reply is an answer, and how long it took.
+// reply is an answer, and how long it took to come whole.
 type reply struct {
-	*httptest.ResponseRecorder
+	code int
+	body []byte
 	took time.Duration
+	err  error
 }
 
 // send makes a request that is given as "METHOD /path". A body is JSON for the API, and else a form.
 func (s *site) send(ctx context.Context, as rules.Person, line, body string) reply {
 	method, path, _ := strings.Cut(s.fill.Replace(line), " ")
-	request := httptest.NewRequestWithContext(ctx, method, "http://localhost"+path, strings.NewReader(s.fill.Replace(body)))
+	request, err := http.NewRequestWithContext(ctx, method, s.listener.URL+path, strings.NewReader(s.fill.Replace(body)))
+	if err != nil {
+		return reply{err: err}
+	}
 	request.Header.Set("Authorization", "Bearer "+s.tokens[as.Email])
 	if method == http.MethodGet {
 		request.Header.Set("Accept-Encoding", "gzip")
@@ -90,14 +104,19 @@ func (s *site) send(ctx context.Context, as rules.Person, line, body string) rep
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		request.Header.Set("HX-Request", "true")
 	}
-	recorder, began := httptest.NewRecorder(), time.Now()
-	s.server.ServeHTTP(recorder, request)
-	return reply{recorder, time.Since(began)}
+	began := time.Now()
+	response, err := s.listener.Client().Transport.RoundTrip(request) // which follows no redirect
+	if err != nil {
+		return reply{err: err}
+	}
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	return reply{response.StatusCode, content, time.Since(began), err}
 }
 
 func (r reply) refusal(line string) error {
-	if r.Code < http.StatusBadRequest {
-		return nil
+	if r.code < http.StatusBadRequest {
+		return r.err
 	}
-	return fmt.Errorf("%s: got %d: %.300q", line, r.Code, r.Body)
+	return fmt.Errorf("%s: got %d: %.300q", line, r.code, r.body)
 }

@@ -46,7 +46,7 @@ func (s *site) live(ctx context.Context, author, other rules.Person, round int) 
 		}
 		answer := s.send(ctx, as, fill.Replace(step.line), fill.Replace(step.body))
 		if err = answer.refusal(step.line); err == nil && rule.ID == "" {
-			err = json.Unmarshal(answer.Body.Bytes(), &rule)
+			err = json.Unmarshal(answer.body, &rule)
 		}
 		if err != nil {
 			return nil, err
