@@ -116,6 +116,14 @@ func (p Paging) parse() rules.Paging {
 	return rules.Paging{Limit: min(p.Limit, 1000), Cursor: p.Cursor}
 }
 
+// OptionalPaging is the query of a list that is whole unless a limit is given.
+type OptionalPaging struct {
+	Limit  int    `query:"limit" minimum:"1" doc:"At most 1000. Without it, all are returned."`
+	Cursor string `query:"cursor"`
+}
+
+func (p OptionalPaging) parse() rules.Paging { return Paging(p).parse() }
+
 func listOf[From, To any](page rules.Page[From], convert func(From) To) *answer[List[To]] {
 	list := List[To]{Items: lists.Map(page.Items, convert)}
 	if page.Next != "" {

@@ -81,7 +81,7 @@ func (a api) addLibraryUses() {
 	serve(a, endpoint{"GET /library/{id}/uses", rules.MayAuthor, "list-library-uses", "List the rules that were made from it"},
 		func(ctx context.Context, caller rules.Caller, in *struct {
 			ByID
-			Paging
+			OptionalPaging
 		}) (*answer[List[RuleResource]], error) {
 			uses, err := a.Library.Uses(ctx, caller, in.ID, in.parse())
 			return listOf(uses, func(use rules.TemplateUse) RuleResource { return a.ruleResource(use.Document) }), err

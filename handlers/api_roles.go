@@ -32,7 +32,7 @@ func (a api) addRoles() {
 			return &answer[MappingResource]{mappingResource(mapping)}, err
 		})
 	serve(a, endpoint{"GET /role-mappings", rules.MayAdminister, "list-role-mappings", "List the role mappings"},
-		func(ctx context.Context, caller rules.Caller, in *Paging) (*answer[List[MappingResource]], error) {
+		func(ctx context.Context, caller rules.Caller, in *OptionalPaging) (*answer[List[MappingResource]], error) {
 			mappings, err := a.Access.Mappings(ctx, caller, rules.Search{Paging: in.parse()})
 			return listOf(mappings, mappingResource), err
 		})

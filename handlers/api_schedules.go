@@ -80,7 +80,7 @@ func (a api) addSchedules() {
 			return a.putSchedule(ctx, caller, stored, in.Body.ScheduleBody)
 		})
 	serve(a, endpoint{"GET /schedules", rules.MayRun, "list-schedules", "List the schedules"},
-		func(ctx context.Context, caller rules.Caller, in *Paging) (*answer[List[ScheduleResource]], error) {
+		func(ctx context.Context, caller rules.Caller, in *OptionalPaging) (*answer[List[ScheduleResource]], error) {
 			schedules, err := a.Schedules.List(ctx, caller, in.parse())
 			return listOf(schedules, scheduleResource), err
 		})

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,6 +43,36 @@ func TestALongListOfFilesIsNeverStale(t *testing.T) {
 	}
 	settle()
 	r.page(admin, "GET /table-names?q=new").omits("local.many.new")
+}
+
+func TestAListOfManySchemasLagsOnlyForOthersChanges(t *testing.T) {
+	r := newRig(t)
+	for i := range 210 {
+		r.writeTable(fmt.Sprintf("s%02d/t%03d.csv", i%40, i), "id\n1\n")
+	}
+	r.api(admin, "POST /role-mappings", `{"group": "stranger", "role": "viewer", "scope": "local.s07"}`).is(http.StatusCreated)
+	ago := time.Hour
+	settleAndList := func() {
+		ago -= time.Minute
+		for _, folder := range append(must(filepath.Glob(filepath.Join(filepath.Dir(r.tables), "*"))), must(filepath.Glob(filepath.Join(r.tables, "*")))...) {
+			if err := os.Chtimes(folder, time.Time{}, time.Now().Add(-ago)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		r.page(admin, "GET /table-names?q=t209").says("local.s09.t209")
+	}
+	settleAndList()
+	r.writeTable("s07/mine.csv", "id\n1\n")
+	r.page(stranger, "GET /table-names?q=mine").says("local.s07.mine")
+
+	settleAndList()
+	must(r.studio.Tables.Upload(t.Context(), rules.NewCaller(rules.Person{Email: "admin@example.com", Groups: []string{admin}}, nil, admin), "sent.csv", strings.NewReader("id\n1\n")))
+	r.page(admin, "GET /table-names?q=sent").says(".sent")
+
+	settleAndList()
+	r.writeTable("s08/new.csv", "id\n1\n")
+	time.Sleep(time.Second)
+	r.page(admin, "GET /table-names?q=new").says("local.s08.new")
 }
 
 func TestCoverageCountsTheColumnsOfAContract(t *testing.T) {

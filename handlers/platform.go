@@ -37,8 +37,8 @@ func (s *Server) behindPlatform(c echo.Context, next echo.HandlerFunc) error {
 	case isPage && errors.Is(err, rules.ErrNotSignedIn):
 		// The platform signs people in, so there is no page of ours to send them to.
 		return s.renderBare(c, http.StatusUnauthorized, views.Failure("Not signed in", err.Error()))
-	case isPage && errors.Is(err, rules.ErrBusy):
-		// A page with its frame would ask the store, and wait again.
+	case isPage && errors.Is(err, errTooSlow):
+		// Unlike other such pages it does not reload, which would set the warehouse to the same work for ever.
 		return s.renderBare(c, http.StatusServiceUnavailable, views.Failure("Not available", err.Error()))
 	}
 	return err

@@ -55,8 +55,9 @@ type Breakages struct {
 	Items []Breakage
 	// Unchecked counts the tables that have not been looked at this time.
 	Unchecked int
-	// IsEarlier is set if none has, and Items holds only what is left of those found at LookedAt.
+	// IsEarlier is set if none has, and Items holds only what is left of those found at the last look.
 	IsEarlier bool
+	// LookedAt is zero unless that look reached every table.
 	LookedAt  time.Time
 }
 

@@ -15,13 +15,18 @@ import (
 
 // onEveryBackend runs a test on SQLite, on Postgres, on Delta, and on SQLite with Delta's habits, which needs no Spark.
 func onEveryBackend(t *testing.T, test func(*testing.T, *Store)) {
-	t.Run("sqlite", func(t *testing.T) { test(t, openAt(t, t.TempDir())) })
-	t.Run("postgres", func(t *testing.T) { test(t, openAt(t, pgtest.URL(t))) })
+	onIndexedBackends(t, test)
 	t.Run("delta", func(t *testing.T) { test(t, emptyDelta(t)) })
 	t.Run("no transactions", func(t *testing.T) {
 		s, _ := openUnreliable(t)
 		test(t, s)
 	})
+}
+
+// onIndexedBackends runs a test on those that take shortcuts through indexes.
+func onIndexedBackends(t *testing.T, test func(*testing.T, *Store)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, openAt(t, t.TempDir())) })
+	t.Run("postgres", func(t *testing.T) { test(t, openAt(t, pgtest.URL(t))) })
 }
 
 func openAt(t *testing.T, location string) *Store {

@@ -71,7 +71,13 @@ func (s *State) CommitDocuments(ctx context.Context, changed []rules.Document) (
 	var parts []Part
 	for _, d := range changed {
 		parts = append(parts, AnyDocuments, DocumentsOf(d.Kind))
-		if slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == rules.ActionSave }) {
+		had := func(action rules.Action) bool {
+			return slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == action })
+		}
+		if had(rules.ActionApprove) {
+			parts = append(parts, AnyLive, LiveOf(d.Kind))
+		}
+		if had(rules.ActionSave) {
 			d.Current.Words = strings.ToLower(d.Current.Words)
 			added = append(added, storedVersion{d.Current, d.ID})
 		}

@@ -7,62 +7,131 @@ import (
 	"testing"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
-// A warehouse reads every row, so what it finds is what the indexes must lead to.
-func TestIndexesChangeNoResult(t *testing.T) {
-	s, random := openAt(t, t.TempDir()), rand.New(rand.NewPCG(1, 2))
+// unindexed reads a store as a warehouse would: every row, so that what it finds is what the indexes must lead to.
+func unindexed(s *Store) *State {
 	plain := s.State.db
-	plain.warehouse, plain.holding = true, nil
-	unindexed := newStore(plain, plain).State
-	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	table := func() string { return pick("a.s.t1", "a.s.t2", "a.u.t1", "b.s.`T 3`", "__sql_check__/x") }
-	anyContent := func(i int) rules.Content {
-		c := content(table(), fmt.Sprint(pick("größe", `say "hi"`, "50%_off"), " ", i))
-		c.Owner = pick("", "", "Cy")
-		if c.Table.IsCrossTable() {
-			c.Tables = rules.NamedTables{must(rules.ParseTableName(pick("a.s.t1", "b.s.t4")))}
-		}
-		c.Labels = []rules.Label{{Key: pick("tier", "x"), Value: pick("gold", "")}}
-		return c
+	plain.warehouse, plain.holding, plain.guesses, plain.transactions = true, nil, false, false
+	return newStore(plain, plain).State
+}
+
+// everyPage follows a list to its end.
+func everyPage[T any](limit int, read func(rules.Paging) (rules.Page[T], error)) (all []T) {
+	for paging, more := (rules.Paging{Limit: limit}), true; more; more = paging.Cursor != "" {
+		page := must(read(paging))
+		all, paging.Cursor = append(all, page.Items...), page.Next
 	}
-	for i := range 40 {
-		d := commit(t, s, take(propose(rules.Document{}, "ann", anyContent(i)), "ann", rules.ActionSubmit, rules.ActionApprove))
-		if i%2 == 0 {
-			commit(t, s, propose(d, "bob", anyContent(i)))
-		}
+	return all
+}
+
+// findsAlike compares a query, page by page, with its unindexed whole, and counts the matches.
+func findsAlike(t *testing.T, s *Store, q DocumentQuery, limit int) int {
+	t.Helper()
+	ids := func(found []rules.Document) []string {
+		return lists.Map(found, func(d rules.Document) string { return d.ID })
 	}
-	assign(t, s, rules.TableName{Catalog: "a", Schema: "s"}, rules.Ownership{Owner: "Team", Domain: "Sales"})
-	assign(t, s, must(rules.ParseTableName("a.s.t2")), rules.Ownership{Owner: "Cy", Domain: "Stock"})
-	scopes := [][]rules.Scope{{{}}, {{}}, {{Catalog: "a", Schema: "S"}}, {{Catalog: "b"}, {Catalog: "a", Schema: "u"}}, {{Catalog: "b", Schema: "s"}, {Catalog: "a", Schema: "u"}}}
-	matches := 0
-	for range 90 {
-		q := DocumentQuery{Kind: rules.Kind(pick("rule", "")), Scopes: scopes[random.IntN(len(scopes))]}
-		q.Status = rules.Status(pick("", "live", "draft"))
-		switch random.IntN(7) {
-		case 0:
-			q.Text = pick("GRÖ", `"hi"`, "%_o", "e 1", "none")
-		case 1:
-			q.Label = pick("tier", "tier=gold", "x")
-		case 2:
-			q.Owner = pick("cy", "team")
-		case 3:
-			q.Domain = pick("sales", "stock")
-		case 4:
-			q.Table = must(rules.ParseTableName(table()))
-		case 5:
-			q.CrossTable = true
-		}
-		want := titles(must(unindexed.Documents(t.Context(), q)).Items)
-		got := titles(must(s.State.Documents(t.Context(), q)).Items)
-		matches += len(want)
-		if !slices.Equal(got, want) {
-			t.Errorf("%+v: got %q, want %q", q, got, want)
-		}
+	want := must(unindexed(s).Documents(t.Context(), q)).Items
+	got := everyPage(limit, func(paging rules.Paging) (rules.Page[rules.Document], error) {
+		q.Paging = paging
+		return s.State.Documents(t.Context(), q)
+	})
+	if !slices.Equal(ids(got), ids(want)) {
+		t.Errorf("%+v: got %q, want %q", q, titles(got), titles(want))
 	}
-	if matches < 150 {
-		t.Errorf("the queries matched only %d documents", matches)
-	}
+	return len(want)
+}
+
+func TestIndexesChangeNoResult(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		random := rand.New(rand.NewPCG(1, 2))
+		pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+		table := func() string { return pick("a.s.t1", "a.s.t2", "a.u.t1", "b.s.`T 3`", "__sql_check__/x") }
+		anyContent := func(i int) rules.Content {
+			c := content(table(), fmt.Sprint(pick("größe", `say "hi"`, "50%_off", `c:\new`, "東京都"), " n", i, "x"))
+			c.Owner = pick("", "", "Cy")
+			if c.Table.IsCrossTable() {
+				c.Tables = rules.NamedTables{must(rules.ParseTableName(pick("a.s.t1", "b.s.t4")))}
+			}
+			c.Labels = []rules.Label{{Key: pick("tier", "x"), Value: pick("gold", "")}, {Key: "n", Value: fmt.Sprint(i % 20)}}
+			return c
+		}
+		for i := range 40 {
+			blank := rules.Document{Head: rules.Head{ID: rules.NewID()}, Kind: rules.Kind(pick("rule", "rule", "contract"))}
+			d := commit(t, s, take(propose(blank, "ann", anyContent(i)), "ann", rules.ActionSubmit, rules.ActionApprove))
+			if i%2 == 0 {
+				commit(t, s, propose(d, "bob", anyContent(i+1)))
+			}
+		}
+		assign(t, s, rules.TableName{Catalog: "a", Schema: "s"}, rules.Ownership{Owner: "Team", Domain: "Sales"})
+		assign(t, s, must(rules.ParseTableName("a.s.t2")), rules.Ownership{Owner: "Cy", Domain: "Stock"})
+		scopes := [][]rules.Scope{{{}}, {{}}, {{Catalog: "a", Schema: "S"}}, {{Catalog: "b"}, {Catalog: "a", Schema: "u"}}, {{Catalog: "b", Schema: "s"}, {Catalog: "a", Schema: "u"}}}
+		matches := 0
+		for range 200 {
+			q := DocumentQuery{Kind: rules.Kind(pick("rule", "contract", "")), Scopes: scopes[random.IntN(len(scopes))]}
+			q.Status = rules.Status(pick("", "live", "draft"))
+			// A word that many have is not looked up, so most searches also name one that few have.
+			rare := fmt.Sprint("n", random.IntN(40), "x")
+			switch random.IntN(9) {
+			case 0, 1, 2:
+				q.Text = pick("GRÖ", `"hi"`, "%_o", "e n1", `:\n`, "東京都", "none", "", "", "") + " " + pick(rare, rare, "")
+			case 3:
+				q.Label = pick("tier", "tier=gold", "x", "n=7", "n=12")
+			case 4:
+				q.Owner = pick("cy", "team")
+			case 5:
+				q.Domain = pick("sales", "stock")
+			case 6:
+				q.Table = must(rules.ParseTableName(table()))
+			case 7:
+				q.CrossTable = true
+			}
+			matches += findsAlike(t, s, q, 7)
+		}
+		if matches < 300 {
+			t.Errorf("the queries matched only %d documents", matches)
+		}
+	})
+}
+
+// The shortcuts that only thousands of documents bring about.
+func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		var all []rules.Document
+		for i := range 2300 {
+			title := "plain"
+			if i >= 2200 {
+				title = "größe " + []string{"abcd", "abc bcd", "abc bcd", "abc bcd", "abc bcd"}[i%5] // all have the same trigrams
+			}
+			all = append(all, propose(rules.Document{}, "ann", content(fmt.Sprintf("a.s%d.t%04d", min(i/100, 2), i), title)))
+		}
+		all[7] = propose(rules.Document{}, "ann", content("a.s0.own", "plain"))
+		must(s.State.CommitDocuments(t.Context(), all))
+		assign(t, s, rules.TableName{Catalog: "a", Schema: "s2"}, rules.Ownership{Owner: "Team", Domain: "Sales"})
+		assign(t, s, all[7].Current.Table, rules.Ownership{Domain: "Sales"})
+		for _, tt := range []struct {
+			filter      rules.DocumentFilter
+			limit, want int
+		}{
+			{rules.DocumentFilter{Text: "abcd"}, 4, 20},
+			{rules.DocumentFilter{Text: "GRÖßE"}, 9, 100},
+			{rules.DocumentFilter{Owner: "team"}, 900, 2100},
+			{rules.DocumentFilter{Domain: "sales"}, 900, 2101},
+		} {
+			if got := findsAlike(t, s, DocumentQuery{Kind: rules.KindRule, Scopes: allScopes, DocumentFilter: tt.filter}, tt.limit); got != tt.want {
+				t.Errorf("%+v matches %d, want %d", tt.filter, got, tt.want)
+			}
+		}
+		for text, want := range map[string]int{"t2299": 1, "ABCD": 20, "größe saved": 100, "nowhere": 0} {
+			found := everyPage(30, func(paging rules.Paging) (rules.Page[rules.AuditEntry], error) {
+				return s.State.Audit(t.Context(), rules.AuditFilter{Text: text, Paging: paging})
+			})
+			if len(found) != want {
+				t.Errorf("the log has %d entries with %q, want %d", len(found), text, want)
+			}
+		}
+	})
 }
 
 func TestNarrowReadsOfLiveDocuments(t *testing.T) {

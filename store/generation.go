@@ -19,6 +19,7 @@ type Part string
 // The parts, besides the documents of each kind.
 const (
 	AnyDocuments  Part = "documents"
+	AnyLive       Part = "live documents"
 	Comments      Part = "comments"
 	TableSettings Part = "table settings"
 	Standings     Part = "standings"
@@ -28,6 +29,9 @@ const (
 
 // DocumentsOf is the part that holds one kind of document.
 func DocumentsOf(kind rules.Kind) Part { return Part(kind) + " documents" }
+
+// LiveOf is the versions of a kind that are in service, which only an approval changes.
+func LiveOf(kind rules.Kind) Part { return "live " + DocumentsOf(kind) }
 
 // advance is a transaction's last step, since other writers of the parts then wait for its end.
 func (db database) advance(ctx context.Context, parts ...Part) error {

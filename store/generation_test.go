@@ -18,6 +18,11 @@ func TestADerivationLastsUntilAnyProcessChangesItsParts(t *testing.T) {
 			comment.Record(rules.AuditEntry{})
 			record.Record(rules.AuditEntry{})
 			save := func() { commit(t, writer, propose(rules.Document{}, "ann", content("t", "new"))) }
+			approve := func() {
+				commit(t, writer, take(propose(rules.Document{}, "ann", content("t", "new")), "ann", rules.ActionSubmit, rules.ActionApprove))
+			}
+			schedule := rules.Schedule{Head: rules.Head{ID: "s"}}
+			schedule.Record(rules.AuditEntry{})
 			for _, tt := range []struct {
 				part    Part
 				change  func()
@@ -26,6 +31,11 @@ func TestADerivationLastsUntilAnyProcessChangesItsParts(t *testing.T) {
 				{AnyDocuments, save, 2},
 				{DocumentsOf(rules.KindRule), save, 2},
 				{DocumentsOf(rules.KindContract), save, 1},
+				{AnyLive, save, 1},
+				{AnyLive, approve, 2},
+				{LiveOf(rules.KindRule), approve, 2},
+				{LiveOf(rules.KindContract), approve, 1},
+				{Schedules, func() { succeed(t, writer.State.SaveSchedule(ctx, schedule)) }, 2},
 				{Comments, func() { succeed(t, writer.State.SaveComment(ctx, comment)) }, 2},
 				{ExportRecords, func() { succeed(t, writer.State.SaveExportRecord(ctx, record)) }, 2},
 				{TableSettings, func() { assign(t, writer, must(rules.ParseTableName("t")), rules.Ownership{Owner: "ann"}) }, 2},

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 func TestANoticeReachesAReaderOnceUnderAnyOfTheirNames(t *testing.T) {
@@ -18,16 +19,22 @@ func TestANoticeReachesAReaderOnceUnderAnyOfTheirNames(t *testing.T) {
 			rules.Notice{ID: "of a table", To: []string{"ann@example.com"}, Awaits: pending.Current.Table.Key(), At: tick()},
 		))
 		reader := rules.NewCaller(rules.Person{Email: "ann@example.com", Groups: []string{"team"}}, nil, "team")
-		var got []string
-		for paging, more := (rules.Paging{Limit: 2}), true; more; more = paging.Cursor != "" {
-			page := must(s.State.Notices(t.Context(), reader, time.Time{}, paging))
-			for _, notice := range page.Items {
-				got = append(got, notice.ID)
-			}
-			paging.Cursor = page.Next
+		told := func() []string {
+			return lists.Map(everyPage(2, func(paging rules.Paging) (rules.Page[rules.Notice], error) {
+				return s.State.Notices(t.Context(), reader, time.Time{}, paging)
+			}), func(notice rules.Notice) string { return notice.ID })
 		}
-		if !slices.Equal(got, []string{"of a table", "awaiting", "both"}) {
+		if got := told(); !slices.Equal(got, []string{"of a table", "awaiting", "both"}) {
 			t.Errorf("got %q", got)
+		}
+		other := commit(t, s, take(propose(rules.Document{}, "bob", content("t", "other")), "bob", rules.ActionSubmit))
+		commit(t, s, take(pending, "ann", rules.ActionApprove))
+		if got := told(); !slices.Equal(got, []string{"of a table", "both"}) {
+			t.Errorf("with one of the table's changes left in review, got %q", got)
+		}
+		commit(t, s, take(other, "ann", rules.ActionReject))
+		if got := told(); !slices.Equal(got, []string{"both"}) {
+			t.Errorf("with none left, got %q", got)
 		}
 	})
 }

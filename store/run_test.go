@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -52,6 +53,31 @@ func TestRunsFromTheQueueToHistory(t *testing.T) {
 		waiting.StartedAt = done.StartedAt.AddDate(0, 0, 7)
 		if earlier := must(state.Baseline(ctx, waiting)); len(earlier) != 1 || earlier[0].Totals.Rows != 7 {
 			t.Errorf("the baseline is %+v", earlier)
+		}
+	})
+}
+
+func TestRunsInSeveralSchemasArePagedAsOneList(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		var all []rules.Run
+		for i := range 60 {
+			run := runOn(fmt.Sprintf("%02d", i), []rules.RunType{rules.ManualRun, rules.ScheduledRun}[i%2], fmt.Sprintf("s%d.t", i%5))
+			run.StartedAt = time.UnixMicro(int64(1 + i/4)) // so that pages end among runs of the same moment
+			all = append(all, run)
+		}
+		succeed(t, s.State.AddRun(t.Context(), all...))
+		slices.Reverse(all)
+		scopes := []rules.Scope{{Catalog: "local", Schema: "s3"}, {Catalog: "local", Schema: "s0"}, {Catalog: "local", Schema: "s4"}}
+		for _, runType := range []rules.RunType{"", rules.ManualRun} {
+			want := slices.DeleteFunc(slices.Clone(all), func(run rules.Run) bool {
+				return !slices.Contains(scopes, run.Table.Scope()) || runType != "" && run.Type != runType
+			})
+			got := everyPage(5, func(paging rules.Paging) (rules.Page[rules.Run], error) {
+				return s.State.Runs(t.Context(), scopes, rules.RunFilter{Type: runType, Paging: paging})
+			})
+			if !slices.EqualFunc(got, want, func(a, b rules.Run) bool { return a.ID == b.ID }) {
+				t.Errorf("of type %q: got %d runs, want %d, newest first", runType, len(got), len(want))
+			}
 		}
 	})
 }

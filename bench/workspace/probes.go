@@ -80,7 +80,7 @@ var queries = map[string]string{
 }
 
 // wholes are the addresses whose answer holds all of something, and so grows with the workspace.
-var wholes = []string{"/export?format=zip", "/api/v1/insights", "/schemas/dictionary.md", "/repairs?left=1000000"}
+var wholes = []string{"/export?format=zip", "/api/v1/insights", "/api/v1/role-mappings", "/api/v1/schedules", "/api/v1/library/TEMPLATE/uses", "/schemas/dictionary.md", "/repairs?left=1000000"}
 
 // listPages may send at most mostStatements on Delta.
 var listPages = []string{"/", "/tables", "/rules", "/reviews", "/runs", "/incidents", "/schedules", "/contracts", "/schemas", "/pipelines", "/exports", "/library", "/inbox", "/admin/audit"}

@@ -21,7 +21,7 @@ func TestRulesComeFromTheData(t *testing.T) {
 	b.fill("Only the rows where", "region = 'EU'")
 	b.click("Take the profile")
 	b.sees("There is no earlier profile of the same rows")
-	b.choose("From", "2")
+	b.choose("From", "25,000 rows")
 	b.click("Compare")
 	b.sees("Values that have gone", "Drifted")
 	b.inspect("profile")

@@ -18,7 +18,7 @@ type placedStatus struct {
 	place, tableKey string
 }
 
-var everyStatus = store.Derivation[[]placedStatus]{From: []store.Part{store.DocumentsOf(rules.KindRule), store.ExportRecords}, Kept: 4}
+var everyStatus = store.Derivation[[]placedStatus]{From: []store.Part{store.LiveOf(rules.KindRule), store.ExportRecords}, Kept: 4}
 
 // placed returns the statuses of a filter's table, or of all, in the filter's order. Callers must not change them.
 func (e *Exports) placed(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, filter rules.ExportFilter) ([]placedStatus, error) {

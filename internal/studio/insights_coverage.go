@@ -25,7 +25,7 @@ type liveCount struct {
 	count int
 }
 
-var liveCounts = store.Derivation[[]liveCount]{From: []store.Part{store.AnyDocuments}, Kept: 1}
+var liveCounts = store.Derivation[[]liveCount]{From: []store.Part{store.AnyLive}, Kept: 1}
 
 // Coverage lists, by name, the tables that have no live rule or else those that have, each with its
 // columns that no rule reads.
@@ -34,8 +34,7 @@ func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bo
 	if err != nil {
 		return coverage, err
 	}
-	schemas, _ := i.tables.schemas(ctx, caller, rules.MayView)
-	for _, schema := range schemas {
+	for _, schema := range i.tables.schemasToShow(ctx, caller, rules.MayView) {
 		// Both lists are in the order of their keys.
 		at, _ := slices.BinarySearchFunc(counts, schema.keys[0], func(live liveCount, key string) int { return strings.Compare(live.key, key) })
 		for n, key := range schema.keys {

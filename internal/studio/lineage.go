@@ -35,7 +35,7 @@ func newLineage(state *store.State, pipelines *Pipelines, contracts *Contracts) 
 	return &Lineage{state, pipelines, contracts, declared}
 }
 
-var lineageGraph = store.Derivation[rules.Graph]{From: []store.Part{store.DocumentsOf(rules.KindPipeline), store.DocumentsOf(rules.KindContract)}, Kept: 1}
+var lineageGraph = store.Derivation[rules.Graph]{From: []store.Part{store.LiveOf(rules.KindPipeline), store.LiveOf(rules.KindContract)}, Kept: 1}
 
 // Of returns what some tables are built from and what is built from them, with how each stands.
 func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.TableName) (rules.Lineage, error) {

@@ -68,9 +68,10 @@ func (r *Rules) survey(ctx context.Context, scopes []rules.Scope, look Look) (se
 	if isEarlier = isMany && !look.Afresh; !isEarlier {
 		looking, cancel := context.WithTimeout(ctx, look.Patience)
 		defer cancel()
-		seen.at = time.Now()
 		if seen.unmet, seen.unchecked, err = r.unmet(looking, needs); err != nil || ctx.Err() != nil {
 			return seen, false, cmp.Or(err, ctx.Err())
+		} else if seen.unchecked == 0 {
+			seen.at = time.Now()
 		}
 	}
 	if isMany {

@@ -10,7 +10,7 @@ import (
 	"dqstudio/store"
 )
 
-var everyLiveRun = store.Derivation[[]rules.Run]{From: []store.Part{store.AnyDocuments}, Kept: 4}
+var everyLiveRun = store.Derivation[[]rules.Run]{From: []store.Part{store.AnyLive}, Kept: 4}
 
 // runsAround is runsOf for the live rules within some scopes, and the live documents of other kinds. If
 // places are given, it may leave out what lies in none of them.

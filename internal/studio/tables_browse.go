@@ -33,8 +33,7 @@ func (t *Tables) Choices(ctx context.Context, caller rules.Caller, permission ru
 			return names
 		}
 	}
-	schemas, _ := t.schemas(ctx, caller, permission)
-	return namesIn(schemas, rules.ManyTables+1)
+	return namesIn(t.schemasToShow(ctx, caller, permission), rules.ManyTables+1)
 }
 
 func namesIn(schemas []*schemaListing, most int) []rules.TableName {
@@ -54,8 +53,7 @@ func namesIn(schemas []*schemaListing, most int) []rules.TableName {
 // Matching is Names for the first tables whose names hold each word of a text.
 func (t *Tables) Matching(ctx context.Context, caller rules.Caller, permission rules.Permission, text string, most int) (names []rules.TableName) {
 	words := wordsOf(text)
-	schemas, _ := t.schemas(ctx, caller, permission)
-	for _, schema := range schemas {
+	for _, schema := range t.schemasToShow(ctx, caller, permission) {
 		for i := range schema.holding(words) {
 			if names = append(names, schema.entries[i].Name); len(names) == most {
 				return names
@@ -68,8 +66,7 @@ func (t *Tables) Matching(ctx context.Context, caller rules.Caller, permission r
 // MatchingSchemas is Matching for the schemas that the caller may see.
 func (t *Tables) MatchingSchemas(ctx context.Context, caller rules.Caller, text string, most int) (found []rules.Scope) {
 	words := wordsOf(text)
-	schemas, _ := t.schemas(ctx, caller, rules.MayView)
-	for _, schema := range schemas {
+	for _, schema := range t.schemasToShow(ctx, caller, rules.MayView) {
 		if len(found) < most && hasWords(schema.keys[0], words) && hasWords(schema.scope.Folded().String(), words) {
 			found = append(found, schema.scope)
 		}
@@ -92,7 +89,7 @@ func hasWords(key string, words []string) bool {
 func (t *Tables) List(ctx context.Context, caller rules.Caller, filter TableFilter) (listing rules.TableListing, err error) {
 	var schemas []*schemaListing
 	var shown []rules.TableEntry
-	schemas, listing.Unreachable = t.schemasFor(ctx, caller, rules.MayView, filter.Scope)
+	schemas, listing.Unreachable = t.schemasFor(ctx, caller, rules.MayView, filter.Scope, toTheSecond)
 	listing.Schemas = make([]rules.SchemaSummary, 0, len(schemas))
 	words := wordsOf(filter.Text)
 	for _, schema := range schemas {

@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"dqstudio/internal/warehouse"
 	"dqstudio/rules"
@@ -50,18 +48,6 @@ func schemasWithin(scopes []rules.Scope, all []*schemaListing) (within []*schema
 	return within
 }
 
-// relistAfter is the age at which a kept listing is read again, behind the request that uses it, for the
-// changes that no stamp shows.
-const relistAfter = 10 * time.Second
-
-// keptListing is a long one of a warehouse.Stamped engine. Its sizes and times may be old.
-type keptListing struct {
-	schemas   []*schemaListing
-	stamp     warehouse.Stamp
-	at        time.Time
-	relisting atomic.Bool
-}
-
 // eachEngine gives each engine once, with the first of its catalogs.
 func (t *Tables) eachEngine() iter.Seq2[string, warehouse.Engine] {
 	return func(yield func(string, warehouse.Engine) bool) {
@@ -78,14 +64,20 @@ func (t *Tables) eachEngine() iter.Seq2[string, warehouse.Engine] {
 
 // schemas lists, by name, the tables on which the caller has a permission, and says which catalogs did not answer.
 func (t *Tables) schemas(ctx context.Context, caller rules.Caller, permission rules.Permission) (schemas []*schemaListing, unreachable []string) {
-	return t.schemasFor(ctx, caller, permission, everywhere)
+	return t.schemasFor(ctx, caller, permission, everywhere, exactly)
+}
+
+// schemasToShow is schemas for a list that is only looked at.
+func (t *Tables) schemasToShow(ctx context.Context, caller rules.Caller, permission rules.Permission) []*schemaListing {
+	schemas, _ := t.schemasFor(ctx, caller, permission, everywhere, toTheSecond)
+	return schemas
 }
 
 // schemasFor reports only the trouble of an engine that serves some of what is wanted, and that the caller may know of.
-func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission rules.Permission, wanted rules.Scope) (schemas []*schemaListing, unreachable []string) {
+func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission rules.Permission, wanted rules.Scope, fresh freshness) (schemas []*schemaListing, unreachable []string) {
 	scopes := caller.Scopes(permission)
 	for catalog, engine := range t.eachEngine() {
-		found, err := t.listingOf(ctx, engine, scopes)
+		found, err := t.listingOf(ctx, engine, scopes, fresh)
 		if err != nil {
 			slog.WarnContext(ctx, "a catalog cannot be listed", "catalog", catalog, "error", err)
 			serves := func(scope rules.Scope) bool {
@@ -100,19 +92,6 @@ func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission
 	}
 	slices.SortFunc(schemas, func(a, b *schemaListing) int { return strings.Compare(a.keys[0], b.keys[0]) })
 	return schemas, unreachable
-}
-
-// listingOf is up to date within some scopes.
-func (t *Tables) listingOf(ctx context.Context, engine warehouse.Engine, scopes []rules.Scope) ([]*schemaListing, error) {
-	stored, _ := t.listings.Load(engine)
-	kept, ok := stored.(*keptListing)
-	if !ok || !kept.stamp(scopes) {
-		return t.relist(ctx, engine)
-	}
-	if time.Since(kept.at) > relistAfter && kept.relisting.CompareAndSwap(false, true) {
-		go t.relist(context.WithoutCancel(ctx), engine) //nolint:errcheck // The next request would list again, and report it.
-	}
-	return kept.schemas, nil
 }
 
 // relist keeps a long listing under the stamp that the engine had before it, if it had one.
@@ -144,7 +123,7 @@ func (t *Tables) relist(ctx context.Context, engine warehouse.Engine) (schemas [
 		schema.allKeys = strings.Join(schema.keys, "\n")
 	}
 	if err == nil && stamp != nil && len(served) > rules.ManyTables {
-		t.listings.Store(engine, &keptListing{schemas: schemas, stamp: stamp, at: time.Now()})
+		t.keep(engine, schemas, stamp)
 	} else {
 		t.listings.Delete(engine)
 	}
@@ -169,15 +148,4 @@ func (t *Tables) entries(ctx context.Context, caller rules.Caller, permission ru
 		entries = append(entries, schema.entries...)
 	}
 	return entries, unreachable
-}
-
-// current brings the size and time of a listed table up to date.
-func (t *Tables) current(entry rules.TableEntry) rules.TableEntry {
-	engine, _ := t.engine(entry.Name)
-	if _, kept := t.listings.Load(engine); kept {
-		if now, err := engine.(warehouse.Stamped).Entry(entry.Name); err == nil {
-			return now
-		}
-	}
-	return entry
 }

@@ -147,6 +147,7 @@ func (t *Tables) removeFiles(name rules.TableName, keptExtension string) error {
 		return err
 	}
 	defer root.Close()
+	defer t.listings.Clear() // so that the next page shows the change
 	schema := strings.ToLower(name.Schema)
 	files, err := fs.ReadDir(root.FS(), schema)
 	if err != nil {

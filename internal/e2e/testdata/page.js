@@ -30,7 +30,7 @@ window.person = {
   },
   choose(words, label) {
     const e = this.idle() && this.find(words, "select");
-    const option = e && [...e.options].find((o) => o.text.startsWith(label));
+    const option = e && [...e.options].find((o) => o.text.startsWith(label) || o.text.endsWith(label));
     if (!option) return false;
     e.focus();
     option.selected = true;
