@@ -27,13 +27,20 @@ func (s *State) AddAuditEntry(ctx context.Context, entry rules.AuditEntry) error
 // Audit searches the log, newest first.
 func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page[rules.AuditEntry], error) {
 	var w where
-	if holding, err := auditTrigrams.candidates(ctx, s.db, searchWords(filter.Text)); err != nil {
+	words := lowered(searchWords(filter.Text))
+	if holding, err := auditTrigrams.candidates(ctx, s.db, words); err != nil {
 		return rules.Page[rules.AuditEntry]{}, err
 	} else if holding != nil {
 		w.startFrom(s.db.dialect, "id", holding.selection(s.db.dialect))
 		w.hasKey = true
+	} else if trigrams := trigramsOf(words); len(trigrams) > 0 && s.db.upToLast != nil {
+		// A word can be common, and yet missing from thousands of entries that a bulk change has just made.
+		written := s.db.upToLast(auditTrigrams, trigrams)
+		w.and(written.statement, written.args...)
 	}
-	w.hasWords("words", filter.Text)
+	for _, word := range words {
+		w.and(s.db.position+"(words, ?) > 0", word)
+	}
 	w.equal("subject", string(filter.Subject))
 	w.between("changed_at", filter.From, filter.To)
 	return auditLog.newestFirst(ctx, s.db, "e", w, "changed_at", filter.Paging, func(e rules.AuditEntry) position { return positionAt(e.At, e.ID) })

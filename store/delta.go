@@ -36,6 +36,7 @@ func openDelta(ctx context.Context, pool *sql.DB, held holding) (database, error
 }
 
 var deltaDialect = dialect{
+	position:     "instr",
 	warehouse:    true,
 	placeholders: func(statement string) string { return statement },
 	insertNew: func(table string, columns []string, rows int) string {

@@ -102,7 +102,7 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 		for i := range 2300 {
 			title := "plain"
 			if i >= 2200 {
-				title = "größe " + []string{"abcd", "abc bcd", "abc bcd", "abc bcd", "abc bcd"}[i%5] // all have the same trigrams
+				title = "größe " + []string{"wxyz", "wxy xyz", "wxy xyz", "wxy xyz", "wxy xyz"}[i%5] // all have the same trigrams
 			}
 			all = append(all, propose(rules.Document{}, "ann", content(fmt.Sprintf("a.s%d.t%04d", min(i/100, 2), i), title)))
 		}
@@ -114,7 +114,7 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 			filter      rules.DocumentFilter
 			limit, want int
 		}{
-			{rules.DocumentFilter{Text: "abcd"}, 4, 20},
+			{rules.DocumentFilter{Text: "wxyz"}, 4, 20},
 			{rules.DocumentFilter{Text: "GRÖßE"}, 9, 100},
 			{rules.DocumentFilter{Owner: "team"}, 900, 2100},
 			{rules.DocumentFilter{Domain: "sales"}, 900, 2101},
@@ -123,8 +123,8 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 				t.Errorf("%+v matches %d, want %d", tt.filter, got, tt.want)
 			}
 		}
-		for text, want := range map[string]int{"t2299": 1, "ABCD": 20, "größe saved": 100, "nowhere": 0} {
-			found := everyPage(30, func(paging rules.Paging) (rules.Page[rules.AuditEntry], error) {
+		for text, want := range map[string]int{"t2299": 1, "WXYZ": 20, "größe saved": 100, "plain": 2200, "in sa": 2200, "nowhere": 0} {
+			found := everyPage(300, func(paging rules.Paging) (rules.Page[rules.AuditEntry], error) {
 				return s.State.Audit(t.Context(), rules.AuditFilter{Text: text, Paging: paging})
 			})
 			if len(found) != want {

@@ -29,6 +29,7 @@ var postgresDialect = dialect{
 	replaceHeads: replaceOnConflict,
 	transactions: true,
 	holding:      holdingInPostgres,
+	position:     "strpos",
 	elements:     "SELECT json_array_elements_text(CAST(? AS json))",
 	guesses:      true,
 }

@@ -23,6 +23,8 @@ var sqliteDialect = dialect{
 	replaceHeads: replaceOnConflict,
 	transactions: true,
 	holding:      holdingInSQLite,
+	upToLast:     upToLastInSQLite,
+	position:     "instr",
 	elements:     "SELECT value FROM json_each(?)",
 }
 

@@ -62,6 +62,10 @@ type dialect struct {
 	warehouse bool
 	// holding selects the keys of the rows that have some trigrams, where each trigramIndex is kept.
 	holding func(trigramIndex, []string) selection
+	// upToLast, if the index has an order, keeps the rows that were written no later than the last of those.
+	upToLast func(trigramIndex, []string) selection
+	// position is the function that finds one text in another, which is quicker than LIKE.
+	position string
 	// elements selects the texts in a JSON array.
 	elements string
 	// guesses is set where the planner goes by statistics, and has to be steered to an index.

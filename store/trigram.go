@@ -44,7 +44,7 @@ func trigramsOf(texts []string) (trigrams []string) {
 	for _, text := range texts {
 		letters := []rune(text)
 		last, step := len(letters)-3, min(3, 1+len(letters)/8)
-		for at := 0; at < last+step && len(trigrams) < mostTrigrams; at += step {
+		for at := 0; last >= 0 && at < last+step && len(trigrams) < mostTrigrams; at += step {
 			trigrams = append(trigrams, string(letters[min(at, last):][:3]))
 		}
 	}

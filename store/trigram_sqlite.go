@@ -22,3 +22,9 @@ func holdingInSQLite(t trigramIndex, trigrams []string) selection {
 	terms := lists.Map(trigrams, func(trigram string) string { return `"` + strings.ReplaceAll(trigram, `"`, `""`) + `"` })
 	return selection{fmt.Sprintf("SELECT row_key FROM %[1]s_trigrams WHERE %[1]s_trigrams MATCH ?", t.table), []any{strings.Join(terms, " AND ")}}
 }
+
+// upToLastInSQLite can be told from any index of the table, without reading the row.
+func upToLastInSQLite(t trigramIndex, trigrams []string) selection {
+	holding := holdingInSQLite(t, trigrams)
+	return selection{fmt.Sprintf("+rowid <= (SELECT rowid FROM %s WHERE %s = (%s ORDER BY rowid DESC LIMIT 1))", t.table, t.key, holding.statement), holding.args}
+}

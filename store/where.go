@@ -16,8 +16,6 @@ type where struct {
 	hasKey     bool
 	// spread is the first key, if that asks for any of some values.
 	spread keyValues
-	// holding is the tables that a search of documents was narrowed to.
-	holding candidates
 }
 
 // keyValues is what the condition at a place asks of a column.
@@ -163,7 +161,7 @@ func schemaKey(scope rules.Scope) string  { return scope.Folded().String() }
 func lowered(words []string) []string { return lists.Map(words, strings.ToLower) }
 
 func (w *where) clone() where {
-	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread, w.holding}
+	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread}
 }
 
 func (w *where) String() string {
