@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"dqstudio/rules"
 )
@@ -92,7 +93,9 @@ func (s *State) CountDocuments(ctx context.Context, q DocumentQuery) (int, error
 	if err != nil {
 		return 0, err
 	}
-	counts, err := query(ctx, s.db, itself[int], "SELECT count(*) FROM (SELECT d.id"+documentJoins+w.String()+limit(q.Paging)+") matches", w.args...)
+	// Every version is there, and an outer join is left out if no condition reads it.
+	joins := strings.ReplaceAll(documentJoins, "JOIN", "LEFT JOIN")
+	counts, err := query(ctx, s.db, itself[int], "SELECT count(*) FROM (SELECT d.id"+joins+w.String()+limit(q.Paging)+") matches", w.args...)
 	if err != nil {
 		return 0, err
 	}

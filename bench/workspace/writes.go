@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"dqstudio/internal/studio"
 	"dqstudio/rules"
 )
 
@@ -59,18 +58,19 @@ func (s *site) live(ctx context.Context, author, other rules.Person, round int) 
 	return took, nil
 }
 
-// unsettle changes the rules and the standings as others' work would, and leaves every list as it was.
+// unsettle changes the live rules and the standings as others' work would, and leaves every list as it was.
 func (s *site) unsettle(ctx context.Context) error {
-	b := &builder{site: s, ctx: ctx}
-	author, table := b.caller(admin), tableOf(probed, 30)
-	draft := get(b, func() (rules.Document, error) {
-		rule := rules.NewRule("is_not_null", rules.Field{Key: "column", Value: rules.Text("amount")})
-		return studio.Only(s.Rules.Save(ctx, author, []studio.RuleChange{{Table: table, Rule: rule}}, rules.SourceEditor, studio.Submission{}))
+	b, state, table := &builder{site: s, ctx: ctx}, s.stored.State, tableOf(probed, 30)
+	approved := get(b, func() (rules.Page[rules.Document], error) {
+		return s.Reviews.List(ctx, b.caller(admin), rules.KindRule, rules.DocumentFilter{Table: table, Status: rules.StatusApproved, Paging: rules.Paging{Limit: 1}})
 	})
-	b.do(func() error {
-		return errOf(studio.Only(s.Reviews.Act(ctx, author, rules.ActionDiscard, []studio.Target{{ID: draft.ID, Seen: 1}}, "")))
-	})
-	standing := get(b, func() (rules.Standing, error) { return s.stored.State.Standing(ctx, rules.Suite{Table: table}) })
-	b.do(func() error { return s.stored.State.SaveStanding(ctx, standing) })
+	for _, d := range approved.Items {
+		again := get(b, func() (rules.Document, error) {
+			return d.Adopt(d.Current.Content, rules.Step{Actor: admin.Email, At: time.Now(), Seen: d.Current.Number})
+		})
+		b.do(func() error { return errOf(state.CommitDocuments(ctx, []rules.Document{again})) })
+	}
+	standing := get(b, func() (rules.Standing, error) { return state.Standing(ctx, rules.Suite{Table: table}) })
+	b.do(func() error { return state.SaveStanding(ctx, standing) })
 	return b.err
 }
