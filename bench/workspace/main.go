@@ -23,7 +23,7 @@ type bench struct {
 	Binary   string   `type:"path" default:"bin/dqstudio" help:"The dqstudio whose commands are timed."`
 	Schemas  int      `default:"100" help:"The size of the large workspace, in schemas of 50 tables."`
 	Stores   []string `default:"sqlite,postgres,delta" enum:"sqlite,postgres,delta" help:"Where the state is. On delta, statements are counted and nothing is timed."`
-	Parts    []string `default:"reads,writes,commands" enum:"reads,writes,commands" help:"What to time."`
+	Parts    []string `default:"reads,writes,commands,copies" enum:"reads,writes,commands,copies" help:"What to time."`
 	Only     string   `placeholder:"REGEXP" help:"Read only the addresses that match."`
 	Rounds   int      `default:"8" help:"Timed requests for each address in each of seven passes, after one that is not counted."`
 	Fastest  bool     `help:"Report the fastest time and not the median, which suits a busy machine."`
@@ -126,6 +126,13 @@ func (b bench) time(ctx context.Context, sites pair[*site], staged pair[installa
 		report.table("Command", report.results(timings))
 		fmt.Printf("\nOn the large workspace the idle studio takes %s. After its home page it takes %s. Script and style are %d kB on the wire.\n",
 			taken.idle, taken.used, taken.assetBytes/1000)
+	}
+	if slices.Contains(b.Parts, "copies") {
+		timings, err := timeCopies(ctx, staged)
+		if err != nil {
+			return err
+		}
+		report.table("A whole state", report.results(timings))
 	}
 	return nil
 }

@@ -39,7 +39,7 @@ func (in installation) run(ctx context.Context, args ...string) (output string, 
 	return strings.TrimSpace(string(printed)), time.Since(began), err
 }
 
-// commands are those that touch the state, apart from the two that read or write all of it.
+// commands are those that touch the state, apart from those that read or write all of it.
 var commands = []string{"token create", "serve, until it answers", "contract push"}
 
 // exercise runs each of the commands. With measure, it also leaves the server idle and takes its footprint.

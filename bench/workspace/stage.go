@@ -4,9 +4,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 
@@ -49,15 +47,10 @@ func (b bench) stage(ctx context.Context, kind string, built pair[workspace]) (s
 }
 
 // loadPostgres times `state copy` into a schema of the workspace's own, unless that is there already.
-func (in *installation) loadPostgres(ctx context.Context, database string) error {
-	address, err := url.Parse(database)
-	if err != nil {
-		return errors.New("--postgres is not a URL")
+func (in *installation) loadPostgres(ctx context.Context, database string) (err error) {
+	if in.location, err = inSchema(database, fmt.Sprintf("%s_%d_%s", store.DefaultSchema, int(in.shape), filepath.Base(in.dir))); err != nil {
+		return err
 	}
-	query := address.Query()
-	query.Set("search_path", fmt.Sprintf("%s_%d_%s", store.DefaultSchema, int(in.shape), filepath.Base(in.dir)))
-	address.RawQuery = query.Encode()
-	in.location = address.String()
 	conn, err := pgx.Connect(ctx, in.location)
 	if err != nil {
 		return err
