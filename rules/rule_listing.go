@@ -58,7 +58,7 @@ type Breakages struct {
 	// IsEarlier is set if none has, and Items holds only what is left of those found at the last look.
 	IsEarlier bool
 	// LookedAt is zero unless that look reached every table.
-	LookedAt  time.Time
+	LookedAt time.Time
 }
 
 // ImportEntry is one rule of a file that is being imported.

@@ -38,16 +38,16 @@ type keptListing struct {
 	confirmed atomic.Pointer[time.Time]
 }
 
-func (k *keptListing) holds(in []rules.Scope, fresh freshness) bool {
+func (k *keptListing) holds(ctx context.Context, in []rules.Scope, fresh freshness) bool {
 	isWide := func(scope rules.Scope) bool { return scope.Schema == "" }
 	confirmed := k.confirmed.Load()
-	return confirmed != nil && freshness(time.Since(*confirmed)) < fresh && slices.ContainsFunc(in, isWide) || k.stamp(in)
+	return confirmed != nil && freshness(time.Since(*confirmed)) < fresh && slices.ContainsFunc(in, isWide) || k.stamp(ctx, in)
 }
 
 func (t *Tables) keep(engine warehouse.Engine, schemas []*schemaListing, stamp warehouse.Stamp) {
 	kept := &keptListing{schemas: schemas, stamp: stamp, at: time.Now()}
 	t.listings.Store(engine, kept)
-	if len(schemas) > manySchemas {
+	if _, isFiled := engine.(warehouse.Filed); isFiled && len(schemas) > manySchemas {
 		t.watch(engine, kept)
 	}
 }
@@ -55,7 +55,7 @@ func (t *Tables) keep(engine warehouse.Engine, schemas []*schemaListing, stamp w
 // watch confirms a listing again and again, until it is wrong, replaced or out of use.
 func (t *Tables) watch(engine warehouse.Engine, kept *keptListing) {
 	now := time.Now()
-	if current, _ := t.listings.Load(engine); current != kept || now.Sub(kept.at) > watchFor || !kept.stamp([]rules.Scope{everywhere}) {
+	if current, _ := t.listings.Load(engine); current != kept || now.Sub(kept.at) > watchFor || !kept.stamp(context.Background(), []rules.Scope{everywhere}) {
 		kept.confirmed.Store(nil)
 		return
 	}
@@ -67,7 +67,7 @@ func (t *Tables) watch(engine warehouse.Engine, kept *keptListing) {
 func (t *Tables) listingOf(ctx context.Context, engine warehouse.Engine, scopes []rules.Scope, fresh freshness) ([]*schemaListing, error) {
 	stored, _ := t.listings.Load(engine)
 	kept, ok := stored.(*keptListing)
-	if !ok || !kept.holds(scopes, fresh) {
+	if !ok || !kept.holds(ctx, scopes, fresh) {
 		return t.relist(ctx, engine)
 	}
 	if time.Since(kept.at) > relistAfter && kept.relisting.CompareAndSwap(false, true) {
@@ -79,8 +79,9 @@ func (t *Tables) listingOf(ctx context.Context, engine warehouse.Engine, scopes 
 // current brings the size and time of a listed table up to date.
 func (t *Tables) current(entry rules.TableEntry) rules.TableEntry {
 	engine, _ := t.engine(entry.Name)
-	if _, kept := t.listings.Load(engine); kept {
-		if now, err := engine.(warehouse.Stamped).Entry(entry.Name); err == nil {
+	filed, isFiled := engine.(warehouse.Filed)
+	if _, kept := t.listings.Load(engine); kept && isFiled {
+		if now, err := filed.Entry(entry.Name); err == nil {
 			return now
 		}
 	}

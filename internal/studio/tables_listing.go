@@ -98,9 +98,12 @@ func (t *Tables) schemasFor(ctx context.Context, caller rules.Caller, permission
 func (t *Tables) relist(ctx context.Context, engine warehouse.Engine) (schemas []*schemaListing, err error) {
 	var stamp warehouse.Stamp
 	if stamped, ok := engine.(warehouse.Stamped); ok {
-		stamp = stamped.ListingStamp()
+		stamp, err = stamped.ListingStamp(ctx)
 	}
-	entries, err := engine.Tables(ctx)
+	var entries []rules.TableEntry
+	if err == nil {
+		entries, err = engine.Tables(ctx)
+	}
 	type keyed struct {
 		key   string
 		entry *rules.TableEntry

@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"context"
 	"slices"
 
 	"dqstudio/internal/warehouse"
@@ -10,24 +11,24 @@ import (
 )
 
 // ListingStamp implements warehouse.Stamped.
-func (e *Engine) ListingStamp() warehouse.Stamp {
+func (e *Engine) ListingStamp(context.Context) (warehouse.Stamp, error) {
 	if len(e.files.named) > 0 {
-		return nil
+		return nil, nil
 	}
 	var stamps []warehouse.Stamp
 	for _, catalog := range e.files.catalogs {
 		stamp := catalog.Stamp()
 		if stamp == nil {
-			return nil
+			return nil, nil
 		}
 		stamps = append(stamps, stamp)
 	}
-	return func(in []rules.Scope) bool {
-		return !slices.ContainsFunc(stamps, func(holds warehouse.Stamp) bool { return !holds(in) })
-	}
+	return func(ctx context.Context, in []rules.Scope) bool {
+		return !slices.ContainsFunc(stamps, func(holds warehouse.Stamp) bool { return !holds(ctx, in) })
+	}, nil
 }
 
-// Entry implements warehouse.Stamped.
+// Entry implements warehouse.Filed.
 func (e *Engine) Entry(name rules.TableName) (rules.TableEntry, error) {
 	source, err := e.files.find(name)
 	return source.TableEntry, err

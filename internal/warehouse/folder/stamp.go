@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"time"
@@ -34,7 +35,7 @@ func (c *Catalog) Stamp() warehouse.Stamp {
 		}
 		folders = append(folders, folder)
 	}
-	return func(in []rules.Scope) bool {
+	return func(_ context.Context, in []rules.Scope) bool {
 		return !slices.ContainsFunc(folders, func(folder dated) bool {
 			return slices.ContainsFunc(in, folder.scope.Overlaps) && !modified(folder.dir).Equal(folder.changed)
 		})

@@ -86,6 +86,22 @@ func TestOnlyUsersTablesAreListedOrOpened(t *testing.T) {
 	}
 }
 
+func TestAStampHoldsUntilATableComes(t *testing.T) {
+	address := pgtest.URL(t)
+	e := connect(t, address, time.Minute)
+	stamp, err := e.ListingStamp(t.Context())
+	for try := 0; err == nil && !stamp(t.Context(), nil); try++ { // the server may be writing for someone else
+		if stamp, err = e.ListingStamp(t.Context()); try == 100 {
+			t.Fatal("no stamp holds")
+		}
+	}
+	must(t, err)
+	execute(t, address, "CREATE TABLE new (id int)")
+	if stamp(t.Context(), nil) {
+		t.Error("the stamp holds after a table has come")
+	}
+}
+
 func TestNamesThatDifferByCase(t *testing.T) {
 	e := engineWith(t, `CREATE TABLE "Ab" (n int); CREATE TABLE ab (n int)`)
 	if table, err := open(t, e, "public", "Ab"); err != nil || table.Name.Table != "Ab" {
