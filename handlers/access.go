@@ -90,11 +90,11 @@ func (s *Server) savePerson(c echo.Context) error {
 
 func (s *Server) createLink(c echo.Context) error {
 	ctx, caller := who(c)
-	secret, err := s.Access.Invite(ctx, caller, personInForm(c))
+	person, secret, err := s.Access.Invite(ctx, caller, personInForm(c))
 	if err != nil {
 		return err
 	}
-	invited, err := s.Access.CallerOf(ctx, personInForm(c))
+	invited, err := s.Access.CallerOf(ctx, person)
 	if err != nil {
 		return err
 	}

@@ -148,7 +148,7 @@ func TestLinksSessionsAndTokensEnd(t *testing.T) {
 	r.page(nobody, "GET "+handlers.LinkPath+first).is(http.StatusUnauthorized)
 	r.send(nobody, "POST /admin/links?email=New@Example.com&groups=viewer", nil, "Cookie", adminSession).is(http.StatusOK)
 	// A second link, with the groups left blank, keeps them.
-	link := secretPattern.FindString(r.send(nobody, "POST /admin/links?email=new@example.com", nil, "Cookie", adminSession).Body.String())
+	link := secretPattern.FindString(r.send(nobody, "POST /admin/links?email=new@example.com", nil, "Cookie", adminSession).omits("will see nothing").Body.String())
 	r.tokens["link"] = link
 	r.api("link", "GET /rules", "").is(http.StatusUnauthorized)
 	r.page(nobody, "GET /sign-in/invitation/"+link).is(http.StatusOK)

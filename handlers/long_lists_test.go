@@ -54,9 +54,15 @@ func TestAccessIsPagedAndSearched(t *testing.T) {
 		r.api(admin, "POST /role-mappings", fmt.Sprintf(`{"group": "Team-%03d", "role": "viewer", "scope": "local.hr"}`, i)).is(http.StatusCreated)
 		must(r.studio.Access.SavePerson(t.Context(), caller, rules.Person{Email: fmt.Sprintf("p%03d@example.com", i), Groups: []string{"guests"}}))
 	}
+	for _, role := range []string{"runner", "rule_author", "rule_approver"} {
+		r.api(admin, "POST /role-mappings", `{"group": "Team-031", "role": "`+role+`"}`).is(http.StatusCreated)
+	}
+	if body := r.page(admin, "GET /admin/access?q=team-031").Body.String(); !regexp.MustCompile(`(?s)Remove Approver.*Remove Author.*Remove Runner.*Remove Viewer`).MatchString(body) {
+		t.Errorf("a group's roles are out of order: %s", regexp.MustCompile(`Remove [^"]+ from`).FindAllString(body, -1))
+	}
 	r.eachOnce(admin, "/admin/access", "#roles", "Team-%03d", 105)
 	r.eachOnce(admin, "/admin/access", "#people", "p%03d@", 105)
-	r.pagesAsAWhole(admin, "/role-mappings", 112)
+	r.pagesAsAWhole(admin, "/role-mappings", 115)
 	r.page(admin, "GET /admin/access?q=team-104").says("Team-104", "No token matches").omits("Team-103", "p104@")
 	r.page(admin, "GET /admin/access?q=GUESTS+p104").says("p104@").omits("p103@", "Team-")
 	r.page(admin, "GET /admin/access?q=%25").omits("Team-", "p104@")
@@ -98,6 +104,7 @@ func TestManyTablesAreOfferedBySearch(t *testing.T) {
 	r.eachOnce(author, template, "", "many.t%03d", 105)
 	r.pagesAsAWhole(author, template+"/uses", 105)
 
+	r.page(author, "GET /suggest?q=zzz").says("No table matches").omits("No tables yet")
 	r.page(runner, "GET /runs/new").says("local.many.t000", "data-searches").omits("t104")
 	r.page(runner, "GET /runs/new?q=T104+many&tables=local.many.t070").says("local.many.t104", "local.many.t070").omits("t000")
 	r.api(admin, "POST /role-mappings", `{"group": "stranger", "role": "runner", "scope": "local.sales"}`).is(http.StatusCreated)

@@ -34,7 +34,7 @@ func (s *Server) showSuggest(c echo.Context) error {
 	}
 	ticked = slices.DeleteFunc(ticked, func(name rules.TableName) bool { return !caller.Can(rules.MayAuthor, name.Scope()) })
 	names := s.Tables.Matching(ctx, caller, rules.MayAuthor, c.QueryParam("q"), rules.ManyTables+1)
-	return s.render(c, views.Suggest(names, ticked, studio.DefaultProfileSample))
+	return s.render(c, views.Suggest(names, ticked, c.QueryParam("q"), studio.DefaultProfileSample))
 }
 
 func (s *Server) suggestFromData(c echo.Context) error {

@@ -8,6 +8,9 @@ type Paging struct {
 	Cursor string
 }
 
+// ErrBadCursor refuses a cursor that cannot be read.
+var ErrBadCursor = InvalidField("cursor", "This is not a cursor that the studio gave out.")
+
 // Search asks for one page of the items that have each word of a text.
 type Search struct {
 	Text string

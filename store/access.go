@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"dqstudio/rules"
@@ -23,12 +24,14 @@ func (s *State) Mappings(ctx context.Context) ([]rules.RoleMapping, error) {
 	return mappings.read(ctx, s.db, "WHERE NOT deleted"+mappingOrder)
 }
 
-// FindMappings returns a page of the mappings in force, by group. A search is for groups and places.
+// FindMappings returns a page of the mappings in force, by group, role and place. A search is for groups and places.
 func (s *State) FindMappings(ctx context.Context, search rules.Search) (rules.Page[rules.RoleMapping], error) {
 	var w where
 	w.and("NOT deleted")
 	w.hasTyped("group_name || ' ' || catalog_name || '.' || schema_name", search.Text)
-	return mappings.inOrder(ctx, s.db, w, "group_name", search.Paging, func(m rules.RoleMapping) position { return position{Group: m.Group, ID: m.ID} })
+	return mappings.inOrder(ctx, s.db, w, "group_name", "role || ' ' || catalog_name || ' ' || schema_name || ' ' || id", search.Paging, func(m rules.RoleMapping) position {
+		return position{Group: m.Group, ID: strings.Join([]string{string(m.Role), m.Scope.Catalog, m.Scope.Schema, m.ID}, " ")}
+	})
 }
 
 // MappingsOf returns the mappings in force of some groups. It may return others too: a warehouse gives
@@ -70,7 +73,7 @@ func (s *State) People(ctx context.Context, search rules.Search) (rules.Page[rul
 	var w where
 	w.and("NOT removed")
 	w.hasTyped("email || ' ' || name || ' ' || group_names", search.Text)
-	return people.inOrder(ctx, s.db, w, "email", search.Paging, func(p rules.Person) position { return position{Group: p.Email, ID: p.ID} })
+	return people.inOrder(ctx, s.db, w, "email", "id", search.Paging, func(p rules.Person) position { return position{Group: p.Email, ID: p.ID} })
 }
 
 // Person returns one person, removed or not. Their id is their address.

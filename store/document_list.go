@@ -44,28 +44,19 @@ func documentPosition(d rules.Document) position {
 
 // listing is what follows documentJoins. likely may stop at the likely end of the page.
 func (q DocumentQuery) listing(ctx context.Context, db database) (whole, likely selection, err error) {
+	w, err := q.where(ctx, db)
 	var last position
-	holding, err := q.tablesHolding(ctx, db)
 	if err == nil && q.Cursor != "" {
 		last, err = parseCursor(q.Cursor)
+		w.and("d.table_key >= ? AND (d.table_key > ? OR d.created_at > ? OR d.created_at = ? AND d.id > ?)",
+			last.Group, last.Group, last.At, last.At, last.ID)
 	}
-	if err != nil {
-		return whole, likely, err
+	order := " ORDER BY d.table_key, d.created_at, d.id" + limit(q.Paging)
+	whole = selection{w.String() + order, w.args}
+	if end := q.likelyEnd(w.holding, last); end != "" && db.guesses {
+		w.and("d.table_key <= ?", end)
 	}
-	page := func(w where) selection {
-		if q.Cursor != "" {
-			w.and("d.table_key >= ? AND (d.table_key > ? OR d.created_at > ? OR d.created_at = ? AND d.id > ?)",
-				last.Group, last.Group, last.At, last.At, last.ID)
-		}
-		return selection{w.String() + " ORDER BY d.table_key, d.created_at, d.id" + limit(q.Paging), w.args}
-	}
-	w, err := q.whereAmong(ctx, db, holding)
-	whole = page(w)
-	if first := q.likelyAmong(holding, last); first != nil && db.guesses && err == nil {
-		w, err = q.whereAmong(ctx, db, first)
-		w.and("d.table_key <= ?", first[len(first)-1])
-	}
-	return whole, page(w), err
+	return whole, selection{w.String() + order, w.args}, err
 }
 
 // readEach is readDocuments for several listings.

@@ -21,13 +21,17 @@ var diverging = tablesWhere("diverges = ?", true)
 
 // narrow adds, by the query's narrowest filters, the tables under which a match can be listed. That
 // changes no result. Lists are ordered by table, so it lets an index skip all others.
-func (q DocumentQuery) narrow(ctx context.Context, db database, holding candidates, w *where) error {
+func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error {
 	if keys := q.tableKeys(); len(keys) > 0 {
 		w.startFrom(db.dialect, "d.table_key", union(tablesIn("table_key", keys), tablesIn("live_table_key", keys)))
 		return nil
 	}
 	var narrowed []selection
-	if holding != nil {
+	holding, err := q.tablesHolding(ctx, db)
+	if err != nil {
+		return err
+	} else if holding != nil {
+		w.holding = holding
 		narrowed = append(narrowed, holding.selection(db.dialect))
 	}
 	if catalogs, schemas := scopeKeys(q.Scopes); len(catalogs) == 0 && len(schemas) > 0 {

@@ -32,16 +32,7 @@ func (q DocumentQuery) labelLines() []string {
 }
 
 // where is the query's conditions on documentJoins.
-func (q DocumentQuery) where(ctx context.Context, db database) (where, error) {
-	holding, err := q.tablesHolding(ctx, db)
-	if err != nil {
-		return where{}, err
-	}
-	return q.whereAmong(ctx, db, holding)
-}
-
-// whereAmong is where, given the tables that may hold the query's texts.
-func (q DocumentQuery) whereAmong(ctx context.Context, db database, holding candidates) (w where, err error) {
+func (q DocumentQuery) where(ctx context.Context, db database) (w where, err error) {
 	if q.Kind == rules.KindRule {
 		w.sift("d.kind = ?", q.Kind) // nearly all are
 	} else if q.Kind != "" {
@@ -75,7 +66,7 @@ func (q DocumentQuery) whereAmong(ctx context.Context, db database, holding cand
 	q.whereOwned(&w, version, tableKey)
 	q.whereInvolved(&w)
 	if !db.warehouse {
-		err = q.narrow(ctx, db, holding, &w)
+		err = q.narrow(ctx, db, &w)
 	}
 	return w, err
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"dqstudio/rules"
@@ -106,6 +107,9 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 			}
 			all = append(all, propose(rules.Document{}, "ann", content(fmt.Sprintf("a.s%d.t%04d", min(i/100, 2), i), title)))
 		}
+		for i := range 5 { // by their bytes these come last, and in English first
+			all = append(all, propose(rules.Document{}, "ann", content(fmt.Sprint("a.s2_eu.t", i), "größe")))
+		}
 		all[7] = propose(rules.Document{}, "ann", content("a.s0.own", "plain"))
 		must(s.State.CommitDocuments(t.Context(), all))
 		assign(t, s, rules.TableName{Catalog: "a", Schema: "s2"}, rules.Ownership{Owner: "Team", Domain: "Sales"})
@@ -115,7 +119,8 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 			limit, want int
 		}{
 			{rules.DocumentFilter{Text: "wxyz"}, 4, 20},
-			{rules.DocumentFilter{Text: "GRÖßE"}, 9, 100},
+			{rules.DocumentFilter{Text: "GRÖßE"}, 9, 105},
+			{rules.DocumentFilter{Text: strings.Repeat("_é", 30_000)}, 9, 0},
 			{rules.DocumentFilter{Owner: "team"}, 900, 2100},
 			{rules.DocumentFilter{Domain: "sales"}, 900, 2101},
 		} {
@@ -123,7 +128,7 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 				t.Errorf("%+v matches %d, want %d", tt.filter, got, tt.want)
 			}
 		}
-		for text, want := range map[string]int{"t2299": 1, "WXYZ": 20, "größe saved": 100, "plain": 2200, "in sa": 2200, "nowhere": 0} {
+		for text, want := range map[string]int{"t2299": 1, "WXYZ": 20, "größe saved": 105, "plain": 2200, "in sa": 2200, "nowhere": 0} {
 			found := everyPage(300, func(paging rules.Paging) (rules.Page[rules.AuditEntry], error) {
 				return s.State.Audit(t.Context(), rules.AuditFilter{Text: text, Paging: paging})
 			})

@@ -24,7 +24,7 @@ func (q DocumentQuery) tablesHolding(ctx context.Context, db database) (candidat
 	texts := lowered(append(words, q.labelLines()...))
 	search := func() (candidates, error) { return versionTrigrams.candidates(ctx, db, texts) }
 	switch {
-	case len(texts) == 0, len(q.tableKeys()) > 0, db.warehouse:
+	case len(texts) == 0:
 		return nil, nil
 	case slices.Contains(textsOfKind.From, DocumentsOf(q.Kind)):
 		return tablesOfKindHolding(ctx, db, q.Kind, texts)
@@ -51,13 +51,14 @@ func tablesOfKindHolding(ctx context.Context, db database, kind rules.Kind, text
 	return candidatesOf(keys), nil
 }
 
-// likelyAmong is the candidates that will fill the page, unless most are no matches. It is nil if that
-// would leave out few. Postgres would otherwise read them all, to sort them.
-func (q DocumentQuery) likelyAmong(holding candidates, after position) candidates {
+// likelyEnd is a table by which the page will be full, unless most candidates are no matches. It is ""
+// if that would leave out few. Postgres would otherwise read them all, to sort them. It is only a guess,
+// also because the database need not sort keys as Go does.
+func (q DocumentQuery) likelyEnd(holding candidates, after position) string {
 	_, schemas := scopeKeys(q.Scopes)
 	start, _ := slices.BinarySearch(holding, after.Group)
 	if enough := q.Limit + q.Limit/8 + 3; q.Limit > 0 && len(schemas) == 0 && len(holding)-start > 2*enough {
-		return holding[start : start+enough]
+		return holding[start+enough]
 	}
-	return nil
+	return ""
 }

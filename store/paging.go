@@ -24,7 +24,7 @@ func parseCursor(cursor string) (position, error) {
 	var last position
 	data, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err != nil || json.Unmarshal(data, &last) != nil {
-		return last, rules.InvalidField("cursor", "This is not a cursor that the studio gave out.")
+		return last, rules.ErrBadCursor
 	}
 	return last, nil
 }
@@ -46,16 +46,16 @@ func (t table[T]) newestFirst(ctx context.Context, db database, alias string, w 
 	return pageOf(found, paging, positionOf), err
 }
 
-// inOrder reads a page of a table in the order of a text column.
-func (t table[T]) inOrder(ctx context.Context, db database, w where, column string, paging rules.Paging, positionOf func(T) position) (rules.Page[T], error) {
+// inOrder reads a page of a table in the order of a text column, and then of a text that tells all rows apart.
+func (t table[T]) inOrder(ctx context.Context, db database, w where, column, then string, paging rules.Paging, positionOf func(T) position) (rules.Page[T], error) {
 	if paging.Cursor != "" {
 		last, err := parseCursor(paging.Cursor)
 		if err != nil {
 			return rules.Page[T]{}, err
 		}
-		w.and(column+" >= ? AND ("+column+" > ? OR id > ?)", last.Group, last.Group, last.ID)
+		w.and(column+" >= ? AND ("+column+" > ? OR "+then+" > ?)", last.Group, last.Group, last.ID)
 	}
-	found, err := t.read(ctx, db, w.String()+" ORDER BY "+column+", id"+limit(paging), w.args...)
+	found, err := t.read(ctx, db, w.String()+" ORDER BY "+column+", "+then+limit(paging), w.args...)
 	return pageOf(found, paging, positionOf), err
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,8 @@ type where struct {
 	hasKey     bool
 	// spread is the first key, if that asks for any of some values.
 	spread keyValues
+	// holding is the tables that a search of documents was narrowed to.
+	holding candidates
 }
 
 // keyValues is what the condition at a place asks of a column.
@@ -83,11 +86,16 @@ func (w *where) between(column string, from, to time.Time) {
 
 var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
 
-func likePattern(text string) string { return "%" + likeEscaper.Replace(strings.ToLower(text)) + "%" }
+// likePattern cuts a text short of what SQLite refuses.
+func likePattern(text string) string {
+	return "%" + likeEscaper.Replace(fmt.Sprintf("%.10000s", text)) + "%"
+}
 
 // contains matches text inside a column. Both are lower-cased in Go, where that is the same for
 // every database.
-func (w *where) contains(column, text string) { w.and(column+" LIKE ? ESCAPE '!'", likePattern(text)) }
+func (w *where) contains(column, text string) {
+	w.and(column+" LIKE ? ESCAPE '!'", likePattern(strings.ToLower(text)))
+}
 
 func searchWords(search string) []string {
 	const mostWords = 16
@@ -106,7 +114,7 @@ func (w *where) hasWords(column, search string) {
 // accented capital matches only itself.
 func (w *where) hasTyped(text, search string) {
 	for _, word := range searchWords(search) {
-		w.and("lower("+text+") LIKE lower(?) ESCAPE '!'", "%"+likeEscaper.Replace(word)+"%")
+		w.and("lower("+text+") LIKE lower(?) ESCAPE '!'", likePattern(word))
 	}
 }
 
@@ -161,7 +169,7 @@ func schemaKey(scope rules.Scope) string  { return scope.Folded().String() }
 func lowered(words []string) []string { return lists.Map(words, strings.ToLower) }
 
 func (w *where) clone() where {
-	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread}
+	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread, w.holding}
 }
 
 func (w *where) String() string {

@@ -27,7 +27,8 @@ func URL(t testing.TB) string {
 	server, err := sharedServer()
 	needStarted(t, err)
 	name := fmt.Sprintf("test_%d", databases.Add(1))
-	if err := server.execute("CREATE DATABASE " + name + " STRATEGY file_copy"); err != nil {
+	// Most servers sort text for people, and not by its bytes as Go does.
+	if err := server.execute("CREATE DATABASE " + name + " STRATEGY file_copy TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'"); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {

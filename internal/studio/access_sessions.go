@@ -9,30 +9,30 @@ import (
 	"dqstudio/rules"
 )
 
-// Invite returns the secret of a one-time sign-in link for a person, who is added if they are new.
-// Someone known keeps their name and groups where these are left blank.
-func (a *Access) Invite(ctx context.Context, caller rules.Caller, person rules.Person) (string, error) {
+// Invite returns a person, who is added if they are new, and the secret of a one-time sign-in link for
+// them. Someone known keeps their name and groups where these are left blank.
+func (a *Access) Invite(ctx context.Context, caller rules.Caller, person rules.Person) (_ rules.Person, secret string, err error) {
 	if err := caller.RequireAdmin(); err != nil {
-		return "", err
+		return person, "", err
 	} else if caller.ByToken {
-		return "", errByToken
+		return person, "", errByToken
 	}
-	person, err := cleanPerson(person)
-	if err != nil {
-		return "", err
+	if person, err = cleanPerson(person); err != nil {
+		return person, "", err
 	}
 	known, err := a.state.Person(ctx, person.Email)
 	if err != nil && !errors.Is(err, rules.ErrNotFound) {
-		return "", err
+		return person, "", err
 	}
 	person.Name = cmp.Or(person.Name, known.Name)
 	if len(person.Groups) == 0 {
 		person.Groups = known.Groups
 	}
 	if _, err := a.SavePerson(ctx, caller, person); err != nil {
-		return "", err
+		return person, "", err
 	}
-	return a.issue(ctx, caller.Email, rules.Credential{Kind: rules.SignInLink, Email: person.Email}, linkLife)
+	secret, err = a.issue(ctx, caller.Email, rules.Credential{Kind: rules.SignInLink, Email: person.Email}, linkLife)
+	return person, secret, err
 }
 
 // FirstAdminLink makes a person an admin and returns a link's secret to print at start. It returns

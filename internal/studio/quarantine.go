@@ -48,7 +48,7 @@ func (q *Quarantine) Page(ctx context.Context, run rules.Run, filter RowFilter, 
 	page := rules.QuarantinePage{Run: run, Rows: rules.Rows{Columns: run.Outcome.Quarantine.Columns}}
 	from, err := strconv.ParseInt(paging.Cursor, 10, 64)
 	if paging.Cursor != "" && (err != nil || from < 0) {
-		return page, rules.InvalidField("cursor", "This is not a cursor that the studio gave out.")
+		return page, rules.ErrBadCursor
 	}
 	atOnce := 2 // an unfiltered page is seldom in more
 	if filter != (RowFilter{}) {
