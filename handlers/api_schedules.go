@@ -81,7 +81,7 @@ func (a api) addSchedules() {
 		})
 	serve(a, endpoint{"GET /schedules", rules.MayRun, "list-schedules", "List the schedules"},
 		func(ctx context.Context, caller rules.Caller, in *OptionalPaging) (*answer[List[ScheduleResource]], error) {
-			schedules, err := a.Schedules.List(ctx, caller, in.parse())
+			schedules, err := a.Schedules.List(ctx, caller, rules.Search{Paging: in.parse()})
 			return listOf(schedules, scheduleResource), err
 		})
 	serve(a, endpoint{"GET /schedules/{id}", rules.MayRun, "get-schedule", "Get a schedule"},

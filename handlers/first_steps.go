@@ -13,7 +13,7 @@ import (
 func (s *Server) showFirstSteps(c echo.Context) error {
 	ctx, caller := who(c)
 	live, liveErr := s.Reviews.List(ctx, caller, "", rules.DocumentFilter{Status: rules.StatusLive, Paging: rules.Paging{Limit: 1}})
-	schedules, schedulesErr := s.Schedules.List(ctx, caller, rules.Paging{Limit: 1})
+	schedules, schedulesErr := s.Schedules.List(ctx, caller, rules.Search{Paging: rules.Paging{Limit: 1}})
 	progress := views.Progress{HasLiveRule: len(live.Items) > 0, HasSchedule: len(schedules.Items) > 0}
 	if err := errors.Join(liveErr, schedulesErr); err != nil || progress.HasLiveRule && progress.HasSchedule {
 		return s.renderPart(c, views.FirstSteps(progress), err)

@@ -84,6 +84,9 @@ func TestSchedulesArePagedWithinOnesScope(t *testing.T) {
 	r.pagesAsAWhole(admin, "/schedules", 106)
 	r.pagesAsAWhole(stranger, "/schedules", 105)
 	r.eachOnce(stranger, "/schedules", "", "job-%03d", 105)
+	r.page(admin, "GET /schedules?q=JOB+local.hr").says("of staff").omits("job-049")
+	r.page(stranger, "GET /schedules?q=local.hr").says("No schedule matches")
+	r.api(admin, "GET /schedules?cursor=*", "").is(http.StatusUnprocessableEntity)
 }
 
 func TestManyTablesAreOfferedBySearch(t *testing.T) {

@@ -41,7 +41,7 @@ func (s *Server) showRepairNotice(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.render(c, views.RepairNotice(found.Items, found.IsEarlier && time.Since(found.LookedAt) > time.Minute))
+	return s.render(c, views.RepairNotice(found, found.IsEarlier && time.Since(found.LookedAt) > time.Minute))
 }
 
 func (s *Server) repair(c echo.Context) (err error) {

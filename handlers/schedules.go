@@ -12,7 +12,7 @@ import (
 
 func (s *Server) listSchedules(c echo.Context) error {
 	ctx, caller := who(c)
-	schedules, err := s.Schedules.List(ctx, caller, paging(c))
+	schedules, err := s.Schedules.List(ctx, caller, rules.Search{Text: c.QueryParam("q"), Paging: paging(c)})
 	if err != nil {
 		return err
 	}

@@ -24,11 +24,11 @@ func (s *State) Mappings(ctx context.Context) ([]rules.RoleMapping, error) {
 	return mappings.read(ctx, s.db, "WHERE NOT deleted"+mappingOrder)
 }
 
-// FindMappings returns a page of the mappings in force, by group, role and place. A search is for groups and places.
+// FindMappings returns a page of the mappings in force, by group, role and place. A search is for any of those.
 func (s *State) FindMappings(ctx context.Context, search rules.Search) (rules.Page[rules.RoleMapping], error) {
 	var w where
 	w.and("NOT deleted")
-	w.hasTyped("group_name || ' ' || catalog_name || '.' || schema_name", search.Text)
+	w.hasTyped("group_name || ' ' || role || ' ' || catalog_name || '.' || schema_name", search.Text)
 	return mappings.inOrder(ctx, s.db, w, "group_name", "role || ' ' || catalog_name || ' ' || schema_name || ' ' || id", search.Paging, func(m rules.RoleMapping) position {
 		return position{Group: m.Group, ID: strings.Join([]string{string(m.Role), m.Scope.Catalog, m.Scope.Schema, m.ID}, " ")}
 	})

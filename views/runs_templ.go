@@ -785,7 +785,7 @@ func NewRuns(chosen rules.RunScope, offered rules.OfferedSuites, isSearch bool) 
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = scopeFields(chosen, offered).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = scopeFields(chosen, offered, isSearch).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

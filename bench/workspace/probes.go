@@ -50,6 +50,7 @@ var queries = map[string]string{
 	"/lineage/downstream":          "table=TABLE",
 	"/describe":                    "- tables=TABLE",
 	"/admin/audit":                 "- q=approved q=sales.orders_0 q=nothing subject=schedule",
+	"/schedules":                   "- q=sales q=nothing",
 	"/runs/new":                    "- q=sales q=nothing",
 	"/suggest":                     "- q=sales q=nothing",
 	"/admin/access":                "- q=sales",

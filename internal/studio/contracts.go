@@ -104,17 +104,17 @@ func (c *Contracts) SchedulesOf(ctx context.Context, d rules.Document) (running 
 	if !d.IsLive() {
 		return nil, nil
 	}
-	all, err := c.schedules.List(ctx, folderKeeper, rules.Paging{})
-	if err != nil || len(all.Items) == 0 {
+	all, err := c.schedules.listed(ctx, folderKeeper)
+	if err != nil || len(all) == 0 {
 		return nil, err
 	}
 	settings, err := c.state.AllTableSettings(ctx)
 	runs := c.runs.runsOf([]rules.Document{d})
 	domains := lists.Map(runs, func(run rules.Run) string { return settings.Ownership(run.Table).Domain })
-	for i := range all.Items {
+	for i := range all {
 		for n := range runs {
-			if all.Items[i].Scope.Picks(runs[n].Suite, domains[n]) {
-				running = append(running, all.Items[i])
+			if all[i].Scope.Picks(runs[n].Suite, domains[n]) {
+				running = append(running, all[i].Schedule)
 				break
 			}
 		}

@@ -3,12 +3,10 @@ package studio
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"sort"
 	"strings"
 	"time"
 
@@ -24,30 +22,6 @@ type Schedules struct {
 	state  *store.State
 	runs   *Runs
 	tables *Tables
-}
-
-var visibleSchedules = store.Derivation[[]rules.Schedule]{From: []store.Part{store.Schedules, store.DocumentsOf(rules.KindContract)}, Kept: 16}
-
-// List returns, by name, a page of the schedules that may reach what the caller may run. Callers must not change it.
-func (s *Schedules) List(ctx context.Context, caller rules.Caller, paging rules.Paging) (rules.Page[rules.Schedule], error) {
-	place := func(schedule rules.Schedule) string { return strings.ToLower(schedule.Name) + " " + schedule.ID }
-	after, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
-	if err != nil {
-		return rules.Page[rules.Schedule]{}, rules.ErrBadCursor
-	}
-	all, err := visibleSchedules.Get(ctx, s.state, caller.Scopes(rules.MayRun), func() ([]rules.Schedule, error) {
-		all, err := s.state.Schedules(ctx)
-		if err != nil {
-			return nil, err
-		}
-		slices.SortFunc(all, func(a, b rules.Schedule) int { return strings.Compare(place(a), place(b)) })
-		return s.visible(ctx, caller, all)
-	})
-	page := rules.Page[rules.Schedule]{Items: all[sort.Search(len(all), func(i int) bool { return place(all[i]) > string(after) }):]}
-	if paging.Limit > 0 && len(page.Items) > paging.Limit {
-		page.Items, page.Next = page.Items[:paging.Limit], base64.RawURLEncoding.EncodeToString([]byte(place(page.Items[paging.Limit-1])))
-	}
-	return page, err
 }
 
 // Get returns one schedule, as the caller may see it.

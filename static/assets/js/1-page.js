@@ -62,6 +62,23 @@ on("input", "[data-narrows]", (input) => {
   }
 });
 
+// The answer to a search that is under way would undo a tick, so the search is sent again.
+on("change", ".htmx-request:is(.ticks, .places)", (list) => {
+  document.querySelector(`[data-searches][hx-target="#${list.id}"]`).dispatchEvent(new Event("again"));
+});
+
+// What is ticked may lie far down a long list.
+function nameTheChosen() {
+  for (const line of document.querySelectorAll("[data-chosen]")) {
+    const names = [...document.querySelectorAll(`#${line.dataset.chosen} :checked`)].map((box) => box.value);
+    line.textContent = `Chosen: ${names.slice(0, 5).join(", ")}${names.length > 5 ? ` and ${names.length - 5} more` : ""}`;
+    line.hidden = !names.length;
+  }
+}
+
+nameTheChosen();
+on("change", ".places", nameTheChosen);
+
 // Enter in a search box must not send the form around it.
 on("keydown", "[data-narrows], [data-searches]", (input, event) => {
   if (event.key !== "Enter") return;

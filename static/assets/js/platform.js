@@ -9,7 +9,7 @@ for (const type of ["focusin", "input"]) {
       const typed = input.value;
       const response = await fetch(`${input.dataset.suggests}?q=${encodeURIComponent(typed)}`, { headers: { "HX-Request": "true" } });
       const options = await response.text();
-      if (response.ok && typed === input.value) input.list.innerHTML = options;
+      if (response.ok && typed === input.value && input.list) input.list.innerHTML = options;
     }, 120);
   });
 }
