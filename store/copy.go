@@ -115,25 +115,46 @@ func newCell(column migrations.Column) any {
 }
 
 func copyTable(ctx context.Context, layout migrations.Table, from, to database, report func(Copied)) error {
-	t, copied := rawTable(layout), Copied{Table: layout.Name}
-	for last, more := "", true; more; {
-		rows, err := t.read(ctx, from, "WHERE id > ? ORDER BY id LIMIT "+strconv.Itoa(rowsPerStatement), last)
+	// Each commit writes out most pages of every index again, so there are few.
+	const statementsPerCommit = 100
+	c := copying{table: rawTable(layout), Copied: Copied{Table: layout.Name}}
+	for !c.done {
+		err := to.atomically(ctx, func(to database) (err error) {
+			if to.forBulk != "" {
+				err = to.exec(ctx, to.forBulk)
+			}
+			for n := 0; n < statementsPerCommit && !c.done && err == nil; n++ {
+				err = c.next(ctx, from, to)
+			}
+			return err
+		})
 		if err != nil {
 			return err
-		} else if len(rows) == 0 {
-			break
 		}
-		last, more = rows[len(rows)-1].id(), len(rows) == rowsPerStatement
-		present, err := query(ctx, to, itself[string], "SELECT id FROM "+t.name+" WHERE id IN ("+marks(len(rows))+")", anys(lists.Map(rows, rawRow.id))...)
-		if err != nil {
-			return err
-		}
-		rows = slices.DeleteFunc(rows, func(row rawRow) bool { return slices.Contains(present, row.id()) })
-		if err := t.insert(ctx, to, rows...); err != nil {
-			return err
-		}
-		copied.Added, copied.Kept = copied.Added+len(rows), copied.Kept+len(present)
 	}
-	report(copied)
+	report(c.Copied)
 	return nil
+}
+
+// copying is how far the copy of a table has come.
+type copying struct {
+	Copied
+	table  table[rawRow]
+	lastID string
+	done   bool
+}
+
+func (c *copying) next(ctx context.Context, from, to database) error {
+	rows, err := c.table.read(ctx, from, "WHERE id > ? ORDER BY id LIMIT "+strconv.Itoa(rowsPerStatement), c.lastID)
+	if c.done = len(rows) < rowsPerStatement; err != nil || len(rows) == 0 {
+		return err
+	}
+	c.lastID = rows[len(rows)-1].id()
+	present, err := query(ctx, to, itself[string], "SELECT id FROM "+c.Table+" WHERE id IN ("+marks(len(rows))+")", anys(lists.Map(rows, rawRow.id))...)
+	if err != nil {
+		return err
+	}
+	rows = slices.DeleteFunc(rows, func(row rawRow) bool { return slices.Contains(present, row.id()) })
+	c.Added, c.Kept = c.Added+len(rows), c.Kept+len(present)
+	return c.table.insert(ctx, to, rows...)
 }

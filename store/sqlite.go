@@ -25,6 +25,7 @@ var sqliteDialect = dialect{
 	holding:      holdingInSQLite,
 	upToLast:     upToLastInSQLite,
 	position:     "instr",
+	forBulk:      "PRAGMA cache_size = -131072",
 	elements:     "SELECT value FROM json_each(?)",
 }
 

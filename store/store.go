@@ -66,6 +66,8 @@ type dialect struct {
 	upToLast func(trigramIndex, []string) selection
 	// position is the function that finds one text in another, which is quicker than LIKE.
 	position string
+	// forBulk, if any, readies a connection for very many inserts.
+	forBulk string
 	// elements selects the texts in a JSON array.
 	elements string
 	// guesses is set where the planner goes by statistics, and has to be steered to an index.
