@@ -147,7 +147,8 @@ func (t *Tables) removeFiles(name rules.TableName, keptExtension string) error {
 		return err
 	}
 	defer root.Close()
-	defer t.listings.Clear() // so that the next page shows the change
+	engine, _ := t.engine(name)     // an upload's catalog is always served
+	defer t.listings.Delete(engine) // so that the next page shows the change
 	schema := strings.ToLower(name.Schema)
 	files, err := fs.ReadDir(root.FS(), schema)
 	if err != nil {
