@@ -50,14 +50,14 @@ type RuleInsight struct {
 
 func insightsResource(insights rules.Insights) InsightsResource {
 	group := func(g rules.NamedScore) GroupInsight { return GroupInsight{g.Name, g.Score.Percent()} }
-	rule := func(r rules.RuleStanding) RuleInsight {
+	rule := func(r *rules.RuleStanding) RuleInsight {
 		return RuleInsight{RanRule{r.DocumentID, r.Version, r.Title}, r.Suite.Table.String(), r.Status, r.FailedRows, r.CheckedRows, r.Before, r.FailedBefore}
 	}
 	return InsightsResource{
 		Score: scoreOf(insights.Score), Trend: append([]rules.DayScore{}, insights.Trend...),
 		Domains: lists.Map(insights.Domains, group), Dimensions: lists.Map(insights.Dimensions, group),
 		Rules: lists.Map(insights.Rules, rule), Changes: lists.Map(insights.Changes, rule),
-		Tables: lists.Map(insights.Tables, func(t rules.TableScore) TableInsight {
+		Tables: lists.Map(insights.Tables, func(t *rules.TableScore) TableInsight {
 			return TableInsight{t.Table.String(), t.Owner, t.Domain, scoreOf(t.Score), t.Passed, t.RunID, t.Trend, append([]rules.Departure{}, t.Departures...)}
 		}),
 	}

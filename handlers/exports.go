@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -127,12 +126,9 @@ func (s *Server) startExports(c echo.Context) (err error) {
 	if err := s.Exports.Start(ctx, caller, orders); err != nil {
 		return err
 	}
-	all, err := s.Exports.Statuses(ctx, caller, rules.ExportFilter{})
+	ordered, err := s.Exports.Outcomes(ctx, caller, orders)
 	if err != nil {
 		return err
 	}
-	ordered := slices.DeleteFunc(all.Items, func(status rules.ExportStatus) bool {
-		return !slices.ContainsFunc(orders, func(order studio.ExportOrder) bool { return order.IsFor(status) })
-	})
 	return s.done(c, c.FormValue("next"), views.ExportOutcome(len(orders), ordered))
 }

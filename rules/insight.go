@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"maps"
-	"slices"
 	"time"
 )
 
@@ -13,11 +10,11 @@ type Insights struct {
 	Score Score
 	Trend []DayScore
 	// Tables, Domains and Rules start with the worst. Rules holds only those in trouble.
-	Tables              []TableScore
+	Tables              []*TableScore
 	Domains, Dimensions []NamedScore
-	Rules               []RuleStanding
+	Rules               []*RuleStanding
 	// Changes holds the rules whose verdict or count differs from the run before, the gravest first.
-	Changes []RuleStanding
+	Changes []*RuleStanding
 	// NotPassing and Unusual count tables.
 	NotPassing, Unusual int64
 }
@@ -34,6 +31,8 @@ type TableScore struct {
 	Broke, Passed bool
 	Troubled      int
 	Departures    []Departure
+
+	key string
 }
 
 // NamedScore is the score of a domain or a dimension.
@@ -49,6 +48,9 @@ type RuleStanding struct {
 	ClauseStanding
 	Suite Suite
 	RunID string
+	// tableKey and place, among its table's, order those that are otherwise alike.
+	tableKey string
+	place    int
 }
 
 // IsTroubled reports whether the clause failed or was not evaluated.
@@ -71,118 +73,18 @@ func (c ClauseStanding) change() int {
 }
 
 // InsightsOf sums up standings. The trend covers the given days, which are written 2006-01-02.
-func InsightsOf(standings []Standing, settings SettingsByTable, days []string) (insights Insights) {
-	byTable := map[string][]Standing{}
-	dimensions, domains := scoresByName{}, scoresByName{}
-	for _, standing := range standings {
-		key := standing.Suite.Table.Key()
-		byTable[key] = append(byTable[key], standing)
-		if standing.Broke {
-			continue
-		}
-		for _, dimension := range standing.Sound {
-			dimensions.add(dimension)
-		}
-		for _, clause := range standing.Clauses {
-			dimensions.add(NamedScore{string(clause.Dimension), clause.Score, 1})
-			rule := RuleStanding{clause, standing.Suite, standing.RunID}
-			if clause.IsTroubled() {
-				insights.Rules = append(insights.Rules, rule)
-			}
-			if clause.change() > 0 {
-				insights.Changes = append(insights.Changes, rule)
-			}
-		}
-	}
-	var trends [][]DayScore
-	for _, key := range slices.Sorted(maps.Keys(byTable)) {
-		table := tableScoreOf(byTable[key], days)
-		table.Ownership = settings.Ownership(table.Table)
-		if !table.Passed {
-			insights.NotPassing++
-		}
-		if len(table.Departures) > 0 {
-			insights.Unusual++
-		}
-		domains.add(NamedScore{table.Domain, table.Score.AsOne(), 1})
-		insights.Score, insights.Tables, trends = insights.Score.Plus(table.Score.AsOne()), append(insights.Tables, table), append(trends, table.Trend)
-	}
-	insights.Trend, insights.Domains, insights.Dimensions = meanTrend(trends, days), domains.worstFirst(), dimensions.worstFirst()
-	slices.SortStableFunc(insights.Tables, func(a, b TableScore) int { return cmp.Compare(a.rank(), b.rank()) })
-	slices.SortStableFunc(insights.Rules, func(a, b RuleStanding) int {
-		return cmp.Or(cmp.Compare(a.Criticality, b.Criticality), cmp.Compare(a.Score.Percent(), b.Score.Percent()))
-	})
-	slices.SortStableFunc(insights.Changes, func(a, b RuleStanding) int { return b.change() - a.change() })
-	return insights
+func InsightsOf(standings []Standing, settings SettingsByTable, days []string) Insights {
+	return Scoreboard{}.With(nil, standings, settings, days).Insights
 }
 
 // rank puts a table that could not be run before any score, and one with nothing judged after.
-func (t TableScore) rank() float64 {
+func (t *TableScore) rank() float64 {
 	if t.Broke {
 		return -1
 	} else if !t.Score.Known() {
 		return 101
 	}
 	return t.Score.Percent()
-}
-
-func tableScoreOf(suites []Standing, days []string) TableScore {
-	table := TableScore{Table: suites[0].Suite.Table, Passed: true}
-	var trends [][]DayScore
-	for _, suite := range suites {
-		table.Score, trends = table.Score.Plus(suite.Score().AsOne()), append(trends, suite.Days)
-		table.Broke, table.Passed = table.Broke || suite.Broke, table.Passed && suite.FailedRunID == ""
-		if suite.At.After(table.At) {
-			table.RunID, table.At = suite.RunID, suite.At
-		}
-		for _, clause := range suite.Clauses {
-			if clause.IsTroubled() {
-				table.Troubled++
-			}
-		}
-		if len(table.Departures) == 0 {
-			table.Departures = suite.Departures
-		}
-	}
-	table.Trend = meanTrend(trends, days)
-	return table
-}
-
-// meanTrend averages trends day by day. A score holds until the next, so that a day on which only
-// some tables ran does not look like a change.
-func meanTrend(trends [][]DayScore, days []string) (mean []DayScore) {
-	sums := make([]Score, len(days))
-	for _, trend := range trends {
-		at := -1
-		for i, day := range days {
-			for at+1 < len(trend) && trend[at+1].Day <= day {
-				at++
-			}
-			if at >= 0 && trend[at].Score != noScore {
-				sums[i] = sums[i].Plus(Score{trend[at].Score / 100, 1})
-			}
-		}
-	}
-	for i, sum := range sums {
-		if sum.Known() {
-			mean = append(mean, DayScore{days[i], sum.Percent()})
-		}
-	}
-	return mean
-}
-
-type scoresByName map[string]NamedScore
-
-func (scores scoresByName) add(more NamedScore) {
-	if sum := scores[more.Name]; more.Score.Known() {
-		scores[more.Name] = NamedScore{more.Name, sum.Score.Plus(more.Score), sum.Count + more.Count}
-	}
-}
-
-func (scores scoresByName) worstFirst() []NamedScore {
-	return slices.SortedFunc(maps.Values(scores), func(a, b NamedScore) int {
-		return cmp.Or(cmp.Compare(a.Score.Percent(), b.Score.Percent()), cmp.Compare(a.Name, b.Name))
-	})
 }
 
 // Coverage is which tables, and which of their columns, have a live rule or contract.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -24,7 +25,16 @@ func TestABriefGivesTheSameInsights(t *testing.T) {
 		}
 		whole, brief = append(whole, standing), append(brief, standing.Brief())
 	}
-	if got, want := fmt.Sprint(InsightsOf(brief, nil, days)), fmt.Sprint(InsightsOf(whole, nil, days)); got != want {
+	if got, want := spelled(t, InsightsOf(brief, nil, days)), spelled(t, InsightsOf(whole, nil, days)); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+}
+
+func spelled(t *testing.T, insights Insights) string {
+	t.Helper()
+	text, err := json.Marshal(insights)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }

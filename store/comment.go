@@ -7,8 +7,9 @@ import (
 )
 
 var comments = headTable[rules.Comment]{
-	parts: []Part{Comments},
-	head:  func(c *rules.Comment) *rules.Head { return &c.Head },
+	parts:   []Part{Comments},
+	partKey: func(c *rules.Comment) string { return c.DocumentID },
+	head:    func(c *rules.Comment) *rules.Head { return &c.Head },
 	table: table[rules.Comment]{
 		name:    "dq_comments",
 		columns: []string{"id", "revision", "document_id", "version", "thread_id", "anchor", "author", "body", "created_at", "resolved_by"},

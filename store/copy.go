@@ -42,7 +42,7 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 	if err := s.mayCopyTo(ctx, to); err != nil {
 		return err
 	}
-	var last []func() error
+	var last func() error
 	for _, m := range migrations.All() {
 		source, destination := s.State.db, to.State.db
 		if m.OfResults {
@@ -51,21 +51,19 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 		for _, statement := range m.Statements {
 			layout, isTable := migrations.TableOf(statement)
 			transfer := func() error { return copyTable(ctx, layout, source, destination, report) }
-			if layout.Name == documents.name || layout.Name == "dq_generations" {
-				last = append(last, transfer) // no rule shows before its versions and its log, and no generation before its rules
-			} else if isTable {
+			if layout.Name == documents.name {
+				last = transfer // no rule shows before its versions and its log
+			} else if isTable && layout.Name != "dq_generations" && layout.Name != "dq_changes" { // each state has its own
 				if err := transfer(); err != nil {
 					return err
 				}
 			}
 		}
 	}
-	for _, transfer := range last {
-		if err := transfer(); err != nil {
-			return err
-		}
+	if err := last(); err != nil {
+		return err
 	}
-	return nil
+	return to.State.db.changing(ctx, everyPart(), func(database) ([]string, error) { return []string{anyKey}, nil })
 }
 
 // mayCopyTo refuses a destination that has rules of its own, or that was copied to from an earlier

@@ -69,7 +69,14 @@ func versionFields(v *rules.Version) []any {
 func (s *State) CommitDocuments(ctx context.Context, changed []rules.Document) (lost []string, err error) {
 	var added []storedVersion
 	var parts []Part
+	var storedIDs, tableKeys []string
 	for _, d := range changed {
+		if tableKeys = append(tableKeys, d.Current.Table.Key()); d.Approved.Number > 0 {
+			tableKeys = append(tableKeys, d.Approved.Table.Key())
+		}
+		if d.Revision > 0 {
+			storedIDs = append(storedIDs, d.ID)
+		}
 		parts = append(parts, AnyDocuments, DocumentsOf(d.Kind))
 		had := func(action rules.Action) bool {
 			return slices.ContainsFunc(d.Changes, func(e rules.AuditEntry) bool { return e.Action == action })
@@ -82,14 +89,18 @@ func (s *State) CommitDocuments(ctx context.Context, changed []rules.Document) (
 			added = append(added, storedVersion{d.Current, d.ID})
 		}
 	}
-	err = s.db.changing(ctx, parts, func(db database) error {
+	err = s.db.changing(ctx, parts, func(db database) ([]string, error) {
+		left, err := db.keysOf(ctx, documents.name, storedIDs, "table_key", "COALESCE(NULLIF(live_table_key, ''), table_key)")
+		if err != nil {
+			return nil, err
+		}
 		if err := versions.insert(ctx, db, added...); err != nil {
-			return err
+			return nil, err
 		}
 		if lost, err = documents.commit(ctx, db, changed); err != nil {
-			return err
+			return nil, err
 		}
-		return db.dropLapsedNotices(ctx, changed)
+		return append(left, tableKeys...), db.dropLapsedNotices(ctx, changed)
 	})
 	return lost, err
 }

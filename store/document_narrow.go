@@ -40,6 +40,14 @@ func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error 
 	if q.CrossTable {
 		narrowed = append(narrowed, tablesWhere("cross_table = ?", true))
 	}
+	if len(narrowed) == 0 && db.transactions {
+		if involved, err := q.tablesInvolved(ctx, db); err != nil {
+			return err
+		} else if involved != nil {
+			w.startFrom(db.dialect, "d.table_key", involved.selection(db.dialect))
+			return nil
+		}
+	}
 	switch owner := strings.ToLower(q.Owner); {
 	case len(narrowed) > 0:
 		w.startFrom(db.dialect, "d.table_key", joined(" UNION ", []selection{joined(" INTERSECT ", narrowed), diverging}))

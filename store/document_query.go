@@ -16,15 +16,15 @@ type DocumentQuery struct {
 	rules.DocumentFilter
 	// Labels must all be there, as well as Label.
 	Labels []string
-	// Tables is like Table, for any of up to 500.
-	Tables []rules.TableName
+	// TableKeys is like Table, for any of up to 500.
+	TableKeys []string
 }
 
 func (q DocumentQuery) tableKeys() []string {
 	if !q.Table.IsZero() {
 		return []string{q.Table.Key()}
 	}
-	return lists.Map(q.Tables, rules.TableName.Key)
+	return q.TableKeys
 }
 
 func (q DocumentQuery) labelLines() []string {
@@ -93,7 +93,6 @@ func (q DocumentQuery) whereInvolved(w *where) {
 		w.contains("d.hands NOT", line(q.NotHand))
 	}
 	if q.Discussed {
-		w.and("d.status IN (?, ?) AND d.id IN (SELECT document_id FROM dq_comments WHERE id = thread_id AND resolved_by = '')",
-			rules.StatusDraft, rules.StatusPending)
+		w.and("d.status IN (?, ?) AND EXISTS (SELECT 1 FROM dq_comments WHERE document_id = d.id AND "+openThread+")", anys(discussedStatuses)...)
 	}
 }

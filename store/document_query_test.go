@@ -158,7 +158,7 @@ func TestNarrowReadsOfLiveDocuments(t *testing.T) {
 		}{
 			"counts":     {must(s.State.LiveCounts(ctx)), "map[local.sales.orders:2]"},
 			"outlines":   {len(must(s.State.RuleOutlines(ctx, all, places))), "1"},
-			"live rules": {len(must(s.State.LiveRules(ctx, all, orders.Table))), "2"},
+			"live rules": {len(must(s.State.LiveRules(ctx, all, orders.Table.Key()))), "2"},
 			"readings":   {must(s.State.RuleReadings(ctx, all)), "[{local.sales.orders [local.sales.orders] map[local.sales.orders:[id]]}]"},
 			"around":     {titles(must(s.State.LiveAround(ctx, rules.KindContract, places))), "[of both]"},
 			"in use":     {must(s.State.VersionsInUse(ctx, []rules.Kind{rules.KindContract}, orders.Table)), fmt.Sprint([]VersionInUse{{contract.Current.ID, rules.KindContract, true, people.Tables}})},

@@ -6,42 +6,72 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // tableText is all that can be searched of a document that is listed under a table.
 type tableText struct{ tableKey, text string }
 
 var (
+	otherKinds = []Part{DocumentsOf(rules.KindContract), DocumentsOf(rules.KindSchema), DocumentsOf(rules.KindPipeline)}
 	// The other kinds are too few, among the rules, for the index to tell which of its matches are theirs.
-	textsOfKind = Derivation[[]tableText]{From: []Part{DocumentsOf(rules.KindContract), DocumentsOf(rules.KindSchema), DocumentsOf(rules.KindPipeline)}, Kept: 3}
+	textsOfKind = ListingOf(otherKinds, len(otherKinds), func(t *tableText) string { return t.tableKey }, nil)
 	// Unlike searches, the same few labels are asked for again and again.
 	labelledTables = Derivation[candidates]{From: []Part{AnyDocuments}, Kept: 32}
 )
+
+func (t *tableText) holds(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(t.text, text) })
+}
+
+func (db database) tableTexts(ctx context.Context, w where) ([]tableText, error) {
+	return query(ctx, db, func(t *tableText) []any { return []any{&t.tableKey, &t.text} },
+		"SELECT d.table_key, c.words || c.label_keys || CASE WHEN a.id = c.id THEN '' ELSE a.words || a.label_keys END"+documentJoins+w.String(), w.args...)
+}
 
 // tablesHolding finds the tables of the documents that may have the query's words and labels.
 func (q DocumentQuery) tablesHolding(ctx context.Context, db database) (candidates, error) {
 	words := searchWords(q.Text)
 	texts := lowered(append(words, q.labelLines()...))
-	search := func() (candidates, error) { return versionTrigrams.candidates(ctx, db, texts) }
 	switch {
 	case len(texts) == 0:
 		return nil, nil
-	case slices.Contains(textsOfKind.From, DocumentsOf(q.Kind)):
+	case slices.Contains(otherKinds, DocumentsOf(q.Kind)):
 		return tablesOfKindHolding(ctx, db, q.Kind, texts)
 	case len(words) == 0:
-		return labelledTables.get(ctx, db, texts, search)
+		return tablesLabelled(ctx, db, texts)
 	}
-	return search()
+	return versionTrigrams.candidates(ctx, db, texts)
+}
+
+func tablesLabelled(ctx context.Context, db database, labels []string) (candidates, error) {
+	return labelledTables.mend(ctx, db, labels, func(last candidates, changed []string) (candidates, error) {
+		if last == nil {
+			return versionTrigrams.candidates(ctx, db, labels)
+		}
+		var w where
+		w.in("d.table_key", changed)
+		documents, err := db.tableTexts(ctx, w)
+		var added []string
+		for _, document := range documents {
+			if _, known := slices.BinarySearch(last, document.tableKey); !known && document.holds(labels) {
+				added = append(added, document.tableKey)
+			}
+		}
+		return lists.Exchange(last, nil, lists.Set(added), strings.Compare), err
+	})
 }
 
 func tablesOfKindHolding(ctx context.Context, db database, kind rules.Kind, texts []string) (candidates, error) {
-	all, err := textsOfKind.get(ctx, db, kind, func() ([]tableText, error) {
-		return query(ctx, db, func(t *tableText) []any { return []any{&t.tableKey, &t.text} },
-			"SELECT d.table_key, c.words || c.label_keys || CASE WHEN a.id = c.id THEN '' ELSE a.words || a.label_keys END"+documentJoins+" WHERE d.kind = ?", kind)
+	all, err := textsOfKind.get(ctx, db, kind, func(tableKeys []string) ([]tableText, error) {
+		var w where
+		w.among("d.table_key", tableKeys)
+		w.equal("d.kind", string(kind))
+		return db.tableTexts(ctx, w)
 	})
 	var keys []string
 	for _, document := range all {
-		if !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(document.text, text) }) {
+		if document.holds(texts) {
 			keys = append(keys, document.tableKey)
 		}
 	}

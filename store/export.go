@@ -37,8 +37,9 @@ func (s *State) SaveExportTarget(ctx context.Context, target rules.ExportTarget)
 }
 
 var exportRecords = headTable[rules.ExportRecord]{
-	parts: []Part{ExportRecords},
-	head:  func(r *rules.ExportRecord) *rules.Head { return &r.Head },
+	parts:   []Part{ExportRecords},
+	partKey: func(r *rules.ExportRecord) string { return r.Table.Key() },
+	head:    func(r *rules.ExportRecord) *rules.Head { return &r.Head },
 	table: table[rules.ExportRecord]{
 		name: "dq_exports",
 		columns: []string{"id", "revision", "target_name", "table_fqn", "catalog_name", "schema_name",
@@ -52,10 +53,10 @@ var exportRecords = headTable[rules.ExportRecord]{
 	},
 }
 
-// ExportRecords returns the records within some scopes, of one table unless that is zero.
-func (s *State) ExportRecords(ctx context.Context, scopes []rules.Scope, table rules.TableName) ([]rules.ExportRecord, error) {
+// ExportRecords returns the records within some scopes, of up to 500 tables or, if none is given, of all.
+func (s *State) ExportRecords(ctx context.Context, scopes []rules.Scope, tableKeys ...string) ([]rules.ExportRecord, error) {
 	var w where
-	w.equal("table_key", table.Key())
+	w.among("table_key", tableKeys)
 	w.within(scopes, "e")
 	return exportRecords.read(ctx, s.db, "e"+w.String(), w.args...)
 }

@@ -4,27 +4,28 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
 )
 
 // Part is a part of the state that has a generation: a token which changes in the same transaction as
-// anything in that part, whichever process writes it.
+// anything in that part, whichever process writes it. Each change is logged with the keys that it touched.
 type Part string
 
-// The parts, besides the documents of each kind.
+// The parts, besides the documents of each kind. Their keys are those of tables, unless they say otherwise.
 const (
+	// AnyDocuments has the tables that a document was, and is, listed under.
 	AnyDocuments  Part = "documents"
 	AnyLive       Part = "live documents"
-	Comments      Part = "comments"
 	TableSettings Part = "table settings"
 	Standings     Part = "standings"
-	Schedules     Part = "schedules"
 	ExportRecords Part = "export records"
+	// Comments has the ids of documents.
+	Comments Part = "comments"
+	// Schedules and Mappings have their own ids.
+	Schedules Part = "schedules"
+	Mappings  Part = "role mappings"
 )
 
 // DocumentsOf is the part that holds one kind of document.
@@ -33,82 +34,109 @@ func DocumentsOf(kind rules.Kind) Part { return Part(kind) + " documents" }
 // LiveOf is the versions of a kind that are in service, which only an approval changes.
 func LiveOf(kind rules.Kind) Part { return "live " + DocumentsOf(kind) }
 
-// advance is a transaction's last step, since other writers of the parts then wait for its end.
-func (db database) advance(ctx context.Context, parts ...Part) error {
-	if !db.transactions || len(parts) == 0 {
-		return nil
-	}
-	var args []any
-	for _, part := range slices.Compact(slices.Sorted(slices.Values(parts))) {
-		args = append(args, part, rules.NewID())
-	}
-	return db.exec(ctx, insertValues("dq_generations", []string{"id", "token"}, len(args)/2)+" ON CONFLICT (id) DO UPDATE SET token = excluded.token", args...)
+func everyPart() []Part {
+	kinds := []rules.Kind{rules.KindRule, rules.KindContract, rules.KindSchema, rules.KindPipeline}
+	return slices.Concat([]Part{AnyDocuments, AnyLive, TableSettings, Standings, ExportRecords, Comments, Schedules, Mappings},
+		lists.Map(kinds, DocumentsOf), lists.Map(kinds, LiveOf))
 }
 
-// changing runs steps that change some parts.
-func (db database) changing(ctx context.Context, parts []Part, steps func(database) error) error {
+const (
+	// changesKept is the length of each part's log. Its ids go round, so that a change replaces the oldest.
+	changesKept = 1024
+	// anyKey is among the keys of a change that may have touched them all.
+	anyKey = ""
+)
+
+// fewKeys sorts keys. It returns nil, for all, if that is as quick to read.
+func fewKeys(keys []string) []string {
+	if keys = lists.Set(keys); len(keys) == 0 || len(keys) > rowsPerStatement || keys[0] == anyKey {
+		return nil
+	}
+	return keys
+}
+
+// changing runs steps that change some parts, and that return the keys which they touched.
+func (db database) changing(ctx context.Context, parts []Part, steps func(database) (keys []string, err error)) error {
 	return db.atomically(ctx, func(db database) error {
-		if err := steps(db); err != nil {
+		keys, err := steps(db)
+		if err != nil || !db.transactions || len(parts) == 0 {
 			return err
 		}
-		return db.advance(ctx, parts...)
+		return db.advance(ctx, lists.Set(parts), fewKeys(keys))
 	})
 }
 
-// Derivation is something that takes a great many rows to work out, and depends on nothing but its key
-// and some parts of the state. It is reused for exactly as long as those stay as they were, so it is
-// never stale. Callers must not change what it returns. Without transactions nothing is reused.
-type Derivation[T any] struct {
-	From []Part
-	// Kept is for how many keys.
-	Kept int
+// keysOf reads, for the log, some columns of the rows that are about to be changed.
+func (db database) keysOf(ctx context.Context, table string, ids []string, columns ...string) ([]string, error) {
+	switch {
+	case !db.transactions || len(ids) == 0:
+		return nil, nil
+	case len(ids) > rowsPerStatement:
+		return []string{anyKey}, nil
+	}
+	all := union(lists.Map(columns, func(column string) selection {
+		return selection{"SELECT " + column + " FROM " + table + " WHERE id IN (" + marks(len(ids)) + ")", anys(ids)}
+	})...)
+	return query(ctx, db, itself[string], all.statement, all.args...)
 }
 
-// derivedLife is how long an idle studio holds on to what it has derived.
-const derivedLife = 10 * time.Minute
-
-type derived[T any] struct {
-	generation []string
-	value      T
+// advance is a transaction's last step, since other writers of the parts then wait for its end. That
+// also puts the numbers of their changes in the order of their commits.
+func (db database) advance(ctx context.Context, parts []Part, keys []string) error {
+	var args []any
+	for _, part := range parts {
+		args = append(args, part, rules.NewID())
+	}
+	if err := db.exec(ctx, insertValues("dq_generations", []string{"id", "token"}, len(parts))+" ON CONFLICT (id) DO UPDATE SET token = excluded.token", args...); err != nil {
+		return err
+	}
+	return db.exec(ctx, fmt.Sprintf(`INSERT INTO dq_changes (id, part, number, token, changed_keys)
+		SELECT id || ' ' || (number %% %d), id, number, token, CAST(? AS TEXT)
+		FROM (SELECT id, token, 1 + COALESCE((SELECT max(number) FROM dq_changes WHERE part = g.id), 0) AS number FROM dq_generations g) numbered
+		WHERE id IN (%s)
+		ON CONFLICT (id) DO UPDATE SET number = excluded.number, token = excluded.token, changed_keys = excluded.changed_keys`, changesKept, marks(len(parts))),
+		append([]any{jsonOf(&keys)}, anys(parts)...)...)
 }
 
-type derivedCache[T any] struct {
-	*lru.Cache[string, derived[T]]
-	expiry *time.Timer
+// generation is the token of each of some parts, or "" for one that has never changed.
+type generation []string
+
+func (db database) generationOf(ctx context.Context, parts []Part) (generation, error) {
+	rows, err := query(ctx, db, func(row *[2]string) []any { return []any{&row[0], &row[1]} },
+		"SELECT id, token FROM dq_generations WHERE id IN ("+marks(len(parts))+")", anys(parts)...)
+	tokens := make(generation, len(parts))
+	for _, row := range rows {
+		tokens[slices.Index(parts, Part(row[0]))] = row[1]
+	}
+	return tokens, err
 }
 
-// Get returns the value for a key, which is made of plain values without pointers.
-func (d *Derivation[T]) Get(ctx context.Context, s *State, key any, derive func() (T, error)) (T, error) {
-	return d.get(ctx, s.db, key, derive)
-}
-
-func (d *Derivation[T]) get(ctx context.Context, db database, key any, derive func() (T, error)) (value T, err error) {
-	if !db.transactions {
-		return derive()
+// changedBetween returns at least the keys that were touched between two generations of some parts. It is nil
+// where the log cannot tell: the first is too long ago, or belongs to a state that a restore has replaced.
+func (db database) changedBetween(ctx context.Context, parts []Part, from, to generation) ([]string, error) {
+	type change struct {
+		token string
+		keys  []string
 	}
-	// Read first, so that a value is never older than the generation that it is kept under.
-	var w where
-	w.in("id", lists.Map(d.From, func(part Part) string { return string(part) }))
-	generation, err := query(ctx, db, itself[string], "SELECT token FROM dq_generations"+w.String()+" ORDER BY id", w.args...)
-	if err != nil {
-		return value, err
+	var since []selection
+	var missing, keys []string
+	for i, part := range parts {
+		if from[i] != to[i] {
+			missing = append(missing, to[i])
+			since = append(since, selection{`SELECT token, changed_keys FROM dq_changes
+				WHERE part = ? AND number > (SELECT number FROM dq_changes WHERE token = ?)`, []any{part, from[i]}})
+		}
 	}
-	cache, spelled := d.cacheIn(db), fmt.Sprintf("%#v", key)
-	if known, ok := cache.Get(spelled); ok && slices.Equal(known.generation, generation) {
-		return known.value, nil
+	all := union(since...)
+	changes, err := query(ctx, db, func(c *change) []any { return []any{&c.token, jsonOf(&c.keys)} }, all.statement, all.args...)
+	for _, c := range changes {
+		if c.keys == nil {
+			return nil, err
+		}
+		keys, missing = append(keys, c.keys...), slices.DeleteFunc(missing, func(token string) bool { return token == c.token })
 	}
-	if value, err = derive(); err == nil {
-		cache.Add(spelled, derived[T]{generation, value})
-		cache.expiry.Reset(derivedLife)
+	if len(missing) > 0 {
+		return nil, err
 	}
-	return value, err
-}
-
-func (d *Derivation[T]) cacheIn(db database) derivedCache[T] {
-	cache, ok := db.derived.Load(d)
-	if !ok {
-		values, _ := lru.New[string, derived[T]](max(d.Kept, 1)) // fails only for a size below 1
-		cache, _ = db.derived.LoadOrStore(d, derivedCache[T]{values, time.AfterFunc(derivedLife, values.Purge)})
-	}
-	return cache.(derivedCache[T])
+	return fewKeys(keys), err
 }

@@ -7,14 +7,16 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // headTable holds records that change. Its first two columns are the id and the revision.
 type headTable[T any] struct {
 	table[T]
 	head func(*T) *rules.Head
-	// parts are those that save changes.
-	parts []Part
+	// parts are those that save changes, and partKey is a record's key in them.
+	parts   []Part
+	partKey func(*T) string
 }
 
 // commit writes each record whose revision still holds, and returns the ids of the others.
@@ -72,11 +74,14 @@ func (t headTable[T]) copyEntries(ctx context.Context, db database, ids []string
 
 // save commits records, and returns an ErrConflict if someone else changed one of them first.
 func (t headTable[T]) save(ctx context.Context, db database, records ...T) error {
-	return db.changing(ctx, t.parts, func(db database) error {
+	return db.changing(ctx, t.parts, func(db database) (keys []string, err error) {
 		lost, err := t.commit(ctx, db, records)
 		if err == nil && len(lost) > 0 {
 			err = rules.Errorf(rules.ErrConflict, "Someone else changed this at the same moment. Look at it again, then retry.")
 		}
-		return err
+		if t.partKey != nil {
+			keys = lists.Map(records, func(record T) string { return t.partKey(&record) })
+		}
+		return keys, err
 	})
 }

@@ -12,8 +12,8 @@ const liveJoin = " FROM dq_quality_rules d JOIN dq_quality_rules_history a ON a.
 
 // fromLiveRules is the end of a statement on live rules, d, and their versions, a: those in some scopes
 // and, if any are given, on some tables.
-func (s *State) fromLiveRules(ctx context.Context, scopes []rules.Scope, tables ...rules.TableName) (selection, error) {
-	q := DocumentQuery{Kind: rules.KindRule, Scopes: scopes, Tables: tables, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive}}
+func (s *State) fromLiveRules(ctx context.Context, scopes []rules.Scope, tableKeys []string) (selection, error) {
+	q := DocumentQuery{Kind: rules.KindRule, Scopes: scopes, TableKeys: tableKeys, DocumentFilter: rules.DocumentFilter{Status: rules.StatusLive}}
 	w, err := q.where(ctx, s.db)
 	return selection{liveJoin + w.String(), w.args}, err
 }
@@ -25,10 +25,10 @@ type LiveRule struct {
 	Tables        rules.NamedTables
 }
 
-// LiveRules returns those of one table or, if that is zero, of all. They come by table, and within
+// LiveRules returns those of up to 500 tables or, if none is given, of all. They come by table, and within
 // one in the order that they were made.
-func (s *State) LiveRules(ctx context.Context, scopes []rules.Scope, table rules.TableName) ([]LiveRule, error) {
-	from, err := s.fromLiveRules(ctx, scopes, slices.DeleteFunc([]rules.TableName{table}, rules.TableName.IsZero)...)
+func (s *State) LiveRules(ctx context.Context, scopes []rules.Scope, tableKeys ...string) ([]LiveRule, error) {
+	from, err := s.fromLiveRules(ctx, scopes, tableKeys)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func (s *State) LiveRules(ctx context.Context, scopes []rules.Scope, table rules
 // covers all in the scopes.
 func (s *State) RuleOutlines(ctx context.Context, scopes []rules.Scope, tables []rules.TableName) ([]rules.Document, error) {
 	read := func(tables []rules.TableName) ([]rules.Document, error) {
-		from, err := s.fromLiveRules(ctx, scopes, tables...)
+		from, err := s.fromLiveRules(ctx, scopes, lists.Map(tables, rules.TableName.Key))
 		if err != nil {
 			return nil, err
 		}
@@ -72,14 +72,18 @@ func (s *State) LiveTables(ctx context.Context, kinds []rules.Kind, scopes []rul
 		"SELECT min(a.table_fqn)"+liveJoin+w.String()+" GROUP BY d.live_table_key ORDER BY d.live_table_key"+limit(paging), w.args...)
 }
 
-// LiveCounts counts the live rules of each table, by its key.
-func (s *State) LiveCounts(ctx context.Context) (map[string]int, error) {
+// LiveCounts counts, by key, the live rules of up to 500 tables or, if none is given, of all.
+func (s *State) LiveCounts(ctx context.Context, tableKeys ...string) (map[string]int, error) {
 	type row struct {
 		key   string
 		count int
 	}
+	var w where
+	w.among("live_table_key", tableKeys)
+	w.key("live_table_key > ''")
+	w.sift("kind = ?", rules.KindRule)
 	rows, err := query(ctx, s.db, func(r *row) []any { return []any{&r.key, &r.count} },
-		"SELECT live_table_key, count(*) FROM dq_quality_rules WHERE live_table_key > '' AND NOT (kind <> ?) GROUP BY live_table_key", rules.KindRule)
+		"SELECT live_table_key, count(*) FROM dq_quality_rules"+w.String()+" GROUP BY live_table_key", w.args...)
 	counts := make(map[string]int, len(rows))
 	for _, r := range rows {
 		counts[r.key] = r.count
@@ -95,6 +99,16 @@ func (s *State) LiveRulesOn(ctx context.Context, tableKeys []string) ([]rules.Do
 		w.sift("d.kind = ?", rules.KindRule)
 		return s.readDocuments(ctx, w.String()+" ORDER BY d.created_at, d.id", w.args...)
 	})
+}
+
+// LiveUnder returns the live documents of some kinds that are listed under up to 500 tables or, if none
+// is given, under any.
+func (s *State) LiveUnder(ctx context.Context, kinds []rules.Kind, tableKeys ...string) ([]rules.Document, error) {
+	var w where
+	w.among("d.live_table_key", tableKeys)
+	w.key("d.kind IN ("+marks(len(kinds))+")", anys(kinds)...)
+	w.and("d.live_table_key <> ''")
+	return s.readDocuments(ctx, w.String()+" ORDER BY d.created_at, d.id", w.args...)
 }
 
 // LiveAround returns every live document of a kind, other than a rule, that names any of some tables
@@ -141,9 +155,10 @@ type Reading struct {
 	Columns map[string][]string
 }
 
-// RuleReadings returns what the current and approved versions of the rules in some scopes read.
-func (s *State) RuleReadings(ctx context.Context, scopes []rules.Scope) ([]Reading, error) {
-	w, err := DocumentQuery{Kind: rules.KindRule, Scopes: scopes}.where(ctx, s.db)
+// RuleReadings returns what the current and approved versions of the rules in some scopes read: at least
+// those under up to 500 tables or, if none is given, all.
+func (s *State) RuleReadings(ctx context.Context, scopes []rules.Scope, tableKeys ...string) ([]Reading, error) {
+	w, err := DocumentQuery{Kind: rules.KindRule, Scopes: scopes, TableKeys: tableKeys}.where(ctx, s.db)
 	if err != nil {
 		return nil, err
 	}

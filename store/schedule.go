@@ -8,8 +8,9 @@ import (
 )
 
 var schedules = headTable[rules.Schedule]{
-	head:  func(s *rules.Schedule) *rules.Head { return &s.Head },
-	parts: []Part{Schedules},
+	head:    func(s *rules.Schedule) *rules.Head { return &s.Head },
+	parts:   []Part{Schedules},
+	partKey: func(s *rules.Schedule) string { return s.ID },
 	table: table[rules.Schedule]{
 		name:    "dq_schedule_configs",
 		columns: []string{"id", "revision", "name", "timing", "run_scope", "sample_size", "new_rows_only", "paused", "deleted", "next_run_at", "last_run_at"},
@@ -19,9 +20,12 @@ var schedules = headTable[rules.Schedule]{
 	},
 }
 
-// Schedules returns those that have not been deleted.
-func (s *State) Schedules(ctx context.Context) ([]rules.Schedule, error) {
-	return schedules.read(ctx, s.db, "WHERE NOT deleted ORDER BY id")
+// Schedules returns those that have not been deleted: of up to 500 ids or, if none is given, all.
+func (s *State) Schedules(ctx context.Context, ids ...string) ([]rules.Schedule, error) {
+	var w where
+	w.among("id", ids)
+	w.and("NOT deleted")
+	return schedules.read(ctx, s.db, w.String()+" ORDER BY id", w.args...)
 }
 
 // Schedule returns one schedule, deleted or not.
@@ -36,8 +40,8 @@ func (s *State) SaveSchedule(ctx context.Context, schedule rules.Schedule) error
 
 // AdvanceSchedule moves a schedule on from the time that was due, unless someone else has.
 func (s *State) AdvanceSchedule(ctx context.Context, due rules.Schedule, now, next time.Time) error {
-	return s.db.changing(ctx, schedules.parts, func(db database) error {
-		return db.exec(ctx, "UPDATE dq_schedule_configs SET last_run_at = ?, next_run_at = ? WHERE id = ? AND revision = ? AND next_run_at = ?",
+	return s.db.changing(ctx, schedules.parts, func(db database) ([]string, error) {
+		return []string{due.ID}, db.exec(ctx, "UPDATE dq_schedule_configs SET last_run_at = ?, next_run_at = ? WHERE id = ? AND revision = ? AND next_run_at = ?",
 			micros{&now}, micros{&next}, due.ID, due.Revision, micros{&due.NextAt})
 	})
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
 	"strings"
 
 	"dqstudio/rules"
@@ -59,7 +60,13 @@ func (s *State) SaveSettings(ctx context.Context, changed rules.Settings) error 
 
 var tableSettings = headTable[rules.TableSettings]{
 	parts: []Part{TableSettings},
-	head:  func(t *rules.TableSettings) *rules.Head { return &t.Head },
+	partKey: func(t *rules.TableSettings) string {
+		if t.Name.Table == "" {
+			return anyKey // a schema's are inherited by its tables
+		}
+		return t.ID
+	},
+	head: func(t *rules.TableSettings) *rules.Head { return &t.Head },
 	table: table[rules.TableSettings]{
 		name:    "dq_table_settings",
 		columns: []string{"id", "revision", "catalog_name", "schema_name", "table_name", "owner", "domain", "read_options", "watch"},
@@ -111,9 +118,12 @@ var (
 
 // AllTableSettings returns what is set for any table or schema, by its key. Callers must not change it.
 func (s *State) AllTableSettings(ctx context.Context) (rules.SettingsByTable, error) {
-	return allTableSettings.Get(ctx, s, nil, func() (rules.SettingsByTable, error) {
-		stored, err := tableSettings.read(ctx, s.db, "")
-		byKey := make(rules.SettingsByTable, len(stored))
+	return allTableSettings.Mend(ctx, s, nil, func(last rules.SettingsByTable, changed []string) (rules.SettingsByTable, error) {
+		var w where
+		w.among("id", changed)
+		stored, err := tableSettings.read(ctx, s.db, w.String(), w.args...)
+		byKey := make(rules.SettingsByTable, len(last)+len(stored))
+		maps.Copy(byKey, last)
 		for _, one := range stored {
 			byKey[one.ID] = one
 		}

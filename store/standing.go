@@ -25,26 +25,22 @@ func (s *State) Standing(ctx context.Context, suite rules.Suite) (rules.Standing
 
 // SaveStanding stores a changed standing.
 func (s *State) SaveStanding(ctx context.Context, standing rules.Standing) error {
-	return s.db.changing(ctx, []Part{Standings}, func(db database) error { return standings.save(ctx, db, standing) })
-}
-
-// Briefs returns the Brief of each standing in the scopes.
-func (s *State) Briefs(ctx context.Context, scopes []rules.Scope) ([]rules.Standing, error) {
-	return s.readBriefs(ctx, scopes, where{})
-}
-
-// BriefsOn is Briefs for some tables.
-func (s *State) BriefsOn(ctx context.Context, scopes []rules.Scope, tableKeys []string) ([]rules.Standing, error) {
-	return inChunks(tableKeys, func(keys []string) ([]rules.Standing, error) {
-		var w where
-		w.in("table_key", keys)
-		return s.readBriefs(ctx, scopes, w)
+	return s.db.changing(ctx, []Part{Standings}, func(db database) ([]string, error) {
+		return []string{standing.Suite.Table.Key()}, standings.save(ctx, db, standing)
 	})
 }
 
-func (s *State) readBriefs(ctx context.Context, scopes []rules.Scope, w where) ([]rules.Standing, error) {
+// Briefs returns the Brief of each standing in the scopes: on up to 500 tables or, if none is given, on all.
+func (s *State) Briefs(ctx context.Context, scopes []rules.Scope, tableKeys ...string) ([]rules.Standing, error) {
+	var w where
+	w.among("table_key", tableKeys)
 	w.within(scopes, "s")
 	return query(ctx, s.db, func(brief *rules.Standing) []any { return []any{jsonOf(brief)} }, "SELECT brief FROM dq_standings s"+w.String()+" ORDER BY id", w.args...)
+}
+
+// BriefsOn is Briefs for any number of tables.
+func (s *State) BriefsOn(ctx context.Context, scopes []rules.Scope, tableKeys []string) ([]rules.Standing, error) {
+	return inChunks(tableKeys, func(keys []string) ([]rules.Standing, error) { return s.Briefs(ctx, scopes, keys...) })
 }
 
 // StandingsOn returns how the rules of each of some tables stand.
@@ -92,5 +88,11 @@ func (s *State) DeleteStandings(ctx context.Context, keys []string) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	return s.db.changing(ctx, []Part{Standings}, func(db database) error { return db.execIn(ctx, "DELETE FROM dq_standings WHERE id", keys) })
+	return s.db.changing(ctx, []Part{Standings}, func(db database) ([]string, error) {
+		tableKeys, err := db.keysOf(ctx, standings.name, keys, "table_key")
+		if err != nil {
+			return nil, err
+		}
+		return tableKeys, db.execIn(ctx, "DELETE FROM dq_standings WHERE id", keys)
+	})
 }

@@ -61,9 +61,9 @@ func candidatesOf(keys []string) candidates {
 
 func (c candidates) selection(d dialect) selection { return selection{d.elements, []any{jsonOf(&c)}} }
 
-// candidates finds the rows that may hold each of some texts.
+// candidates finds the rows that may hold each of some texts, which are in lower case.
 func (t trigramIndex) candidates(ctx context.Context, db database, texts []string) (candidates, error) {
-	texts = slices.DeleteFunc(lowered(texts), func(text string) bool { return utf8.RuneCountInString(text) < 3 })
+	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return utf8.RuneCountInString(text) < 3 })
 	if db.holding == nil || len(texts) == 0 {
 		return nil, nil
 	} else if common, err := t.areCommon(ctx, db, texts); err != nil || common {

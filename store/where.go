@@ -65,6 +65,13 @@ func (w *where) in(column string, values []string) {
 	w.key(column+" IN ("+marks(len(values))+")", anys(values)...)
 }
 
+// among is in, unless there are no values.
+func (w *where) among(column string, values []string) {
+	if len(values) > 0 {
+		w.in(column, values)
+	}
+}
+
 // startFrom keeps the rows in which a column is among a few values, which are to be selected first.
 func (w *where) startFrom(d dialect, column string, few selection) {
 	if d.guesses {

@@ -421,11 +421,11 @@ func overallScore(p rules.Insights, query url.Values) templ.Component {
 	})
 }
 
-func verdictLook(rule rules.RuleStanding) look {
+func verdictLook(rule *rules.RuleStanding) look {
 	return checkLook(rules.CheckResult{Status: rule.Status, Criticality: rule.Criticality})
 }
 
-func changeLook(rule rules.RuleStanding) look {
+func changeLook(rule *rules.RuleStanding) look {
 	switch {
 	case !rule.IsTroubled():
 		return look{"Fixed", "circle-check", "good"}
@@ -439,7 +439,7 @@ func changeLook(rule rules.RuleStanding) look {
 	return look{number(rule.FailedBefore-rule.FailedRows) + " fewer", "trending-down", "good"}
 }
 
-func ruleStandings(title, none string, standings []rules.RuleStanding, asChanges bool) templ.Component {
+func ruleStandings(title, none string, standings []*rules.RuleStanding, asChanges bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -631,7 +631,7 @@ func tableLook(table rules.TableScore) look {
 }
 
 // pageOfScores goes by places in the list, since a table's changes with each run.
-func pageOfScores(tables []rules.TableScore, query url.Values) (shown []rules.TableScore, next string) {
+func pageOfScores(tables []*rules.TableScore, query url.Values) (shown []*rules.TableScore, next string) {
 	const length = 100
 	if query.Get("all") != "true" {
 		return tables[:min(len(tables), mostListed)], ""
@@ -644,7 +644,7 @@ func pageOfScores(tables []rules.TableScore, query url.Values) (shown []rules.Ta
 	return tables[from:], ""
 }
 
-func tableScores(tables []rules.TableScore, query url.Values) templ.Component {
+func tableScores(tables []*rules.TableScore, query url.Values) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -811,7 +811,7 @@ func tableScores(tables []rules.TableScore, query url.Values) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = badge(tableLook(table)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = badge(tableLook(*table)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -27,7 +27,7 @@ type bench struct {
 	Only     string   `placeholder:"REGEXP" help:"Read only the addresses that match."`
 	Rounds   int      `default:"8" help:"Timed requests for each address in each of seven passes, after one that is not counted."`
 	Fastest  bool     `help:"Report the fastest time and not the median, which suits a busy machine."`
-	Busy     bool     `help:"Approve a rule and save a standing before each read, so that nothing that was worked out from those is reused."`
+	Busy     bool     `help:"Before each read, approve a document of each kind, and save a standing, an export, a comment, settings and a schedule."`
 	All      bool     `help:"List every address, and not only the worst."`
 	Postgres string   `placeholder:"URL" help:"Keep the states in this database between runs, instead of starting a server."`
 	Profile  string   `type:"path" placeholder:"FILE" help:"Write a CPU profile of this process."`

@@ -57,20 +57,3 @@ func (s *site) live(ctx context.Context, author, other rules.Person, round int) 
 	}
 	return took, nil
 }
-
-// unsettle changes the live rules and the standings as others' work would, and leaves every list as it was.
-func (s *site) unsettle(ctx context.Context) error {
-	b, state, table := &builder{site: s, ctx: ctx}, s.stored.State, tableOf(probed, 30)
-	approved := get(b, func() (rules.Page[rules.Document], error) {
-		return s.Reviews.List(ctx, b.caller(admin), rules.KindRule, rules.DocumentFilter{Table: table, Status: rules.StatusApproved, Paging: rules.Paging{Limit: 1}})
-	})
-	for _, d := range approved.Items {
-		again := get(b, func() (rules.Document, error) {
-			return d.Adopt(d.Current.Content, rules.Step{Actor: admin.Email, At: time.Now(), Seen: d.Current.Number})
-		})
-		b.do(func() error { return errOf(state.CommitDocuments(ctx, []rules.Document{again})) })
-	}
-	standing := get(b, func() (rules.Standing, error) { return state.Standing(ctx, rules.Suite{Table: table}) })
-	b.do(func() error { return state.SaveStanding(ctx, standing) })
-	return b.err
-}

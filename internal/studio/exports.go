@@ -11,6 +11,7 @@ import (
 
 	"dqstudio/internal/export"
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -30,8 +31,6 @@ type Exports struct {
 	mu sync.Mutex
 	// waiting counts the exports that have been started and have not ended, by their record's id.
 	waiting map[string]int
-	// started counts the times that any were started.
-	started int
 }
 
 func newExports(state *store.State, live *Rules, places export.Places) *Exports {
@@ -56,8 +55,8 @@ func (e *Exports) Statuses(ctx context.Context, caller rules.Caller, filter rule
 	}
 	all, err := e.placed(ctx, targets, caller.Scopes(rules.MayView), filter)
 	words, last := wordsOf(filter.Text), ""
-	for i := range all {
-		switch status := &all[i]; {
+	for _, status := range all {
+		switch {
 		case filter.Target != "" && status.Target.Name != filter.Target, filter.State != "" && status.State != filter.State:
 		case filter.Outstanding && status.State == rules.ExportCurrent, !hasWords(status.tableKey, words), status.place <= filter.Cursor:
 		case filter.Limit > 0 && len(page.Items) == filter.Limit:
@@ -84,19 +83,37 @@ type liveSet struct {
 	rules, versionIDs []string
 }
 
-func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, table rules.TableName) (all []rules.ExportStatus, err error) {
+// underWay is to be asked before the records are read, so that an export which ends meanwhile is not
+// taken for one that never ran.
+func (e *Exports) underWay() map[string]int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return maps.Clone(e.waiting)
+}
+
+// statuses returns at least those of some tables, in order.
+func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, tables ...rules.TableName) ([]rules.ExportStatus, error) {
+	keys := lists.Set(lists.Map(tables, rules.TableName.Key))
+	if len(keys) == 0 {
+		return nil, nil
+	} else if len(keys) > rules.ManyTables {
+		keys = nil
+	}
+	all, err := e.readStatuses(ctx, targets, scopes, keys, e.underWay())
+	slices.SortFunc(all, func(a, b rules.ExportStatus) int { return cmp.Compare(placeOf(a), placeOf(b)) })
+	return all, err
+}
+
+// readStatuses returns those of some tables or, for nil, of all.
+func (e *Exports) readStatuses(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, tableKeys []string, underWay map[string]int) (all []rules.ExportStatus, err error) {
 	if len(targets) == 0 {
 		return nil, nil
 	}
-	// Looked at first, so that an export which ends meanwhile is not taken for one that never ran.
-	e.mu.Lock()
-	waiting := maps.Clone(e.waiting)
-	e.mu.Unlock()
-	records, err := e.state.ExportRecords(ctx, scopes, table)
+	records, err := e.state.ExportRecords(ctx, scopes, tableKeys...)
 	if err != nil {
 		return nil, err
 	}
-	live, err := e.state.LiveRules(ctx, scopes, table)
+	live, err := e.state.LiveRules(ctx, scopes, tableKeys...)
 	sets, last := map[string]liveSet{}, map[string]rules.ExportRecord{}
 	for _, record := range records {
 		sets[record.Table.Key()], last[record.ID] = liveSet{table: record.Table, home: record.Home}, record
@@ -109,12 +126,11 @@ func (e *Exports) statuses(ctx context.Context, targets []rules.ExportTarget, sc
 	for _, set := range sets {
 		for _, target := range rules.TargetsOf(set.table, set.home, targets) {
 			id := ExportID(target.Name, set.table)
-			if status := set.at(target, e.places, last[id], waiting[id] > 0); len(status.Live)+len(status.Last.Documents) > 0 || status.Last.ID != "" && !table.IsZero() {
+			if status := set.at(target, e.places, last[id], underWay[id] > 0); len(status.Live) > 0 || status.Last.ID != "" {
 				all = append(all, status)
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b rules.ExportStatus) int { return cmp.Compare(placeOf(a), placeOf(b)) })
 	return all, err
 }
 
@@ -135,6 +151,18 @@ func (set liveSet) at(target rules.ExportTarget, places export.Places, last rule
 		status.State = rules.ExportCurrent
 	}
 	return status
+}
+
+// Outcomes returns the statuses of some orders' tables at their targets.
+func (e *Exports) Outcomes(ctx context.Context, caller rules.Caller, orders []ExportOrder) ([]rules.ExportStatus, error) {
+	targets, err := e.state.ExportTargets(store.Recent(ctx))
+	if err != nil {
+		return nil, err
+	}
+	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), tablesOrdered(orders)...)
+	return slices.DeleteFunc(all, func(status rules.ExportStatus) bool {
+		return !slices.ContainsFunc(orders, func(order ExportOrder) bool { return order.isFor(status) })
+	}), err
 }
 
 // Status returns how one table stands at one target, for someone who may export it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"dqstudio/rules"
@@ -14,84 +13,72 @@ import (
 
 // placedStatus is a status with its place in a list, which is also the cursor after it.
 type placedStatus struct {
+	place, tableKey, id string
 	rules.ExportStatus
-	place, tableKey string
 }
 
-var everyStatus = store.Derivation[[]placedStatus]{From: []store.Part{store.LiveOf(rules.KindRule), store.ExportRecords}, Kept: 4}
+func placeStatus(status rules.ExportStatus, urgentFirst bool) placedStatus {
+	place := placeOf(status)
+	if urgentFirst {
+		place = fmt.Sprint(slices.Index(rules.ExportStates, status.State), " ", place)
+	}
+	return placedStatus{place, status.Table.Key(), ExportID(status.Target.Name, status.Table), status}
+}
+
+func byPlace(a, b *placedStatus) int { return cmp.Compare(a.place, b.place) }
+
+// everyStatus leaves out the exports that are under way, which leave no mark in the state.
+var everyStatus = store.ListingOf([]store.Part{store.LiveOf(rules.KindRule), store.ExportRecords}, 8, func(s *placedStatus) string { return s.tableKey }, byPlace)
 
 // placed returns the statuses of a filter's table, or of all, in the filter's order. Callers must not change them.
-func (e *Exports) placed(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, filter rules.ExportFilter) ([]placedStatus, error) {
-	read := func() ([]placedStatus, error) {
+func (e *Exports) placed(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, filter rules.ExportFilter) ([]*placedStatus, error) {
+	place := func(status rules.ExportStatus) placedStatus { return placeStatus(status, filter.UrgentFirst) }
+	if !filter.Table.IsZero() {
 		statuses, err := e.statuses(ctx, targets, scopes, filter.Table)
-		all := lists.Map(statuses, func(status rules.ExportStatus) placedStatus {
-			place := placeOf(status)
-			if filter.UrgentFirst {
-				place = fmt.Sprint(slices.Index(rules.ExportStates, status.State), " ", place)
-			}
-			return placedStatus{status, place, status.Table.Key()}
-		})
-		slices.SortFunc(all, func(a, b placedStatus) int { return cmp.Compare(a.place, b.place) })
+		all := lists.Map(statuses, func(status rules.ExportStatus) *placedStatus { return new(place(status)) })
+		slices.SortFunc(all, byPlace)
 		return all, err
 	}
-	if !filter.Table.IsZero() {
-		return read()
+	underWay := e.underWay()
+	all, err := everyStatus.Get(ctx, e.state, []any{targets, scopes, filter.UrgentFirst}, func(tableKeys []string) ([]placedStatus, error) {
+		statuses, err := e.readStatuses(ctx, targets, scopes, tableKeys, nil)
+		return lists.Map(slices.DeleteFunc(statuses, func(s rules.ExportStatus) bool { return len(s.Live)+len(s.Last.Documents) == 0 }), place), err
+	})
+	if len(underWay) == 0 {
+		return all, err
 	}
-	return whileIdle(ctx, e, &everyStatus, []any{targets, scopes, filter.UrgentFirst}, read)
+	var recorded, running []*placedStatus
+	for _, listed := range all {
+		if underWay[listed.id] > 0 {
+			status := listed.ExportStatus
+			status.State = rules.ExportRunning
+			recorded, running = append(recorded, listed), append(running, new(place(status)))
+		}
+	}
+	return lists.Exchange(all, recorded, running, byPlace), err
 }
 
-var everyBacklog = store.Derivation[[]rules.ExportBacklog]{From: everyStatus.From, Kept: 16}
-
 // Backlogs says, for each target by name, what the caller could export there: the tables that are not up
-// to date or, if a table is given, that one. It names only the first few. Callers must not change it.
-func (e *Exports) Backlogs(ctx context.Context, caller rules.Caller, table rules.TableName, named int) ([]rules.ExportBacklog, error) {
+// to date or, if a table is given, that one. It names only the first few.
+func (e *Exports) Backlogs(ctx context.Context, caller rules.Caller, table rules.TableName, named int) (backlogs []rules.ExportBacklog, err error) {
 	targets, err := e.state.ExportTargets(store.Recent(ctx))
 	if err != nil {
 		return nil, err
 	}
-	read := func() ([]rules.ExportBacklog, error) {
-		all, err := e.placed(ctx, targets, caller.Scopes(rules.MayView), rules.ExportFilter{Table: table})
-		byTarget := map[string]rules.ExportBacklog{}
-		for i := range all {
-			if status := &all[i]; (status.State != rules.ExportCurrent || !table.IsZero()) && caller.Can(rules.MayApprove, status.Home) {
-				backlog := byTarget[status.Target.Name]
-				if backlog.Target, backlog.Tables = status.Target.Name, backlog.Tables+1; backlog.Tables <= named {
-					backlog.First = append(backlog.First, status.ExportStatus)
-				}
-				byTarget[backlog.Target] = backlog
-			}
+	all, err := e.placed(ctx, targets, caller.Scopes(rules.MayView), rules.ExportFilter{Table: table})
+	mayApproveAll := caller.Can(rules.MayApprove, everywhere)
+	for _, status := range all {
+		if status.State == rules.ExportCurrent && table.IsZero() || !mayApproveAll && !caller.Can(rules.MayApprove, status.Home) {
+			continue
 		}
-		return lists.Map(slices.Sorted(maps.Keys(byTarget)), func(name string) rules.ExportBacklog { return byTarget[name] }), err
+		at := slices.IndexFunc(backlogs, func(backlog rules.ExportBacklog) bool { return backlog.Target == status.Target.Name })
+		if at < 0 {
+			at, backlogs = len(backlogs), append(backlogs, rules.ExportBacklog{Target: status.Target.Name})
+		}
+		if backlogs[at].Tables++; backlogs[at].Tables <= named {
+			backlogs[at].First = append(backlogs[at].First, status.ExportStatus)
+		}
 	}
-	if !table.IsZero() {
-		return read()
-	}
-	return whileIdle(ctx, e, &everyBacklog, []any{targets, caller.Scopes(rules.MayView), caller.Scopes(rules.MayApprove), named}, read)
-}
-
-// whileIdle is a derivation from statuses. An export that is under way leaves no mark in the state, so
-// nothing is reused, or kept, that one may have touched.
-func whileIdle[T any](ctx context.Context, e *Exports, d *store.Derivation[T], key any, read func() (T, error)) (T, error) {
-	e.mu.Lock()
-	underWay, started := len(e.waiting) > 0, e.started
-	e.mu.Unlock()
-	if underWay {
-		return read()
-	}
-	return d.Get(ctx, e.state, []any{key, started}, read)
-}
-
-// statusesAround is at least the statuses of the tables that some rules are on, or have been.
-func (e *Exports) statusesAround(ctx context.Context, targets []rules.ExportTarget, scopes []rules.Scope, ruleIDs []string) (all []rules.ExportStatus, err error) {
-	const mostAskedApart = 10
-	tables, err := e.state.TablesEverNamed(ctx, ruleIDs)
-	if len(tables) > mostAskedApart || e.state.Slow() {
-		tables = []rules.TableName{{}}
-	}
-	for i := 0; i < len(tables) && err == nil; i++ {
-		var found []rules.ExportStatus
-		found, err = e.statuses(ctx, targets, scopes, tables[i])
-		all = append(all, found...)
-	}
-	return all, err
+	slices.SortFunc(backlogs, func(a, b rules.ExportBacklog) int { return cmp.Compare(a.Target, b.Target) })
+	return backlogs, err
 }

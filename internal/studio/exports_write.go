@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 const (
@@ -29,9 +30,12 @@ type ExportOrder struct {
 	unattended bool
 }
 
-// IsFor reports whether a status is that of the order's table and target.
-func (o ExportOrder) IsFor(status rules.ExportStatus) bool {
+func (o ExportOrder) isFor(status rules.ExportStatus) bool {
 	return status.Target.Name == o.Target && status.Table.Is(o.Table)
+}
+
+func tablesOrdered(orders []ExportOrder) []rules.TableName {
+	return lists.Map(orders, func(order ExportOrder) rules.TableName { return order.Table })
 }
 
 // Start writes in the background, with the caller's rights. It returns when that is done, or after a moment.
@@ -40,16 +44,12 @@ func (e *Exports) Start(ctx context.Context, caller rules.Caller, orders []Expor
 	if err != nil {
 		return err
 	}
-	var only rules.TableName
-	if len(orders) == 1 {
-		only = orders[0].Table
-	}
-	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), only)
+	all, err := e.statuses(ctx, targets, caller.Scopes(rules.MayView), tablesOrdered(orders)...)
 	if err != nil {
 		return err
 	}
 	for _, order := range orders {
-		at := slices.IndexFunc(all, order.IsFor)
+		at := slices.IndexFunc(all, order.isFor)
 		if at < 0 {
 			return errNothingToExport(visibleTargets(caller, targets), order.Target, order.Table)
 		} else if err := cmp.Or(caller.Require(rules.MayApprove, all[at].Home), order.stillHolds(all[at])); err != nil {
@@ -81,7 +81,10 @@ func (e *Exports) afterApproval(ctx context.Context, caller rules.Caller, change
 	targets, err := e.state.ExportTargets(ctx)
 	var all []rules.ExportStatus
 	if slices.ContainsFunc(targets, func(t rules.ExportTarget) bool { return t.OnApproval }) {
-		all, err = e.statusesAround(ctx, targets, caller.Scopes(rules.MayApprove), slices.Collect(maps.Keys(approved)))
+		var tables []rules.TableName
+		if tables, err = e.state.TablesEverNamed(ctx, slices.Collect(maps.Keys(approved))); err == nil {
+			all, err = e.statuses(ctx, targets, caller.Scopes(rules.MayApprove), tables...)
+		}
 	}
 	if err != nil {
 		slog.ErrorContext(ctx, "approved rules could not be exported, and show as behind", "error", err)
@@ -100,7 +103,6 @@ func (e *Exports) afterApproval(ctx context.Context, caller rules.Caller, change
 func (e *Exports) launch(ctx context.Context, caller rules.Caller, orders []ExportOrder) {
 	done := make(chan struct{})
 	e.mu.Lock()
-	e.started++
 	for _, order := range orders {
 		e.waiting[ExportID(order.Target, order.Table)]++
 	}
@@ -181,7 +183,7 @@ func (e *Exports) write(ctx context.Context, caller rules.Caller, order ExportOr
 func (e *Exports) recordOf(ctx context.Context, status rules.ExportStatus) (rules.ExportRecord, error) {
 	record := status.Last
 	if record.ID == "" && status.Table.IsCrossTable() {
-		earlier, err := e.state.ExportRecords(ctx, []rules.Scope{everywhere}, status.Table)
+		earlier, err := e.state.ExportRecords(ctx, []rules.Scope{everywhere}, status.Table.Key())
 		if err != nil {
 			return record, err
 		} else if at := slices.IndexFunc(earlier, func(r rules.ExportRecord) bool { return r.Target == status.Target.Name }); at >= 0 {

@@ -27,7 +27,7 @@ type InsightFilter struct {
 	Zone *time.Location
 }
 
-var allInsights = store.Derivation[rules.Insights]{From: []store.Part{store.Standings, store.TableSettings}, Kept: 6}
+var allInsights = store.Derivation[rules.Scoreboard]{From: []store.Part{store.Standings, store.TableSettings}, Kept: 6}
 
 // Get returns how the tables that the caller may see stand. It reads no run. Callers must not change it.
 func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightFilter) (rules.Insights, error) {
@@ -42,17 +42,21 @@ func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightF
 		days[n] = today.AddDate(0, 0, n+1-len(days)).Format(time.DateOnly)
 	}
 	scopes := caller.Scopes(rules.MaySeeRuns)
-	sumUp := func(standings []rules.Standing, err error) (rules.Insights, error) {
-		if err != nil || len(standings) == 0 {
-			return rules.Insights{}, err
+	sumUp := func(last rules.Scoreboard, tableKeys []string) (rules.Scoreboard, error) {
+		standings, err := i.state.Briefs(ctx, scopes, tableKeys...)
+		var settings rules.SettingsByTable
+		if err == nil && len(standings) > 0 {
+			settings, err = i.state.AllTableSettings(store.Recent(ctx))
 		}
-		settings, err := i.state.AllTableSettings(store.Recent(ctx))
-		return rules.InsightsOf(slices.DeleteFunc(standings, func(standing rules.Standing) bool { return !filter.admits(settings, standing.Suite.Table) }), settings, days), err
+		standings = slices.DeleteFunc(standings, func(standing rules.Standing) bool { return !filter.admits(settings, standing.Suite.Table) })
+		return last.With(tableKeys, standings, settings, days), err
 	}
 	if !filter.Table.IsZero() {
-		return sumUp(i.state.BriefsOn(ctx, scopes, []string{filter.Table.Key()}))
+		board, err := sumUp(rules.Scoreboard{}, []string{filter.Table.Key()})
+		return board.Insights, err
 	}
-	return allInsights.Get(ctx, i.state, []any{scopes, filter.Domain, filter.Owner, days}, func() (rules.Insights, error) { return sumUp(i.state.Briefs(ctx, scopes)) })
+	board, err := allInsights.Mend(ctx, i.state, []any{scopes, filter.Domain, filter.Owner, days}, sumUp)
+	return board.Insights, err
 }
 
 func (f InsightFilter) admits(settings rules.SettingsByTable, table rules.TableName) bool {

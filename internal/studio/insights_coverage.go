@@ -19,31 +19,31 @@ import (
 // coverageBudget is how long a page of coverage waits for its tables to open.
 const coverageBudget = 10 * time.Second
 
-// liveCount is how many live documents are run on the table that has a key.
+// liveCount is how many of the live documents that are listed under one table are run on another, or on that.
 type liveCount struct {
-	key   string
-	count int
+	key, under string
+	count      int
 }
 
-var liveCounts = store.Derivation[[]liveCount]{From: []store.Part{store.AnyLive}, Kept: 1}
+var liveCounts = store.ListingOf([]store.Part{store.AnyLive}, 1, func(c *liveCount) string { return c.under }, func(a, b *liveCount) int { return strings.Compare(a.key, b.key) })
 
 // Coverage lists, by name, the tables that have no live rule or else those that have, each with its
 // columns that no rule reads.
 func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bool, paging rules.Paging) (coverage rules.Coverage, err error) {
-	counts, err := liveCounts.Get(ctx, i.state, nil, func() ([]liveCount, error) { return i.countLive(ctx) })
+	counts, err := liveCounts.Get(ctx, i.state, nil, func(under []string) ([]liveCount, error) { return i.countLive(ctx, under) })
 	if err != nil {
 		return coverage, err
 	}
 	for _, schema := range i.tables.schemasToShow(ctx, caller, rules.MayView) {
 		// Both lists are in the order of their keys.
-		at, _ := slices.BinarySearchFunc(counts, schema.keys[0], func(live liveCount, key string) int { return strings.Compare(live.key, key) })
+		at, _ := slices.BinarySearchFunc(counts, schema.keys[0], func(live *liveCount, key string) int { return strings.Compare(live.key, key) })
 		for n, key := range schema.keys {
 			for at < len(counts) && counts[at].key < key {
 				at++
 			}
 			count := 0
-			if at < len(counts) && counts[at].key == key {
-				count, at = counts[at].count, at+1
+			for ; at < len(counts) && counts[at].key == key; at++ {
+				count += counts[at].count
 			}
 			coverage.Tables++
 			if count > 0 {
@@ -64,16 +64,21 @@ func (i *Insights) Coverage(ctx context.Context, caller rules.Caller, covered bo
 	return coverage, err
 }
 
-func (i *Insights) countLive(ctx context.Context) ([]liveCount, error) {
-	counts, err := i.state.LiveCounts(ctx)
+func (i *Insights) countLive(ctx context.Context, under []string) (counts []liveCount, err error) {
+	ofRules, err := i.state.LiveCounts(ctx, under...)
 	if err != nil {
 		return nil, err
 	}
-	others, err := i.runs.watchedAround(ctx, nil)
-	for _, run := range i.runs.runsOf(others) {
-		counts[run.Table.Key()]++
+	for key, count := range ofRules {
+		counts = append(counts, liveCount{key, key, count})
 	}
-	return lists.Map(slices.Sorted(maps.Keys(counts)), func(key string) liveCount { return liveCount{key, counts[key]} }), err
+	others, err := i.state.LiveUnder(ctx, slices.Sorted(maps.Keys(i.runs.kinds)), under...)
+	for _, d := range others {
+		for _, suite := range i.runs.kinds[d.Kind].suites(d) {
+			counts = append(counts, liveCount{suite.Table.Key(), d.Approved.Table.Key(), 1})
+		}
+	}
+	return counts, err
 }
 
 // checkingKind is a kind of document whose versions do not list the columns that they read.

@@ -51,7 +51,7 @@ func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.T
 	standings, err := l.state.BriefsOn(ctx, caller.Scopes(rules.MaySeeRuns), slices.Compact(slices.Sorted(slices.Values(shown))))
 	lineage.Quality = map[string]rules.TableScore{}
 	for _, table := range rules.InsightsOf(standings, nil, nil).Tables {
-		lineage.Quality[table.Table.Key()] = table
+		lineage.Quality[table.Table.Key()] = *table
 	}
 	return lineage, err
 }

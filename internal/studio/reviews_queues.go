@@ -55,7 +55,7 @@ func (r *Rules) Queue(ctx context.Context, caller rules.Caller, queue Queue, pag
 	return pages[0], nil
 }
 
-// Whose hand was in a change is in no index, so a short queue is as slow to find as all open changes are many.
+// Every page asks for some of these.
 var (
 	queueHeads   = store.Derivation[[]rules.Page[rules.Document]]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 64}
 	queueLengths = store.Derivation[int]{From: []store.Part{store.AnyDocuments, store.Comments}, Kept: 1024}

@@ -57,11 +57,9 @@ func (r *Rules) survey(ctx context.Context, scopes []rules.Scope, look Look) (se
 	if last, ok := r.surveys.Load(key); ok && !look.Afresh && look.Only.IsZero() {
 		return last.(survey), true, nil
 	}
-	needs, err := r.needs(ctx, scopes)
+	needs, err := r.needs(ctx, scopes, look.Only)
 	if err != nil {
 		return seen, false, err
-	} else if !look.Only.IsZero() {
-		needs = needOf(needs, look.Only)
 	}
 	seen.tables = len(needs)
 	isMany := len(needs) > rules.ManyTables
@@ -84,16 +82,13 @@ func (r *Rules) survey(ctx context.Context, scopes []rules.Scope, look Look) (se
 
 // rulesWith returns the rules that name some tables.
 func (r *Rules) rulesWith(ctx context.Context, caller rules.Caller, needs []tableNeed) (found []rules.RuleSummary, err error) {
-	under, named, seen := map[string]rules.TableName{}, map[string]bool{}, map[string]bool{}
+	var under []string
+	named, seen := map[string]bool{}, map[string]bool{}
 	for _, need := range needs {
-		named[need.key] = true
-		for _, table := range need.by {
-			under[table.Key()] = table
-		}
+		named[need.key], under = true, append(under, need.by...)
 	}
 	query := ruleQuery(caller, rules.MayAuthor, rules.DocumentFilter{})
-	for keys := range slices.Chunk(slices.Sorted(maps.Keys(under)), rules.ManyTables) {
-		query.Tables = lists.Map(keys, func(key string) rules.TableName { return under[key] })
+	for query.TableKeys = range slices.Chunk(lists.Set(under), rules.ManyTables) {
 		page, err := r.state.Documents(ctx, query)
 		if err != nil {
 			return nil, err

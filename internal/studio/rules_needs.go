@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,44 +18,58 @@ type tableNeed struct {
 	name    rules.TableName
 	key     string
 	columns []string
-	// by holds the tables under which those rules are listed.
-	by []rules.TableName
+	// by holds the keys of the tables under which those rules are listed.
+	by []string
 }
 
-var tableNeeds = store.Derivation[[]tableNeed]{From: []store.Part{store.DocumentsOf(rules.KindRule)}, Kept: 16}
+// listedNeed is the need of the rules that are listed under one table, which has the key under.
+type listedNeed struct {
+	tableNeed
+	under string
+}
 
-// needs lists every table that the rules in some scopes name.
-func (r *Rules) needs(ctx context.Context, scopes []rules.Scope) ([]tableNeed, error) {
-	return tableNeeds.Get(ctx, r.state, scopes, func() (needs []tableNeed, err error) {
-		readings, err := r.state.RuleReadings(ctx, scopes)
-		places := map[string]int{}
-		for _, reading := range readings {
-			for _, name := range reading.Tables {
-				key := name.Key()
-				if _, known := places[key]; !known {
-					places[key], needs = len(needs), append(needs, tableNeed{name: name, key: key})
-				}
-				need := &needs[places[key]]
-				need.by = rules.NamedTables(need.by).With(reading.Table)
-				for _, column := range reading.Columns[key] {
-					if !slices.Contains(need.columns, column) {
-						need.columns = append(need.columns, column)
-					}
+var listedNeeds = store.ListingOf([]store.Part{store.DocumentsOf(rules.KindRule)}, 16,
+	func(n *listedNeed) string { return n.under }, func(a, b *listedNeed) int { return cmp.Compare(a.key, b.key) })
+
+// needs lists, by key, every table that the rules in some scopes name, or only one.
+func (r *Rules) needs(ctx context.Context, scopes []rules.Scope, only rules.TableName) (needs []tableNeed, err error) {
+	listed, err := listedNeeds.Get(ctx, r.state, scopes, func(tableKeys []string) ([]listedNeed, error) {
+		readings, err := r.state.RuleReadings(ctx, scopes, tableKeys...)
+		return needsOf(readings), err
+	})
+	if !only.IsZero() {
+		listed = lists.Run(listed, only.Key(), func(n *listedNeed) string { return n.key })
+	}
+	for _, part := range listed {
+		if len(needs) == 0 || needs[len(needs)-1].key != part.key {
+			needs = append(needs, part.tableNeed)
+		} else {
+			need := &needs[len(needs)-1]
+			need.columns, need.by = lists.Set(slices.Concat(need.columns, part.columns)), append(need.by, part.under) // by is full, so it is copied
+		}
+	}
+	return needs, err
+}
+
+func needsOf(readings []store.Reading) (needs []listedNeed) {
+	places := map[[2]string]int{}
+	for _, reading := range readings {
+		under := reading.Table.Key()
+		for _, name := range reading.Tables {
+			key := name.Key()
+			place := [2]string{key, under}
+			if _, known := places[place]; !known {
+				places[place], needs = len(needs), append(needs, listedNeed{tableNeed{name: name, key: key, by: []string{under}}, under})
+			}
+			need := &needs[places[place]]
+			for _, column := range reading.Columns[key] {
+				if !slices.Contains(need.columns, column) {
+					need.columns = append(need.columns, column)
 				}
 			}
 		}
-		return needs, err
-	})
-}
-
-func needOf(needs []tableNeed, table rules.TableName) []tableNeed {
-	key := table.Key()
-	for i := range needs {
-		if needs[i].key == key {
-			return needs[i : i+1]
-		}
 	}
-	return nil
+	return needs
 }
 
 // columnsLife is how long a database's table is taken to keep its columns, among rules.ManyTables.

@@ -118,7 +118,7 @@ func (s *Suggestions) markKnown(ctx context.Context, caller rules.Caller, candid
 	identities := lists.Map(candidates, func(c rules.Candidate) string { return check.Identity(c.Rule) })
 	query := ruleQuery(caller, rules.MayView, rules.DocumentFilter{})
 	if tables := slices.Compact(lists.Map(candidates, func(c rules.Candidate) rules.TableName { return c.Table })); len(tables) <= mostTables {
-		query.Tables = tables
+		query.TableKeys = lists.Map(tables, rules.TableName.Key)
 	}
 	twins, err := s.state.Twins(ctx, query, identities)
 	known := map[[2]string]rules.Document{}

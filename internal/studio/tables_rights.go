@@ -95,7 +95,7 @@ func (t *Tables) GrantsForLiveRules(ctx context.Context, caller rules.Caller) (r
 	if err := caller.RequireAdmin(); err != nil {
 		return rules.GrantReport{}, err
 	}
-	live, err := t.state.LiveRules(store.Recent(ctx), []rules.Scope{everywhere}, rules.TableName{})
+	live, err := t.state.LiveRules(store.Recent(ctx), []rules.Scope{everywhere})
 	if err != nil {
 		return rules.GrantReport{}, err
 	}

@@ -1,4 +1,4 @@
-// Package lists holds the two slice operations that the standard library lacks.
+// Package lists holds the few slice operations that the standard library lacks.
 package lists
 
 import (
