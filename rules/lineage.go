@@ -26,15 +26,25 @@ type Lineage struct {
 	Quality map[string]TableScore
 }
 
-// Graph holds links by the keys of the tables at their ends.
-type Graph struct{ into, outOf map[string][]Link }
+// Edge is a link with the keys of the tables at its ends.
+type Edge struct {
+	Link
+	from, to string
+}
 
-// GraphOf indexes links.
-func GraphOf(links []Link) Graph {
-	g := Graph{map[string][]Link{}, map[string][]Link{}}
-	for _, link := range links {
-		to, from := link.To.Key(), link.From.Key()
-		g.into[to], g.outOf[from] = append(g.into[to], link), append(g.outOf[from], link)
+// EdgeOf makes one.
+func EdgeOf(from, to TableName, by Builder) *Edge {
+	return &Edge{Link{from, to, by}, from.Key(), to.Key()}
+}
+
+// Graph holds edges by the keys at their ends.
+type Graph struct{ into, outOf map[string][]*Edge }
+
+// GraphOf indexes edges.
+func GraphOf(edges []*Edge) Graph {
+	g := Graph{make(map[string][]*Edge, len(edges)), make(map[string][]*Edge, len(edges))}
+	for _, edge := range edges {
+		g.into[edge.to], g.outOf[edge.from] = append(g.into[edge.to], edge), append(g.outOf[edge.from], edge)
 	}
 	return g
 }
@@ -42,13 +52,14 @@ func GraphOf(links []Link) Graph {
 // Lineage follows links both ways from some tables, as far as their schemas are visible.
 func (g Graph) Lineage(tables []TableName, visible func(Scope) bool) (lineage Lineage) {
 	tables = slices.DeleteFunc(slices.Clone(tables), func(table TableName) bool { return !visible(table.Scope()) })
-	follow := func(next map[string][]Link, farEnd func(Link) TableName) []TableName {
+	follow := func(next map[string][]*Edge, farEnd func(Link) TableName) []TableName {
 		reached, seen := slices.Clone(tables), map[string]bool{}
 		for _, table := range tables {
 			seen[table.Key()] = true
 		}
 		for i := 0; i < len(reached); i++ {
-			for _, link := range next[reached[i].Key()] {
+			for _, edge := range next[reached[i].Key()] {
+				link := edge.Link
 				far := farEnd(link)
 				if !visible(far.Scope()) {
 					lineage.Partial = true

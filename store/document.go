@@ -182,3 +182,18 @@ func (s *State) TablesEverNamed(ctx context.Context, documentIDs []string) (name
 	}
 	return slices.Collect(maps.Values(byKey)), err
 }
+
+// Naming is the tables that a document's current version names.
+type Naming struct {
+	ID, TableKey string
+	Tables       rules.NamedTables
+}
+
+// Namings returns those of a kind of document, in any status: under up to 500 tables or, if none is given, all.
+func (s *State) Namings(ctx context.Context, kind rules.Kind, tableKeys ...string) ([]Naming, error) {
+	var w where
+	w.among("d.table_key", tableKeys)
+	w.equal("d.kind", string(kind))
+	return query(ctx, s.db, func(n *Naming) []any { return []any{&n.ID, &n.TableKey, jsonOf(&n.Tables)} },
+		"SELECT d.id, d.table_key, c.tables FROM dq_quality_rules d JOIN dq_quality_rules_history c ON c.id = d.version_id"+w.String(), w.args...)
+}

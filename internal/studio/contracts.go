@@ -104,7 +104,7 @@ func (c *Contracts) SchedulesOf(ctx context.Context, d rules.Document) (running 
 	if !d.IsLive() {
 		return nil, nil
 	}
-	all, err := c.schedules.listed(ctx, folderKeeper)
+	all, err := c.schedules.listed(ctx)
 	if err != nil || len(all) == 0 {
 		return nil, err
 	}

@@ -23,11 +23,21 @@ type Lineage struct {
 	declared *lru.Cache[string, declaration]
 }
 
-// declaration is a pipeline's links, or a dbt model's place and what it is built from, in dbt's names.
+// declaration is what a live pipeline or dbt model says.
 type declaration struct {
-	links     []rules.Link
+	by       rules.Builder
+	tableKey string
+	links    []*rules.Edge
+	// A model is built at table, and at location in dbt's names.
+	table     rules.TableName
 	location  string
-	dependsOn []string
+	dependsOn []dependency
+}
+
+// dependency is a name of dbt's, in lower case, and the link from where it would be if it is no model's.
+type dependency struct {
+	location string
+	unmapped *rules.Edge
 }
 
 func newLineage(state *store.State, pipelines *Pipelines, contracts *Contracts) *Lineage {
@@ -35,13 +45,17 @@ func newLineage(state *store.State, pipelines *Pipelines, contracts *Contracts) 
 	return &Lineage{state, pipelines, contracts, declared}
 }
 
-var lineageGraph = store.Derivation[rules.Graph]{From: []store.Part{store.LiveOf(rules.KindPipeline), store.LiveOf(rules.KindContract)}, Kept: 1}
+var (
+	builderParts     = []store.Part{store.LiveOf(rules.KindPipeline), store.LiveOf(rules.KindContract)}
+	everyDeclaration = store.ListingOf(builderParts, 1, func(d *declaration) string { return d.tableKey }, nil)
+	lineageGraph     = store.Derivation[rules.Graph]{From: builderParts, Kept: 1}
+)
 
 // Of returns what some tables are built from and what is built from them, with how each stands.
 func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.TableName) (rules.Lineage, error) {
 	graph, err := lineageGraph.Get(ctx, l.state, nil, func() (rules.Graph, error) {
-		links, err := l.links(ctx)
-		return rules.GraphOf(links), err
+		all, err := everyDeclaration.Get(ctx, l.state, nil, func(tableKeys []string) ([]declaration, error) { return l.read(ctx, tableKeys) })
+		return rules.GraphOf(edgesOf(all)), err
 	})
 	lineage := graph.Lineage(tables, func(scope rules.Scope) bool { return caller.Can(rules.MayView, scope) })
 	if err != nil || len(lineage.Links) == 0 {
@@ -56,52 +70,61 @@ func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.T
 	return lineage, err
 }
 
-func (l *Lineage) links(ctx context.Context) (links []rules.Link, err error) {
-	var live []rules.Document
+func (l *Lineage) read(ctx context.Context, tableKeys []string) (all []declaration, err error) {
 	for _, query := range []store.DocumentQuery{
 		{Kind: rules.KindPipeline},
 		{Kind: rules.KindContract, DocumentFilter: rules.DocumentFilter{Label: registry.LabelFormat + "=" + string(contract.DBT)}},
 	} {
-		query.Scopes, query.Status = []rules.Scope{everywhere}, rules.StatusLive
+		query.Scopes, query.Status, query.TableKeys = []rules.Scope{everywhere}, rules.StatusLive, tableKeys
 		page, err := l.state.Documents(ctx, query)
-		live = append(live, page.Items...)
 		if err != nil {
 			return nil, err
 		}
+		all = append(all, lists.Map(page.Items, l.declaration)...)
 	}
-	models := map[string]rules.TableName{}
-	for _, d := range live {
-		models[strings.ToLower(l.declaration(d).location)] = d.Approved.Table
-	}
-	for _, d := range live {
-		declared, by := l.declaration(d), rules.Builder{Kind: d.Kind, ID: d.ID, Title: d.Approved.Title, Home: d.Approved.Tables.Home()}
-		for _, link := range declared.links {
-			links = append(links, rules.Link{From: link.From, To: link.To, By: by})
-		}
-		for _, name := range declared.dependsOn {
-			from, isModel := models[strings.ToLower(name)]
-			if !isModel {
-				from = beside(name, declared.location, d.Approved.Table)
-			}
-			if !from.IsZero() && !from.Is(d.Approved.Table) {
-				links = append(links, rules.Link{From: from, To: d.Approved.Table, By: by})
-			}
-		}
-	}
-	return links, nil
+	return all, nil
 }
 
 func (l *Lineage) declaration(d rules.Document) declaration {
 	declared, ok := l.declared.Get(d.Approved.ID)
 	if ok {
 		return declared
-	} else if d.Kind == rules.KindPipeline {
-		declared.links = l.pipelines.Read(d.Approved).Links()
+	}
+	by, table := rules.Builder{Kind: d.Kind, ID: d.ID, Title: d.Approved.Title, Home: d.Approved.Tables.Home()}, d.Approved.Table
+	if declared = (declaration{by: by, table: table, tableKey: table.Key()}); d.Kind == rules.KindPipeline {
+		for _, link := range l.pipelines.Read(d.Approved).Links() {
+			declared.links = append(declared.links, rules.EdgeOf(link.From, link.To, by))
+		}
 	} else if read := l.contracts.Read(d.Approved); read.Model != nil && len(read.Tables) > 0 {
-		declared.location, declared.dependsOn = read.Tables[0].Location, read.Model.DependsOn
+		declared.location = strings.ToLower(read.Tables[0].Location)
+		for _, name := range read.Model.DependsOn {
+			declared.dependsOn = append(declared.dependsOn, dependency{strings.ToLower(name), rules.EdgeOf(beside(name, declared.location, table), table, by)})
+		}
 	}
 	l.declared.Add(d.Approved.ID, declared)
 	return declared
+}
+
+// edgesOf gives the pipelines' links, and then the models'.
+func edgesOf(all []*declaration) (edges []*rules.Edge) {
+	models := map[string]*declaration{}
+	for _, d := range all {
+		if edges = append(edges, d.links...); d.location != "" {
+			models[d.location] = d
+		}
+	}
+	for _, d := range all {
+		for _, dependency := range d.dependsOn {
+			edge := dependency.unmapped
+			if model := models[dependency.location]; model != nil && model.table != edge.From {
+				edge = rules.EdgeOf(model.table, d.table, d.by)
+			}
+			if !edge.From.IsZero() && !edge.From.Is(d.table) {
+				edges = append(edges, edge)
+			}
+		}
+	}
+	return edges
 }
 
 // beside finds a table of dbt's that has no contract: it has moved as the model that reads it has.

@@ -32,11 +32,11 @@ func (s *Schedules) Get(ctx context.Context, caller rules.Caller, id string) (ru
 	} else if schedule.Deleted {
 		return rules.Schedule{}, rules.Errorf(rules.ErrNotFound, "This schedule has been deleted.")
 	}
-	seen, err := s.visible(ctx, caller, []rules.Schedule{schedule})
-	if len(seen) == 0 {
+	view := s.viewOf(ctx, caller)
+	if reached, err := view.reaches(schedule.Scope); !reached {
 		return rules.Schedule{}, cmp.Or(err, rules.Errorf(rules.ErrForbidden, "You may not run any of this schedule's tables."))
 	}
-	return seen[0], nil
+	return view.shown(schedule), nil
 }
 
 // Reach says what a schedule would run, of what the caller may.
@@ -188,8 +188,8 @@ func (s *Schedules) validate(ctx context.Context, schedule *rules.Schedule) (clo
 		return clock, err
 	}
 	schedule.Timing = clock.Timing
-	others, err := s.state.Schedules(ctx)
-	if slices.ContainsFunc(others, func(other rules.Schedule) bool {
+	others, err := s.listed(ctx)
+	if slices.ContainsFunc(others, func(other *listedSchedule) bool {
 		return other.ID != schedule.ID && strings.EqualFold(other.Name, schedule.Name)
 	}) {
 		return clock, &rules.Error{Kind: rules.ErrConflict, Message: "There is already a schedule of this name.", Problems: rules.Problems{{Field: "name", Message: "There is already a schedule of this name."}}}

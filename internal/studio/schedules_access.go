@@ -1,40 +1,62 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
+	"dqstudio/store"
 )
 
-// visible keeps the schedules that may reach what the caller may run, without the names of the
-// places that lie outside that.
-func (s *Schedules) visible(ctx context.Context, caller rules.Caller, all []rules.Schedule) (kept []rules.Schedule, err error) {
-	if caller.Can(rules.MayRun, everywhere) {
-		return all, nil
-	} else if !caller.CanSomewhere(rules.MayRun) {
-		return nil, nil
+var contractTables = store.ListingOf([]store.Part{store.DocumentsOf(rules.KindContract)}, 1,
+	func(n *store.Naming) string { return n.TableKey }, func(a, b *store.Naming) int { return cmp.Compare(a.ID, b.ID) })
+
+// scheduleView shows schedules to one caller.
+type scheduleView struct {
+	seesAll   bool
+	scopes    []rules.Scope
+	contracts func() ([]*store.Naming, error)
+}
+
+func (s *Schedules) viewOf(ctx context.Context, caller rules.Caller) scheduleView {
+	return scheduleView{caller.Can(rules.MayRun, everywhere), caller.Scopes(rules.MayRun), sync.OnceValues(func() ([]*store.Naming, error) {
+		return contractTables.Get(ctx, s.state, nil, func(tableKeys []string) ([]store.Naming, error) {
+			return s.state.Namings(ctx, rules.KindContract, tableKeys...)
+		})
+	})}
+}
+
+func (v scheduleView) touches(place rules.TableName) bool {
+	return slices.ContainsFunc(v.scopes, place.Scope().Overlaps)
+}
+
+// reaches reports whether a scope may reach what the caller may run.
+func (v scheduleView) reaches(scope rules.RunScope) (bool, error) {
+	switch {
+	case v.seesAll:
+		return true, nil
+	case len(v.scopes) == 0 || len(scope.Places) > 0 && !slices.ContainsFunc(scope.Places, v.touches):
+		return false, nil
+	case len(scope.Documents) == 0:
+		return true, nil
 	}
-	var ids []string
-	for _, schedule := range all {
-		ids = append(ids, schedule.Scope.Documents...)
+	contracts, err := v.contracts()
+	return slices.ContainsFunc(scope.Documents, func(id string) bool {
+		found := lists.Run(contracts, id, func(n *store.Naming) string { return n.ID })
+		return len(found) > 0 && slices.ContainsFunc(found[0].Tables, v.touches)
+	}), err
+}
+
+// shown is a schedule without the names of the places that lie outside what the caller may run.
+func (v scheduleView) shown(schedule rules.Schedule) rules.Schedule {
+	if all := schedule.Scope.Places; !v.seesAll {
+		schedule.Scope.Places = slices.DeleteFunc(slices.Clone(all), func(place rules.TableName) bool { return !v.touches(place) })
+		schedule.HiddenPlaces = len(all) - len(schedule.Scope.Places)
 	}
-	documents, err := s.state.DocumentsByID(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	touches := func(place rules.TableName) bool { return caller.CanSomewhereIn(rules.MayRun, place.Scope()) }
-	touchesDocument := func(id string) bool { return slices.ContainsFunc(documents[id].Current.Tables, touches) }
-	for _, schedule := range all {
-		scope := &schedule.Scope
-		theirs := slices.DeleteFunc(slices.Clone(scope.Places), func(place rules.TableName) bool { return !touches(place) })
-		if len(scope.Places) > 0 && len(theirs) == 0 || len(scope.Documents) > 0 && !slices.ContainsFunc(scope.Documents, touchesDocument) {
-			continue
-		}
-		schedule.HiddenPlaces, scope.Places = len(scope.Places)-len(theirs), theirs
-		kept = append(kept, schedule)
-	}
-	return kept, nil
+	return schedule
 }
 
 // History returns the changes to a schedule that Get returned, oldest first. Their summaries name

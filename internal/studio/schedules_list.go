@@ -3,7 +3,6 @@ package studio
 import (
 	"context"
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"dqstudio/rules"
@@ -13,26 +12,23 @@ import (
 
 // listedSchedule has a place, which orders it, and the words that find it.
 type listedSchedule struct {
-	rules.Schedule
 	place, words string
+	rules.Schedule
 }
 
-var visibleSchedules = store.Derivation[[]listedSchedule]{From: []store.Part{store.Schedules, store.DocumentsOf(rules.KindContract)}, Kept: 16}
+func listSchedule(schedule rules.Schedule) listedSchedule {
+	name := strings.ToLower(schedule.Name) + " "
+	return listedSchedule{name + schedule.ID, name + strings.ToLower(schedule.Scope.String()), schedule}
+}
 
-// listed returns, by name, the schedules that may reach what the caller may run. Callers must not change them.
-func (s *Schedules) listed(ctx context.Context, caller rules.Caller) ([]listedSchedule, error) {
-	return visibleSchedules.Get(ctx, s.state, caller.Scopes(rules.MayRun), func() ([]listedSchedule, error) {
-		all, err := s.state.Schedules(ctx)
-		if err != nil {
-			return nil, err
-		}
-		all, err = s.visible(ctx, caller, all)
-		listed := lists.Map(all, func(schedule rules.Schedule) listedSchedule {
-			name := strings.ToLower(schedule.Name) + " "
-			return listedSchedule{schedule, name + schedule.ID, name + strings.ToLower(schedule.Scope.String())}
-		})
-		slices.SortFunc(listed, func(a, b listedSchedule) int { return strings.Compare(a.place, b.place) })
-		return listed, err
+var everySchedule = store.ListingOf([]store.Part{store.Schedules}, 1,
+	func(s *listedSchedule) string { return s.ID }, func(a, b *listedSchedule) int { return strings.Compare(a.place, b.place) })
+
+// listed returns all schedules, by name. Callers must not change them.
+func (s *Schedules) listed(ctx context.Context) ([]*listedSchedule, error) {
+	return everySchedule.Get(ctx, s.state, nil, func(ids []string) ([]listedSchedule, error) {
+		all, err := s.state.Schedules(ctx, ids...)
+		return lists.Map(all, listSchedule), err
 	})
 }
 
@@ -42,16 +38,24 @@ func (s *Schedules) List(ctx context.Context, caller rules.Caller, search rules.
 	if err != nil {
 		return page, rules.ErrBadCursor
 	}
-	all, err := s.listed(ctx, caller)
-	words, last := wordsOf(search.Text), string(cursor)
-	for i := range all {
-		switch schedule := &all[i]; {
-		case schedule.place <= last || !hasWords(schedule.words, words):
+	all, err := s.listed(ctx)
+	view, words, last := s.viewOf(ctx, caller), wordsOf(search.Text), string(cursor)
+	for _, listed := range all {
+		if reached, err := view.reaches(listed.Scope); err != nil {
+			return page, err
+		} else if !reached || listed.place <= last {
+			continue
+		}
+		if !view.seesAll {
+			listed = new(listSchedule(view.shown(listed.Schedule))) // so that no search finds a hidden place
+		}
+		switch {
+		case !hasWords(listed.words, words):
 		case search.Limit > 0 && len(page.Items) == search.Limit:
 			page.Next = base64.RawURLEncoding.EncodeToString([]byte(last))
 			return page, err
 		default:
-			page.Items, last = append(page.Items, schedule.Schedule), schedule.place
+			page.Items, last = append(page.Items, listed.Schedule), listed.place
 		}
 	}
 	return page, err
