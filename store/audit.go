@@ -31,7 +31,7 @@ func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page
 	if holding, err := auditTrigrams.candidates(ctx, s.db, words); err != nil {
 		return rules.Page[rules.AuditEntry]{}, err
 	} else if holding != nil {
-		w.startFrom(s.db.dialect, "id", holding.selection(s.db.dialect))
+		w.startFromCandidates(s.db.dialect, "id", holding)
 		w.hasKey = true
 	} else if trigrams := trigramsOf(words); len(trigrams) > 0 && s.db.upToLast != nil {
 		// A word can be common, and yet missing from thousands of entries that a bulk change has just made.

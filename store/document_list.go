@@ -53,8 +53,8 @@ func (q DocumentQuery) listing(ctx context.Context, db database) (whole, likely 
 	}
 	order := " ORDER BY d.table_key, d.created_at, d.id" + limit(q.Paging)
 	whole = selection{w.String() + order, w.args}
-	if end := q.likelyEnd(w.holding, last); end != "" && db.guesses {
-		w.and("d.table_key <= ?", end)
+	if db.guesses {
+		w = q.toLikelyEnd(w, last)
 	}
 	return whole, selection{w.String() + order, w.args}, err
 }

@@ -44,7 +44,7 @@ func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error 
 		if involved, err := q.tablesInvolved(ctx, db); err != nil {
 			return err
 		} else if involved != nil {
-			w.startFrom(db.dialect, "d.table_key", involved.selection(db.dialect))
+			w.startFromCandidates(db.dialect, "d.table_key", involved)
 			return nil
 		}
 	}
@@ -65,10 +65,20 @@ func narrowToSetting(ctx context.Context, db database, w *where, column, value s
 	const many = 2000
 	set := " FROM dq_table_settings s WHERE s." + column + " = ?"
 	direct := union(append(others, diverging, selection{"SELECT id" + set, []any{value}})...)
-	inherited := tablesWhere("schema_key IN (SELECT id"+set+")", value)
-	beyond, err := query(ctx, db, itself[string], fmt.Sprint(inherited.statement, " LIMIT 1 OFFSET ", many), value)
-	if len(beyond) == 0 {
-		w.startFrom(db.dialect, "d.table_key", union(direct, inherited))
+	all := union(direct, tablesWhere("schema_key IN (SELECT id"+set+")", value))
+	type found struct {
+		key   string
+		count int
+	}
+	tables, err := query(ctx, db, func(f *found) []any { return []any{&f.key, &f.count} },
+		fmt.Sprint("SELECT table_key, count(*) FROM (", all.statement, " LIMIT ", many, ") found GROUP BY table_key"), all.args...)
+	var keys []string
+	total := 0
+	for _, table := range tables {
+		keys, total = append(keys, table.key), total+table.count
+	}
+	if total < many {
+		w.startFromCandidates(db.dialect, "d.table_key", candidatesOf(keys))
 	} else {
 		firsts := union(direct, selection{"SELECT (SELECT min(table_key) FROM dq_quality_rules WHERE schema_key = s.id)" + set, []any{value}})
 		w.and("d.table_key >= (SELECT min(table_key) FROM ("+firsts.statement+") firsts)", firsts.args...)

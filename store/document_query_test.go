@@ -110,6 +110,9 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 		for i := range 5 { // by their bytes these come last, and in English first
 			all = append(all, propose(rules.Document{}, "ann", content(fmt.Sprint("a.s2_eu.t", i), "größe")))
 		}
+		for i := range all[2200:] {
+			all[2200+i].Current.Labels = []rules.Label{{Key: "late"}}
+		}
 		all[7] = propose(rules.Document{}, "ann", content("a.s0.own", "plain"))
 		must(s.State.CommitDocuments(t.Context(), all))
 		assign(t, s, rules.TableName{Catalog: "a", Schema: "s2"}, rules.Ownership{Owner: "Team", Domain: "Sales"})
@@ -120,6 +123,7 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 		}{
 			{rules.DocumentFilter{Text: "wxyz"}, 4, 20},
 			{rules.DocumentFilter{Text: "GRÖßE"}, 9, 105},
+			{rules.DocumentFilter{Label: "late"}, 9, 105},
 			{rules.DocumentFilter{Text: strings.Repeat("_é", 30_000)}, 9, 0},
 			{rules.DocumentFilter{Owner: "team"}, 900, 2100},
 			{rules.DocumentFilter{Domain: "sales"}, 900, 2101},

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"dqstudio/rules"
-	"dqstudio/rules/lists"
 )
 
 // tableText is all that can be searched of a document that is listed under a table.
@@ -31,34 +30,48 @@ func (db database) tableTexts(ctx context.Context, w where) ([]tableText, error)
 
 // tablesHolding finds the tables of the documents that may have the query's words and labels.
 func (q DocumentQuery) tablesHolding(ctx context.Context, db database) (candidates, error) {
-	words := searchWords(q.Text)
-	texts := lowered(append(words, q.labelLines()...))
+	texts := lowered(append(searchWords(q.Text), q.labelLines()...))
 	switch {
 	case len(texts) == 0:
 		return nil, nil
+	case q.asksOnlyLabels():
+		return tablesLabelled(ctx, db, texts)
 	case slices.Contains(otherKinds, DocumentsOf(q.Kind)):
 		return tablesOfKindHolding(ctx, db, q.Kind, texts)
-	case len(words) == 0:
-		return tablesLabelled(ctx, db, texts)
 	}
 	return versionTrigrams.candidates(ctx, db, texts)
 }
 
+func (q DocumentQuery) asksOnlyLabels() bool {
+	return len(searchWords(q.Text)) == 0 && !slices.Contains(otherKinds, DocumentsOf(q.Kind))
+}
+
+// tablesLabelled gives its candidates in the database's order.
 func tablesLabelled(ctx context.Context, db database, labels []string) (candidates, error) {
+	inOrder := func(keys candidates, err error) (candidates, error) {
+		if err != nil || len(keys) == 0 || !db.guesses {
+			return keys, err
+		}
+		all := keys.selection(db.dialect)
+		return query(ctx, db, itself[string], all.statement+" ORDER BY 1", all.args...)
+	}
 	return labelledTables.mend(ctx, db, labels, func(last candidates, changed []string) (candidates, error) {
 		if last == nil {
-			return versionTrigrams.candidates(ctx, db, labels)
+			return inOrder(versionTrigrams.candidates(ctx, db, labels))
 		}
 		var w where
 		w.in("d.table_key", changed)
 		documents, err := db.tableTexts(ctx, w)
 		var added []string
 		for _, document := range documents {
-			if _, known := slices.BinarySearch(last, document.tableKey); !known && document.holds(labels) {
+			if document.holds(labels) && !slices.Contains(last, document.tableKey) {
 				added = append(added, document.tableKey)
 			}
 		}
-		return lists.Exchange(last, nil, lists.Set(added), strings.Compare), err
+		if len(added) == 0 {
+			return last, err
+		}
+		return inOrder(candidatesOf(append(added, last...)), err)
 	})
 }
 
@@ -81,14 +94,19 @@ func tablesOfKindHolding(ctx context.Context, db database, kind rules.Kind, text
 	return candidatesOf(keys), nil
 }
 
-// likelyEnd is a table by which the page will be full, unless most candidates are no matches. It is ""
-// if that would leave out few. Postgres would otherwise read them all, to sort them. It is only a guess,
-// also because the database need not sort keys as Go does.
-func (q DocumentQuery) likelyEnd(holding candidates, after position) string {
+// toLikelyEnd stops a listing at a table by which its page will be full, unless most candidates are no
+// matches. Postgres would otherwise read them all, to sort them. It changes nothing if that would leave out few.
+func (q DocumentQuery) toLikelyEnd(w where, after position) where {
 	_, schemas := scopeKeys(q.Scopes)
-	start, _ := slices.BinarySearch(holding, after.Group)
-	if enough := q.Limit + q.Limit/8 + 3; q.Limit > 0 && len(schemas) == 0 && len(holding)-start > 2*enough {
-		return holding[start+enough]
+	ahead, enough := w.holding[max(0, slices.Index(w.holding, after.Group)):], q.Limit+q.Limit/8+3
+	if q.Limit == 0 || len(schemas) > 0 || len(ahead) <= 2*enough {
+		return w
 	}
-	return ""
+	w = w.clone()
+	w.and("d.table_key <= ?", ahead[enough])
+	// Other candidates are in Go's order, by which a later one may still come before the end.
+	if near := ahead[:enough+1]; q.asksOnlyLabels() {
+		w.args[slices.IndexFunc(w.args, func(arg any) bool { _, is := arg.(asJSON[candidates]); return is })] = jsonOf(&near)
+	}
+	return w
 }

@@ -23,9 +23,8 @@ const (
 	ExportRecords Part = "export records"
 	// Comments has the ids of documents.
 	Comments Part = "comments"
-	// Schedules and Mappings have their own ids.
+	// Schedules has their ids.
 	Schedules Part = "schedules"
-	Mappings  Part = "role mappings"
 )
 
 // DocumentsOf is the part that holds one kind of document.
@@ -36,7 +35,7 @@ func LiveOf(kind rules.Kind) Part { return "live " + DocumentsOf(kind) }
 
 func everyPart() []Part {
 	kinds := []rules.Kind{rules.KindRule, rules.KindContract, rules.KindSchema, rules.KindPipeline}
-	return slices.Concat([]Part{AnyDocuments, AnyLive, TableSettings, Standings, ExportRecords, Comments, Schedules, Mappings},
+	return slices.Concat([]Part{AnyDocuments, AnyLive, TableSettings, Standings, ExportRecords, Comments, Schedules},
 		lists.Map(kinds, DocumentsOf), lists.Map(kinds, LiveOf))
 }
 

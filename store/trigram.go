@@ -51,7 +51,7 @@ func trigramsOf(texts []string) (trigrams []string) {
 	return slices.Compact(slices.Sorted(slices.Values(trigrams)))
 }
 
-// candidates is the sorted keys of all rows that may match. It is nil where those are too many to help.
+// candidates is the distinct keys of all rows that may match. It is nil where those are too many to help.
 type candidates []string
 
 func candidatesOf(keys []string) candidates {

@@ -81,6 +81,15 @@ func (w *where) startFrom(d dialect, column string, few selection) {
 	}
 }
 
+// startFromCandidates is startFrom for values that are known. If there are none, little is left to plan.
+func (w *where) startFromCandidates(d dialect, column string, few candidates) {
+	if len(few) == 0 {
+		w.and("1 = 0")
+	} else {
+		w.startFrom(d, column, few.selection(d))
+	}
+}
+
 // between keeps the times from one up to another. Either may be zero.
 func (w *where) between(column string, from, to time.Time) {
 	if !from.IsZero() {
