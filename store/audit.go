@@ -19,6 +19,18 @@ var auditLog = table[rules.AuditEntry]{
 	},
 }
 
+// On Postgres, a search for a common word passes over entries in an index that holds their words. That is
+// quicker than the table, and several times so after a copy, which leaves the rows in no order of time.
+// An index has no room for long texts. Only what has been vacuumed can be read from one alone.
+const (
+	shortEntry = "octet_length(words) <= 1000"
+	longEntry  = "octet_length(words) > 1000"
+
+	indexAuditWords = `CREATE INDEX dq_audit_log_words ON dq_audit_log (changed_at, id) INCLUDE (words) WHERE ` + shortEntry + `;
+		CREATE INDEX dq_audit_log_long ON dq_audit_log (changed_at, id) WHERE ` + longEntry + `;
+		ALTER TABLE dq_audit_log SET (autovacuum_vacuum_insert_scale_factor = 0.01)`
+)
+
 // AddAuditEntry logs something that changed no record.
 func (s *State) AddAuditEntry(ctx context.Context, entry rules.AuditEntry) error {
 	return auditLog.insert(ctx, s.db, entry)
@@ -37,6 +49,8 @@ func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page
 		// A word can be common, and yet missing from thousands of entries that a bulk change has just made.
 		written := s.db.upToLast(auditTrigrams, trigrams)
 		w.and(written.statement, written.args...)
+	} else if len(words) > 0 && filter.Subject == "" {
+		w.halves = []string{shortEntry, longEntry}
 	}
 	for _, word := range words {
 		w.and(s.db.position+"(words, ?) > 0", word)

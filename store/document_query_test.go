@@ -132,7 +132,8 @@ func TestShortcutsAmongManyChangeNoResult(t *testing.T) {
 				t.Errorf("%+v matches %d, want %d", tt.filter, got, tt.want)
 			}
 		}
-		for text, want := range map[string]int{"t2299": 1, "WXYZ": 20, "größe saved": 105, "plain": 2200, "in sa": 2200, "nowhere": 0} {
+		succeed(t, s.State.AddAuditEntry(t.Context(), rules.AuditEntry{ID: "long", At: all[900].UpdatedAt, Comment: strings.Repeat("x ", 5000) + "plain"}))
+		for text, want := range map[string]int{"t2299": 1, "WXYZ": 20, "größe saved": 105, "plain": 2201, "in sa": 2200, "nowhere": 0} {
 			found := everyPage(300, func(paging rules.Paging) (rules.Page[rules.AuditEntry], error) {
 				return s.State.Audit(t.Context(), rules.AuditFilter{Text: text, Paging: paging})
 			})

@@ -41,6 +41,8 @@ func migrateSQL(ctx context.Context, pool *sql.DB, dialect goose.Dialect, held h
 		return err
 	} else if dialect == goose.DialectSQLite3 {
 		return addTrigramIndexes(ctx, pool, indexInSQLite)
+	} else if err := addIndex(ctx, pool, "dq_audit_log_words", indexAuditWords); err != nil {
+		return fmt.Errorf("index the audit log: %w", err)
 	}
 	return addTrigramIndexes(ctx, pool, indexInPostgres)
 }

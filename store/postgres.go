@@ -101,3 +101,14 @@ func numberPlaceholders(statement string) string {
 	}
 	return numbered.String()
 }
+
+// addIndex runs some statements, as one, unless their index is there. IF NOT EXISTS would need the table's
+// owner, and would wait for its writers.
+func addIndex(ctx context.Context, pool *sql.DB, name, statements string) error {
+	var exists bool
+	if err := pool.QueryRowContext(ctx, "SELECT to_regclass($1) IS NOT NULL", name).Scan(&exists); err != nil || exists {
+		return err
+	}
+	_, err := pool.ExecContext(ctx, statements)
+	return err
+}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"dqstudio/rules/lists"
+
 	"github.com/jackc/pgx/v5"
 )
 
@@ -27,13 +29,16 @@ func (w *where) steered(from, order string) where {
 			hidden.conditions[i] = "COALESCE(" + condition + ", FALSE)"
 		}
 	}
-	if !merges {
+	each := lists.Map(w.halves, func(half string) selection { return selection{statement: half} })
+	if merges {
+		each = lists.Map(w.spread.values, func(value string) selection { return selection{w.spread.column + " = ?", []any{value}} })
+	} else if len(each) == 0 {
 		return hidden
 	}
 	var pages []selection
-	for _, value := range w.spread.values {
+	for _, condition := range each {
 		one := hidden.clone()
-		one.and(w.spread.column+" = ?", value)
+		one.and(condition.statement, condition.args...)
 		pages = append(pages, selection{"(" + from + one.String() + order + ")", one.args})
 	}
 	var merged where

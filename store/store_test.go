@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -75,4 +76,26 @@ func TestAStaleOrUnauditedChangeIsRefused(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAStateOfTheFormatBeforeOpensWhole(t *testing.T) {
+	for name, location := range map[string]func(testing.TB) string{"sqlite": testing.TB.TempDir, "postgres": pgtest.URL} {
+		t.Run(name, func(t *testing.T) {
+			ctx, place := t.Context(), location(t)
+			before := openAt(t, place)
+			kept := commit(t, before, propose(rules.Document{}, "ann", content("a.s.t", "kept")))
+			for _, undo := range []string{"DROP TABLE dq_changes", "DELETE FROM dq_migrations WHERE version_id > 3", "DROP INDEX IF EXISTS dq_audit_log_words", "DROP INDEX IF EXISTS dq_audit_log_long"} {
+				succeed(t, before.State.db.exec(ctx, undo))
+			}
+			s := openAt(t, place)
+			drafts := func() []string {
+				return titles(must(s.State.Documents(ctx, DocumentQuery{Scopes: allScopes, DocumentFilter: rules.DocumentFilter{Status: rules.StatusDraft, Hand: "ann"}})).Items)
+			}
+			first := drafts()
+			commit(t, s, propose(rules.Document{}, "ann", content("a.s.u", "new")))
+			if got := fmt.Sprint(first, drafts(), len(must(s.State.History(ctx, kept.ID)))); got != "[kept] [kept new] 1" {
+				t.Errorf("got %s", got)
+			}
+		})
+	}
 }

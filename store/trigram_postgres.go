@@ -16,15 +16,9 @@ DECLARE bytes bytea := convert_to($1, 'UTF8');
 BEGIN RETURN ARRAY (SELECT substr(bytes, i, 3) FROM generate_series(1, length(bytes) - 2) i); END $$`
 
 func indexInPostgres(ctx context.Context, pool *sql.DB, t trigramIndex) error {
-	// IF NOT EXISTS would need the table's owner, and would wait for its writers.
-	var exists bool
-	if err := pool.QueryRowContext(ctx, "SELECT to_regclass($1) IS NOT NULL", t.table+"_trigrams").Scan(&exists); err != nil || exists {
-		return err
-	}
 	// Every search reads the pending list, so it is kept short.
-	_, err := pool.ExecContext(ctx, fmt.Sprintf("%s; CREATE INDEX %[2]s_trigrams ON %[2]s USING gin (dq_trigrams(%s)) WITH (gin_pending_list_limit = 256)",
+	return addIndex(ctx, pool, t.table+"_trigrams", fmt.Sprintf("%s; CREATE INDEX %[2]s_trigrams ON %[2]s USING gin (dq_trigrams(%s)) WITH (gin_pending_list_limit = 256)",
 		trigramsFunction, t.table, t.text()))
-	return err
 }
 
 func holdingInPostgres(t trigramIndex, trigrams []string) selection {

@@ -17,6 +17,8 @@ type where struct {
 	hasKey     bool
 	// spread is the first key, if that asks for any of some values.
 	spread keyValues
+	// halves, if set, are two conditions of which every row meets one, and which have an index each on Postgres.
+	halves []string
 	// holding is the tables that a search of documents was narrowed to.
 	holding candidates
 }
@@ -185,7 +187,7 @@ func schemaKey(scope rules.Scope) string  { return scope.Folded().String() }
 func lowered(words []string) []string { return lists.Map(words, strings.ToLower) }
 
 func (w *where) clone() where {
-	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread, w.holding}
+	return where{slices.Clone(w.conditions), slices.Clone(w.args), w.hasKey, w.spread, w.halves, w.holding}
 }
 
 func (w *where) String() string {

@@ -65,10 +65,6 @@ func (in *installation) loadPostgres(ctx context.Context, database string) (err 
 		return err
 	}
 	fmt.Printf("\n`state copy` of %d schemas from SQLite takes %.1f s.\n", int(in.shape), took.Seconds())
-	// A log that has grown in place lies in the order of time, and a copy in that of its ids.
-	if _, err = conn.Exec(ctx, "CLUSTER dq_audit_log USING dq_audit_log_by_time"); err != nil {
-		return err
-	}
 	_, err = conn.Exec(ctx, "VACUUM ANALYZE") // as the server would do by itself, in a while
 	return err
 }
