@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -49,7 +48,7 @@ func (s *Server) suggestMappedGroups(c echo.Context) error {
 		return err
 	}
 	groups := append(lists.Map(mappings.Items, func(m rules.RoleMapping) string { return m.Group }), s.Access.AdminGroup())
-	return s.render(c, views.Options(slices.Compact(slices.Sorted(slices.Values(groups)))))
+	return s.render(c, views.Options(lists.Set(groups)))
 }
 
 func (s *Server) mapGroup(c echo.Context) error {

@@ -11,6 +11,7 @@ import (
 
 	"dqstudio/handlers"
 	"dqstudio/internal/studio"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -88,5 +89,49 @@ func TestWhatIsKeptIsWhatANewStudioFinds(t *testing.T) {
 		r.writeTable("hr/people.csv", testTables["hr/people.csv"])
 		judge.studio.Close()
 		stored.Close()
+	}
+}
+
+func TestKeptListsFollowWhatNamesSeveralTables(t *testing.T) {
+	r := newRig(t)
+	const downstream = "GET /lineage/downstream?table=local.sales.totals"
+	counts := func(want string) {
+		t.Helper()
+		listed := decode[handlers.CoverageResource](r.api(admin, "GET /coverage?of=columns", "")).Items
+		if got := fmt.Sprint(lists.Map(listed, func(gap handlers.TableGap) string { return fmt.Sprint(gap.Table, " ", gap.Rules) })); got != want {
+			t.Errorf("the live documents are %s, want %s", got, want)
+		}
+	}
+	r.live("sales.customers", `{"check": {"function": "is_not_null", "arguments": {"column": "country"}}}`)
+	counts("[local.sales.customers 1]")
+	r.live("sales.orders", `{"check": {"function": "foreign_key", "arguments": {"columns": ["customer"], "ref_columns": ["id"], "ref_table": "local.sales.customers"}}}`)
+	r.liveContract(`{apiVersion: v3.1.0, kind: DataContract, id: both, version: 1.0.0, status: active,
+		schema: [{name: orders, properties: [{name: id, required: true}]}, {name: customers, properties: [{name: id, required: true}]}]}`)
+	counts("[local.sales.customers 2 local.sales.orders 2]")
+
+	r.approve(r.pipeline(ordersSpec, "{}"), "1")
+	r.page(admin, downstream).omits("local.hr.people")
+	r.api(author, "POST /contracts", dbtManifest).is(http.StatusOK)
+	r.approve("/contracts/model.s.people", "1")
+	r.page(admin, downstream).says("local.hr.people")
+
+	r.writeTable("sales/customers.csv", "number,country\n1,DE\n")
+	r.page(admin, "GET /repairs?table=sales.customers").says("local.sales.orders")
+}
+
+func TestAScheduleIsFoundOnlyByWhatItsViewerMaySee(t *testing.T) {
+	r := newRig(t)
+	r.api(admin, "POST /role-mappings", `{"group": "stranger", "role": "runner", "scope": "local.sales"}`).is(http.StatusCreated)
+	r.api(admin, "POST /schedules", `{"name": "Of both", "every": "1d", "tables": ["sales.orders", "hr.people"]}`).is(http.StatusCreated)
+	r.page(admin, "GET /schedules?q=people").says("Of both")
+	r.page(stranger, "GET /schedules?q=orders").says("Of both")
+	r.page(stranger, "GET /schedules?q=people").omits("Of both")
+	r.live("hr.people", `{"check": {"function": "is_not_null", "arguments": {"column": "id"}}}`)
+	reach := "GET /schedules/" + decode[handlers.List[handlers.ScheduleResource]](r.api(admin, "GET /schedules", "")).Items[0].ID + "/reach"
+	r.page(admin, reach).says("it starts 1 run")
+	r.page(stranger, reach).says("none of the tables that your role covers")
+	for _, id := range []string{"first", "second"} {
+		r.page(admin, "POST "+r.liveContract(strings.Replace(ordersContract, "id: orders", "id: "+id, 1))+"/schedule", "every", "24h").is(http.StatusSeeOther)
+		r.page(stranger, "GET /schedules").says("Contract " + id)
 	}
 }

@@ -32,6 +32,8 @@ type Timing struct {
 // Reach is what a schedule would run as things stand, and what stands in its way.
 type Reach struct {
 	Suites []Suite
+	// IsPartial is set for someone who may not run every table, and is told only of their own.
+	IsPartial bool
 	// Unmarked lists the tables that name no column for new rows, and so are judged whole.
 	Unmarked []TableName
 	Missing  []MissingGrant

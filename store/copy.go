@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -38,10 +39,14 @@ func (s *Store) CopyTo(ctx context.Context, to *Store, report func(Copied)) erro
 	return newStore(state, results).copyTables(ctx, to, report)
 }
 
-func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) error {
+func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) (err error) {
 	if err := s.mayCopyTo(ctx, to); err != nil {
 		return err
 	}
+	defer func() {
+		anything := func(database) ([]string, error) { return []string{anyKey}, nil }
+		err = cmp.Or(err, to.State.db.changing(context.WithoutCancel(ctx), everyPart(), anything))
+	}()
 	var last func() error
 	for _, m := range migrations.All() {
 		source, destination := s.State.db, to.State.db
@@ -60,10 +65,7 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 			}
 		}
 	}
-	if err := last(); err != nil {
-		return err
-	}
-	return to.State.db.changing(ctx, everyPart(), func(database) ([]string, error) { return []string{anyKey}, nil })
+	return last()
 }
 
 // mayCopyTo refuses a destination that has rules of its own, or that was copied to from an earlier

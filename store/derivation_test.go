@@ -100,6 +100,17 @@ func TestAMendReadsWhatChangedOrElseAll(t *testing.T) {
 		reads(ofDocuments, "a bulk change", "all")
 
 		table := must(rules.ParseTableName("a.s.t"))
+		ofStandings, ofSchedules := mendings(t, s, Standings), mendings(t, s, Schedules)
+		standing, schedule := must(s.State.Standing(ctx, rules.Suite{Table: table, DocumentID: "d"})), rules.Schedule{Head: rules.Head{ID: "daily"}}
+		standing.Suite.Table = table
+		schedule.Record(rules.AuditEntry{})
+		succeed(t, cmp.Or(s.State.SaveStanding(ctx, standing), s.State.SaveSchedule(ctx, schedule)))
+		ofStandings()
+		ofSchedules()
+		succeed(t, cmp.Or(s.State.DeleteStandings(ctx, []string{standing.ID}), s.State.AdvanceSchedule(ctx, schedule, tick(), tick())))
+		reads(ofStandings, "a suite is forgotten", "a.s.t")
+		reads(ofSchedules, "a schedule fires", "daily")
+
 		change := func(name rules.TableName) { assign(t, s, name, rules.Ownership{Owner: rules.NewID()}) }
 		change(table)
 		ofSettings()
@@ -112,19 +123,25 @@ func TestAMendReadsWhatChangedOrElseAll(t *testing.T) {
 		succeed(t, s.State.db.exec(ctx, "INSERT INTO dq_changes VALUES ('later', ?, ?, 'later', '[]')", TableSettings, 2*changesKept))
 		change(table)
 		reads(ofSettings, "the log has gone round", "all")
-		succeed(t, s.State.db.exec(ctx, "UPDATE dq_generations SET token = 'restored'"))
+		succeed(t, s.State.db.exec(ctx, "UPDATE dq_generations SET token = ?", rules.NewID()))
+		change(table)
+		reads(ofSettings, "a change that was not logged", "all")
+		succeed(t, s.State.db.exec(ctx, "UPDATE dq_generations SET token = ?", rules.NewID()))
 		reads(ofSettings, "a restore", "all")
 		change(table)
 		reads(ofSettings, "a change to a state that has no log", "all")
 	})
 }
 
-func TestACopyEndsWhatWasDerivedAtItsDestination(t *testing.T) {
+func TestEvenHalfACopyEndsWhatWasDerivedAtItsDestination(t *testing.T) {
 	from, to := openAt(t, t.TempDir()), openAt(t, t.TempDir())
 	assign(t, from, must(rules.ParseTableName("a.s.copied")), rules.Ownership{Owner: "ann"})
 	assign(t, to, must(rules.ParseTableName("a.s.own")), rules.Ownership{Owner: "bob"})
 	must(to.State.AllTableSettings(t.Context()))
-	succeed(t, from.CopyTo(t.Context(), to, func(Copied) {}))
+	succeed(t, from.State.db.exec(t.Context(), "DROP TABLE dq_metrics"))
+	if from.CopyTo(t.Context(), to, func(Copied) {}) == nil {
+		t.Fatal("the copy did not fail half way")
+	}
 	if got := must(to.State.AllTableSettings(t.Context())); len(got) != 2 {
 		t.Errorf("got %v, want the settings of both", got)
 	}
@@ -172,6 +189,30 @@ func TestMendedListsChangeNoResult(t *testing.T) {
 		}
 		if matches < 300 {
 			t.Errorf("the queries matched only %d documents", matches)
+		}
+	})
+}
+
+func TestALabelsTablesStayInOrderAndFew(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		add := func(format string, count int, label string) {
+			var all []rules.Document
+			for i := range count {
+				c := content(fmt.Sprintf(format, i), "x")
+				c.Labels = []rules.Label{{Key: label}}
+				all = append(all, propose(rules.Document{}, "ann", c))
+			}
+			must(s.State.CommitDocuments(t.Context(), all))
+		}
+		q := DocumentQuery{Kind: rules.KindRule, Scopes: allScopes, DocumentFilter: rules.DocumentFilter{Label: "gold"}}
+		add("b.a.t%d", 400, "other")
+		add("c.s.t%d", 40, "gold")
+		findsAlike(t, s, q, 5)
+		add("c.s_eu.t%d", 5, "gold") // by their bytes these come last, and in English first
+		findsAlike(t, s, q, 5)
+		add("a.s.t%d", 400, "gold")
+		if tables := must(q.tablesHolding(t.Context(), s.State.db)); tables != nil {
+			t.Errorf("a label that has become common still narrows to %d tables", len(tables))
 		}
 	})
 }

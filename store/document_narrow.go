@@ -31,7 +31,7 @@ func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error 
 	if err != nil {
 		return err
 	} else if holding != nil {
-		w.holding = holding
+		w.holding = heldTables{holding, len(w.args), q.asksOnlyLabels()}
 		narrowed = append(narrowed, holding.selection(db.dialect))
 	}
 	if catalogs, schemas := scopeKeys(q.Scopes); len(catalogs) == 0 && len(schemas) > 0 {

@@ -23,7 +23,7 @@ var (
 	discussedDocuments = ListingOf([]Part{Comments}, 1, func(id *string) string { return *id }, nil)
 
 	openStatuses      = []rules.Status{rules.StatusDraft, rules.StatusPending, rules.StatusRejected}
-	discussedStatuses = openStatuses[:2]
+	discussedStatuses = []rules.Status{rules.StatusDraft, rules.StatusPending}
 )
 
 const openThread = "id = thread_id AND resolved_by = ''"

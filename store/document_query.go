@@ -93,6 +93,6 @@ func (q DocumentQuery) whereInvolved(w *where) {
 		w.contains("d.hands NOT", line(q.NotHand))
 	}
 	if q.Discussed {
-		w.and("d.status IN (?, ?) AND EXISTS (SELECT 1 FROM dq_comments WHERE document_id = d.id AND "+openThread+")", anys(discussedStatuses)...)
+		w.and("d.status IN ("+marks(len(discussedStatuses))+") AND EXISTS (SELECT 1 FROM dq_comments WHERE document_id = d.id AND "+openThread+")", anys(discussedStatuses)...)
 	}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -68,10 +69,12 @@ func tablesLabelled(ctx context.Context, db database, labels []string) (candidat
 				added = append(added, document.tableKey)
 			}
 		}
-		if len(added) == 0 {
+		if len(added) == 0 || err != nil {
 			return last, err
+		} else if keys := candidatesOf(append(added, last...)); bits.Len(uint(len(keys))) == bits.Len(uint(len(last))) {
+			return inOrder(keys, nil)
 		}
-		return inOrder(candidatesOf(append(added, last...)), err)
+		return inOrder(versionTrigrams.candidates(ctx, db, labels)) // at each doubling, since the label may have become common
 	})
 }
 
@@ -94,19 +97,26 @@ func tablesOfKindHolding(ctx context.Context, db database, kind rules.Kind, text
 	return candidatesOf(keys), nil
 }
 
+// heldTables is the tables that a search of documents was narrowed to, and their place among its arguments.
+type heldTables struct {
+	tables candidates
+	arg    int
+	// inOrder is set if they are in the database's order. In Go's, a later one may come before an earlier.
+	inOrder bool
+}
+
 // toLikelyEnd stops a listing at a table by which its page will be full, unless most candidates are no
 // matches. Postgres would otherwise read them all, to sort them. It changes nothing if that would leave out few.
 func (q DocumentQuery) toLikelyEnd(w where, after position) where {
 	_, schemas := scopeKeys(q.Scopes)
-	ahead, enough := w.holding[max(0, slices.Index(w.holding, after.Group)):], q.Limit+q.Limit/8+3
+	ahead, enough := w.holding.tables[max(0, slices.Index(w.holding.tables, after.Group)):], q.Limit+q.Limit/8+3
 	if q.Limit == 0 || len(schemas) > 0 || len(ahead) <= 2*enough {
 		return w
 	}
 	w = w.clone()
 	w.and("d.table_key <= ?", ahead[enough])
-	// Other candidates are in Go's order, by which a later one may still come before the end.
-	if near := ahead[:enough+1]; q.asksOnlyLabels() {
-		w.args[slices.IndexFunc(w.args, func(arg any) bool { _, is := arg.(asJSON[candidates]); return is })] = jsonOf(&near)
+	if near := ahead[:enough+1]; w.holding.inOrder {
+		w.args[w.holding.arg] = jsonOf(&near)
 	}
 	return w
 }

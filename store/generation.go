@@ -42,6 +42,8 @@ func everyPart() []Part {
 const (
 	// changesKept is the length of each part's log. Its ids go round, so that a change replaces the oldest.
 	changesKept = 1024
+	// ownLength is that of a token's own start. The start of the one that it replaced follows, so that a gap in the log shows.
+	ownLength = 16
 	// anyKey is among the keys of a change that may have touched them all.
 	anyKey = ""
 )
@@ -86,7 +88,8 @@ func (db database) advance(ctx context.Context, parts []Part, keys []string) err
 	for _, part := range parts {
 		args = append(args, part, rules.NewID())
 	}
-	if err := db.exec(ctx, insertValues("dq_generations", []string{"id", "token"}, len(parts))+" ON CONFLICT (id) DO UPDATE SET token = excluded.token", args...); err != nil {
+	replace := fmt.Sprintf(" ON CONFLICT (id) DO UPDATE SET token = excluded.token || substr(dq_generations.token, 1, %d)", ownLength)
+	if err := db.exec(ctx, insertValues("dq_generations", []string{"id", "token"}, len(parts))+replace, args...); err != nil {
 		return err
 	}
 	return db.exec(ctx, fmt.Sprintf(`INSERT INTO dq_changes (id, part, number, token, changed_keys)
@@ -110,32 +113,34 @@ func (db database) generationOf(ctx context.Context, parts []Part) (generation, 
 	return tokens, err
 }
 
-// changedBetween returns at least the keys that were touched between two generations of some parts. It is nil
-// where the log cannot tell: the first is too long ago, or belongs to a state that a restore has replaced.
-func (db database) changedBetween(ctx context.Context, parts []Part, from, to generation) ([]string, error) {
+// changedBetween returns the keys that were touched between two generations of some parts. It is nil where
+// the log cannot tell: the first is too long ago, or belongs to a state that a restore has replaced.
+func (db database) changedBetween(ctx context.Context, parts []Part, from, to generation) (keys []string, err error) {
 	type change struct {
 		token string
 		keys  []string
 	}
 	var since []selection
-	var missing, keys []string
 	for i, part := range parts {
 		if from[i] != to[i] {
-			missing = append(missing, to[i])
 			since = append(since, selection{`SELECT token, changed_keys FROM dq_changes
 				WHERE part = ? AND number > (SELECT number FROM dq_changes WHERE token = ?)`, []any{part, from[i]}})
 		}
 	}
 	all := union(since...)
 	changes, err := query(ctx, db, func(c *change) []any { return []any{&c.token, jsonOf(&c.keys)} }, all.statement, all.args...)
+	following := map[string]change{}
 	for _, c := range changes {
-		if c.keys == nil {
-			return nil, err
-		}
-		keys, missing = append(keys, c.keys...), slices.DeleteFunc(missing, func(token string) bool { return token == c.token })
+		following[c.token[min(ownLength, len(c.token)):]] = c
 	}
-	if len(missing) > 0 {
-		return nil, err
+	for i, token := range from {
+		for token != to[i] {
+			next := following[token[:min(ownLength, len(token))]]
+			if next.keys == nil {
+				return nil, err
+			}
+			keys, token = append(keys, next.keys...), next.token
+		}
 	}
 	return fewKeys(keys), err
 }

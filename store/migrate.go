@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"log/slog"
 
 	"github.com/pressly/goose/v3"
 
@@ -41,8 +42,10 @@ func migrateSQL(ctx context.Context, pool *sql.DB, dialect goose.Dialect, held h
 		return err
 	} else if dialect == goose.DialectSQLite3 {
 		return addTrigramIndexes(ctx, pool, indexInSQLite)
-	} else if err := addIndex(ctx, pool, "dq_audit_log_words", indexAuditWords); err != nil {
-		return fmt.Errorf("index the audit log: %w", err)
+	}
+	if err := addIndex(ctx, pool, "dq_audit_log_words", indexAuditWords); err != nil {
+		// It adds only speed, and a role that does not own the table may not make it.
+		slog.WarnContext(ctx, "the audit log could not be indexed, so searches of it are slower", "error", err)
 	}
 	return addTrigramIndexes(ctx, pool, indexInPostgres)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"dqstudio/rules/lists"
 )
 
 // trigramIndex finds the few rows of a table that may hold a text, where LIKE alone would read them all.
@@ -48,7 +50,7 @@ func trigramsOf(texts []string) (trigrams []string) {
 			trigrams = append(trigrams, string(letters[min(at, last):][:3]))
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(trigrams)))
+	return lists.Set(trigrams)
 }
 
 // candidates is the distinct keys of all rows that may match. It is nil where those are too many to help.

@@ -18,9 +18,8 @@ type where struct {
 	// spread is the first key, if that asks for any of some values.
 	spread keyValues
 	// halves, if set, are two conditions of which every row meets one, and which have an index each on Postgres.
-	halves []string
-	// holding is the tables that a search of documents was narrowed to.
-	holding candidates
+	halves  []string
+	holding heldTables
 }
 
 // keyValues is what the condition at a place asks of a column.
@@ -62,7 +61,7 @@ func (w *where) equal(column, value string) {
 // in asks for any of some values, of which there is at least one.
 func (w *where) in(column string, values []string) {
 	if !w.hasKey {
-		w.spread = keyValues{len(w.conditions), column, slices.Compact(slices.Sorted(slices.Values(values)))}
+		w.spread = keyValues{len(w.conditions), column, lists.Set(values)}
 	}
 	w.key(column+" IN ("+marks(len(values))+")", anys(values)...)
 }

@@ -82,7 +82,7 @@ func Repairs(breakages []rules.Breakage, unchecked int, tables []rules.TableName
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = empty("circle-check", "Nothing needs repair", "Every table and column that your rules name is there.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = empty("circle-check", "Nothing needs repair", "Every table and column that your rules now name is there. A live rule that was repaired runs again once that is approved.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"dqstudio/rules/lists"
 )
 
 // parameters fills in a route's path. Names in capitals stand for what findFixtures finds.
@@ -111,5 +113,5 @@ func addresses(routes []string) (all []string, err error) {
 	if len(unknown) > 0 {
 		return nil, fmt.Errorf("probes.go names routes that the server does not have: %v", unknown)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(append(all, wholes...)))), nil
+	return lists.Set(append(all, wholes...)), nil
 }

@@ -24,7 +24,7 @@ func (a *Access) People(ctx context.Context, caller rules.Caller, search rules.S
 	for _, person := range people.Items {
 		groups = append(groups, person.Groups...)
 	}
-	mappings, err := a.mappingsOf(ctx, slices.Compact(slices.Sorted(slices.Values(groups))))
+	mappings, err := a.mappingsOf(ctx, lists.Set(groups))
 	known.Items, known.Next = lists.Map(people.Items, func(person rules.Person) rules.Caller { return rules.NewCaller(person, mappings, a.adminGroup) }), people.Next
 	return known, err
 }

@@ -144,7 +144,7 @@ func (c *Contracts) mappedTable(ctx context.Context, name string) (rules.TableNa
 // resultsOf puts each run's checks in the order of the clauses, where its contract still has them.
 func (c *Contracts) resultsOf(ctx context.Context, runs []rules.Run) ([]observakit.Result, error) {
 	ids := lists.Map(runs, func(run rules.Run) string { return run.Suite.DocumentID })
-	documents, err := c.state.DocumentsByID(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
+	documents, err := c.state.DocumentsByID(ctx, lists.Set(ids))
 	return lists.Map(runs, func(run rules.Run) observakit.Result {
 		promised, _ := c.Read(documents[run.Suite.DocumentID].Approved).Promised(run.Table)
 		entries := observakit.Unreadable(promised, run.Error)

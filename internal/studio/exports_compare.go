@@ -42,7 +42,7 @@ func (o ExportOrder) stillHolds(status rules.ExportStatus) error {
 }
 
 func errRulesChanged(table rules.TableName) error {
-	return rules.Errorf(rules.ErrConflict, "The live rules of %s, or the target, have changed meanwhile. Look at the difference again.", table)
+	return rules.Errorf(rules.ErrConflict, "The live rules of %s, or the target, have changed meanwhile. Load the difference again, and look at it.", table)
 }
 
 // mayReplace keeps an export from destroying checks that nobody has seen go. A script that names no
@@ -53,7 +53,7 @@ func (o ExportOrder) mayReplace(c comparison) error {
 	case !c.losesOthersWork(), seen == derivedID(c.before):
 		return nil
 	case seen != "":
-		return rules.Errorf(rules.ErrConflict, "The target has changed since it was compared, at %s. Look at the difference again.", c.Destination())
+		return rules.Errorf(rules.ErrConflict, "The target has changed since it was compared, at %s. Load the difference again, and look at it.", c.Destination())
 	case insists && (c.wasExportedHere() || c.Target.Kind != rules.FileStorage):
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -54,7 +55,7 @@ func (b *Inbox) Choose(ctx context.Context, caller rules.Caller, mailed []rules.
 		}
 	}
 	return b.change(ctx, caller, func(inbox *rules.Inbox) {
-		inbox.Mailed, inbox.Chosen = slices.Compact(slices.Sorted(slices.Values(mailed))), true
+		inbox.Mailed, inbox.Chosen = lists.Set(mailed), true
 	})
 }
 

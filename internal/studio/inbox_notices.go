@@ -132,7 +132,7 @@ func (b *Inbox) tellLater(ctx context.Context, notices ...rules.Notice) {
 // are mailed unless they have said otherwise, since they may never open the studio.
 func (b *Inbox) tell(ctx context.Context, producers []string, notices ...rules.Notice) error {
 	for i := range notices {
-		notices[i].To = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(notices[i].To))), func(name string) bool { return name == "" })
+		notices[i].To = slices.DeleteFunc(lists.Set(notices[i].To), func(name string) bool { return name == "" })
 	}
 	notices = slices.DeleteFunc(notices, func(notice rules.Notice) bool { return len(notice.To) == 0 })
 	if err := b.state.AddNotices(ctx, notices...); err != nil || len(notices) == 0 || !b.alerts.CanMail() {

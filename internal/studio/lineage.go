@@ -62,7 +62,7 @@ func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.T
 		return lineage, err
 	}
 	shown := lists.Map(slices.Concat(tables, lineage.Upstream, lineage.Downstream), rules.TableName.Key)
-	standings, err := l.state.BriefsOn(ctx, caller.Scopes(rules.MaySeeRuns), slices.Compact(slices.Sorted(slices.Values(shown))))
+	standings, err := l.state.BriefsOn(ctx, caller.Scopes(rules.MaySeeRuns), lists.Set(shown))
 	lineage.Quality = map[string]rules.TableScore{}
 	for _, table := range rules.InsightsOf(standings, nil, nil).Tables {
 		lineage.Quality[table.Table.Key()] = *table

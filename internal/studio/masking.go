@@ -11,6 +11,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/store"
 )
 
@@ -52,7 +53,7 @@ func (m *masking) personalOf(ctx context.Context, table rules.TableName) persona
 		}
 		return personalColumns{rules.AnyColumn}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(declared.personal(), tagged, m.suspects(ctx, table, declared)))))
+	return lists.Set(slices.Concat(declared.personal(), tagged, m.suspects(ctx, table, declared)))
 }
 
 // maskFor returns a caller's mask, for one goroutine of one request. It looks a table up only when it

@@ -48,7 +48,7 @@ func (r *Reviews) Comment(ctx context.Context, caller rules.Caller, id string, g
 	if _, ok := r.about(d.Kind, version, comment.Anchor); !ok {
 		return comment, rules.InvalidField("body", "Version %d has no such field or line.", version.Number)
 	}
-	record := entry(caller.Email, rules.ActionCreate, rules.SubjectComment, fmt.Sprintf("Commented on version %d of “%s”", version.Number, version.Title))
+	record := entry(caller.Email, rules.ActionCreate, rules.SubjectComment, fmt.Sprintf("Commented on version %d of “%s” on %s", version.Number, version.Title, version.Table))
 	record.Comment = comment.Body
 	comment.Record(record)
 	if err := r.state.SaveComment(ctx, comment); err != nil {
@@ -78,7 +78,7 @@ func (r *Reviews) Resolve(ctx context.Context, caller rules.Caller, id, threadID
 	if resolved {
 		verb, first.ResolvedBy = "Resolved", caller.Email
 	}
-	first.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectComment, fmt.Sprintf("%s a thread on version %d of “%s”", verb, first.Version, d.Current.Title)))
+	first.Record(entry(caller.Email, rules.ActionUpdate, rules.SubjectComment, fmt.Sprintf("%s a thread on version %d of “%s” on %s", verb, first.Version, d.Current.Title, d.Current.Table)))
 	return r.state.SaveComment(ctx, first)
 }
 

@@ -45,7 +45,7 @@ func (r *Rules) needs(ctx context.Context, scopes []rules.Scope, only rules.Tabl
 			needs = append(needs, part.tableNeed)
 		} else {
 			need := &needs[len(needs)-1]
-			need.columns, need.by = lists.Set(slices.Concat(need.columns, part.columns)), append(need.by, part.under) // by is full, so it is copied
+			need.columns, need.by = lists.Set(slices.Concat(need.columns, part.columns)), slices.Concat(need.by, part.by)
 		}
 	}
 	return needs, err

@@ -45,6 +45,7 @@ func (s *Schedules) Reach(ctx context.Context, caller rules.Caller, schedule rul
 	if err != nil {
 		return reach, err
 	}
+	reach.IsPartial = !caller.Can(rules.MayRun, everywhere)
 	var read rules.NamedTables
 	seen := map[string]bool{}
 	for _, run := range runs {

@@ -145,7 +145,7 @@ func (s *Suggestions) Chosen(ctx context.Context, caller rules.Caller, id string
 	case len(places) == 0:
 		return nil, "", rules.InvalidField("candidates", "Choose at least one rule.")
 	}
-	for _, place := range slices.Compact(slices.Sorted(slices.Values(places))) {
+	for _, place := range lists.Set(places) {
 		if place < 0 || place >= len(found.Candidates) {
 			return nil, "", rules.InvalidField("candidates", "There is no candidate %d.", place)
 		} else if !found.Candidates[place].Known {

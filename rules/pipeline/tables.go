@@ -91,5 +91,5 @@ func (p Pipeline) TokenNames() []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return lists.Set(names)
 }

@@ -73,7 +73,7 @@ type meaning struct {
 }
 
 func (m meaning) key() string {
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(lists.Map(m.rules, rules.Rule.String)))), "\n")
+	return strings.Join(lists.Set(lists.Map(m.rules, rules.Rule.String)), "\n")
 }
 
 func (v *vocabulary) understand(sentence string, it *operand) (meaning, error) {

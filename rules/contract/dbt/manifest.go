@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 )
 
 // node is the part of a manifest's node, source or exposure that contracts need.
@@ -269,7 +270,7 @@ func (r *manifestReader) link() {
 	}
 	for i, m := range r.project.Models {
 		m.Adapter, m.DependsOn = r.adapter, upstream[i]
-		m.Consumers = slices.Compact(slices.Sorted(slices.Values(append(m.Consumers, r.exposed[m.ID]...))))
+		m.Consumers = lists.Set(append(m.Consumers, r.exposed[m.ID]...))
 		slices.SortStableFunc(m.Tests, func(a, b Test) int { return strings.Compare(a.Name, b.Name) })
 		r.tables.resolveTests(m)
 	}

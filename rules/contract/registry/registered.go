@@ -12,6 +12,7 @@ import (
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/formats"
 	"dqstudio/rules/dqx"
+	"dqstudio/rules/lists"
 )
 
 // Settings are reviewed and versioned with the contract.
@@ -84,7 +85,7 @@ func Parse(body string) (Registered, error) {
 // New applies settings to a contract.
 func New(c contract.Contract, text string, settings Settings) Registered {
 	c.Owner = cmp.Or(settings.Owner, c.Owner)
-	c.Consumers = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Consumers, settings.Consumers))))
+	c.Consumers = lists.Set(slices.Concat(c.Consumers, settings.Consumers))
 	return Registered{c, text, settings}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/lists"
 	"dqstudio/rules/sqlexpr"
 )
 
@@ -117,7 +118,7 @@ func parseJSON(args []string) (any, error) {
 }
 
 func (v jsonValue) repeatsKey() bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(v.keys)))) < len(v.keys) || slices.ContainsFunc(v.items, jsonValue.repeatsKey)
+	return len(lists.Set(v.keys)) < len(v.keys) || slices.ContainsFunc(v.items, jsonValue.repeatsKey)
 }
 
 var parsedType = remembered(sqlexpr.ParseType)

@@ -48,6 +48,11 @@ document.addEventListener("htmx:after:request", (event) => {
   const refusal = JSON.parse(ctx.text);
   if (!form) return toast(refusal.detail, true);
   for (const problem of refusal.errors ?? [{ message: refusal.detail }]) showProblem(form, problem, refusal.changes);
+  // The refusal of a click may be folded away, or far from the button. That of a preview must not move the page.
+  const first = ctx.sourceElement.matches("form, button") && form.querySelector(".problem.sent");
+  if (!first) return;
+  first.closest("details")?.setAttribute("open", "");
+  first.scrollIntoView({ block: "nearest" });
 });
 
 document.addEventListener("htmx:error", () => toast(silence, true));

@@ -12,14 +12,6 @@ if (schemaEditor) {
   source.addEventListener("input", edited);
   new MutationObserver(edited).observe(source, { childList: true });
 
-  // A refusal may be folded away, or far above the buttons.
-  schemaEditor.addEventListener("htmx:finally:request", (event) => {
-    const problem = event.target.id !== "schema-preview" && schemaEditor.querySelector(".problem.sent");
-    if (!problem) return;
-    problem.closest("details")?.setAttribute("open", "");
-    problem.scrollIntoView({ block: "nearest" });
-  });
-
   schemaEditor.addEventListener("htmx:after:request", (event) => {
     if (event.detail.ctx.hx.redirect) unsaved = false;
   });
