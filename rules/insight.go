@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
 	"time"
 )
 
@@ -22,6 +24,8 @@ type Insights struct {
 // TableScore is how a table stands, over all its suites.
 type TableScore struct {
 	Table TableName
+	// Key is the table's.
+	Key string
 	Ownership
 	Score Score
 	Trend []DayScore
@@ -31,8 +35,6 @@ type TableScore struct {
 	Broke, Passed bool
 	Troubled      int
 	Departures    []Departure
-
-	key string
 }
 
 // NamedScore is the score of a domain or a dimension.
@@ -43,21 +45,44 @@ type NamedScore struct {
 	Count int
 }
 
+// ScoresByName is sums of scores, in the order of the names.
+type ScoresByName []NamedScore
+
+// Add leaves out what has no score.
+func (scores *ScoresByName) Add(others ...NamedScore) {
+	for _, more := range others {
+		at, known := slices.BinarySearchFunc(*scores, more.Name, func(sum NamedScore, name string) int { return cmp.Compare(sum.Name, name) })
+		switch {
+		case !more.Score.Known():
+		case known:
+			sum := &(*scores)[at]
+			sum.Score, sum.Count = sum.Score.Plus(more.Score), sum.Count+more.Count
+		default:
+			*scores = slices.Insert(*scores, at, more)
+		}
+	}
+}
+
+// WorstFirst returns a copy in the order of the scores.
+func (scores ScoresByName) WorstFirst() []NamedScore {
+	return slices.SortedStableFunc(slices.Values(scores), func(a, b NamedScore) int { return cmp.Compare(a.Score.Percent(), b.Score.Percent()) })
+}
+
 // RuleStanding is a clause with where it was last run.
 type RuleStanding struct {
 	ClauseStanding
 	Suite Suite
 	RunID string
-	// tableKey and place, among its table's, order those that are otherwise alike.
-	tableKey string
-	place    int
+	// TableKey, and Place among its table's, order those that are otherwise alike.
+	TableKey string
+	Place    int
 }
 
 // IsTroubled reports whether the clause failed or was not evaluated.
 func (c ClauseStanding) IsTroubled() bool { return c.Status == Failed || c.Status == NotEvaluated }
 
-// change ranks how a clause differs from the run before; 0 is not at all.
-func (c ClauseStanding) change() int {
+// Change ranks how a clause differs from the run before; 0 is not at all.
+func (c ClauseStanding) Change() int {
 	switch {
 	case c.IsTroubled() && c.Status != c.Before && c.Before != "":
 		return 4
@@ -70,21 +95,6 @@ func (c ClauseStanding) change() int {
 		return 1
 	}
 	return 0
-}
-
-// InsightsOf sums up standings. The trend covers the given days, which are written 2006-01-02.
-func InsightsOf(standings []Standing, settings SettingsByTable, days []string) Insights {
-	return Scoreboard{}.With(nil, standings, settings, days).Insights
-}
-
-// rank puts a table that could not be run before any score, and one with nothing judged after.
-func (t *TableScore) rank() float64 {
-	if t.Broke {
-		return -1
-	} else if !t.Score.Known() {
-		return 101
-	}
-	return t.Score.Percent()
 }
 
 // Coverage is which tables, and which of their columns, have a live rule or contract.

@@ -43,13 +43,14 @@ type ClauseStanding struct {
 	Seen                     Sighting `json:",omitzero"`
 }
 
-// DayScore is a score, from 0 to 100, on a day that is written 2006-01-02. In a standing it may be noScore.
+// DayScore is a score, from 0 to 100, on a day that is written 2006-01-02. In a standing it may be NoScore.
 type DayScore struct {
 	Day   string  `json:"day"`
 	Score float64 `json:"score"`
 }
 
-const noScore = -1
+// NoScore marks a day on which nothing was judged.
+const NoScore = -1
 
 // Score is 0 while the suite cannot be run, as it is for a rule that cannot be evaluated.
 func (s Standing) Score() (score Score) {
@@ -68,16 +69,16 @@ func (s Standing) Score() (score Score) {
 // Brief is a much smaller standing that gives the same insights. It has only the clauses that are in
 // trouble or have changed, and the days on which the score did.
 func (s Standing) Brief() Standing {
-	clauses, sound := s.Clauses, scoresByName{}
+	clauses, sound := s.Clauses, ScoresByName{}
 	s.Clauses, s.Marks = nil, nil
 	for _, clause := range clauses {
-		if clause.IsTroubled() || clause.change() > 0 {
+		if clause.IsTroubled() || clause.Change() > 0 {
 			s.Clauses = append(s.Clauses, clause)
 		} else {
-			sound.add(NamedScore{string(clause.Dimension), clause.Score, 1})
+			sound.Add(NamedScore{string(clause.Dimension), clause.Score, 1})
 		}
 	}
-	s.Sound = sound.worstFirst()
+	s.Sound = sound.WorstFirst()
 	s.Days = slices.CompactFunc(slices.Clone(s.Days), func(a, b DayScore) bool { return a.Score == b.Score })
 	return s
 }
@@ -107,7 +108,7 @@ func (s Standing) After(run Run, zone *time.Location) Standing {
 	} else if !slices.ContainsFunc(s.Clauses, func(c ClauseStanding) bool { return c.Status == Failed && c.Criticality == CriticalityError }) {
 		s.FailedRunID, s.FailedAt = "", time.Time{}
 	}
-	today := DayScore{run.BeganAt.In(zone).Format(time.DateOnly), noScore}
+	today := DayScore{run.BeganAt.In(zone).Format(time.DateOnly), NoScore}
 	if score := s.Score(); score.Known() {
 		today.Score = score.Percent()
 	}

@@ -1,40 +1,36 @@
-package rules
+package rules_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"math/rand/v2"
+	"strings"
 	"testing"
+	"time"
+
+	"dqstudio/rules"
+	"dqstudio/rules/scoreboard"
 )
 
-func TestABriefGivesTheSameInsights(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	statuses, days := []CheckStatus{Passed, Passed, Passed, Failed, NoRows, NotEvaluated}, []string{"2027-01-02", "2027-01-03", "2027-01-05"}
-	var whole, brief []Standing
-	for i := range 50 {
-		standing := Standing{Suite: Suite{Table: TableName{"c", "s", fmt.Sprint("t", i%30)}}, Broke: i%13 == 0}
-		for range 8 {
-			status := statuses[random.IntN(len(statuses))]
-			standing.Clauses = append(standing.Clauses, ClauseStanding{
-				Clause: Clause{Dimension: []Dimension{Validity, "completeness"}[random.IntN(2)]},
-				Status: status, Before: statuses[random.IntN(len(statuses))], Score: ScoreOf(CheckResult{Status: status}),
-			})
+func TestAFailureStandsUntilARunThatCanClearIt(t *testing.T) {
+	for steps, want := range map[string]string{
+		"failed, passed":          "passes: true, score 100, changes 1",
+		"failed, passed sample":   "passes: false, score 0, changes 0",
+		"failed, no_rows":         "passes: false, score 0, changes 0",
+		"failed new, no_rows new": "passes: false, score 0, changes 0",
+		"failed new, passed new":  "passes: true, score 100, changes 1",
+		"not_evaluated, passed":   "passes: true, score 100, changes 0",
+		"passed, broke":           "passes: false, score 0, changes 0",
+	} {
+		var standing rules.Standing
+		for i, step := range strings.Split(steps, ", ") {
+			standing = standing.After(rules.RunOf(i, step), time.UTC)
 		}
-		for day := 1; day <= 5; day++ {
-			standing.Days = append(standing.Days, DayScore{fmt.Sprint("2027-01-0", day), []float64{100, 100, 50, noScore}[random.IntN(4)]})
+		insights := scoreboard.Of([]rules.Standing{standing}, nil, []string{"2027-01-01"})
+		got := fmt.Sprintf("passes: %t, score %v, changes %d", insights.Tables[0].Passed, insights.Score.Percent(), len(insights.Changes))
+		if got != want || insights.Trend[0].Score != insights.Score.Percent() {
+			t.Errorf("%s: got %s with the trend %v, want %s", steps, got, insights.Trend, want)
 		}
-		whole, brief = append(whole, standing), append(brief, standing.Brief())
 	}
-	if got, want := spelled(t, InsightsOf(brief, nil, days)), spelled(t, InsightsOf(whole, nil, days)); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
+	if marks := (rules.Standing{}).After(rules.RunOf(0, "not_evaluated new"), time.UTC).Marks; marks != nil {
+		t.Errorf("the mark passed rows that a rule did not judge: %v", marks)
 	}
-}
-
-func spelled(t *testing.T, insights Insights) string {
-	t.Helper()
-	text, err := json.Marshal(insights)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"dqstudio/rules"
+	"dqstudio/rules/scoreboard"
 	"dqstudio/store"
 )
 
@@ -27,7 +28,7 @@ type InsightFilter struct {
 	Zone *time.Location
 }
 
-var allInsights = store.Derivation[rules.Scoreboard]{From: []store.Part{store.Standings, store.TableSettings}, Kept: 6}
+var allInsights = store.Derivation[scoreboard.Board]{From: []store.Part{store.Standings, store.TableSettings}, Kept: 6}
 
 // Get returns how the tables that the caller may see stand. It reads no run. Callers must not change it.
 func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightFilter) (rules.Insights, error) {
@@ -42,7 +43,7 @@ func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightF
 		days[n] = today.AddDate(0, 0, n+1-len(days)).Format(time.DateOnly)
 	}
 	scopes := caller.Scopes(rules.MaySeeRuns)
-	sumUp := func(last rules.Scoreboard, tableKeys []string) (rules.Scoreboard, error) {
+	sumUp := func(last scoreboard.Board, tableKeys []string) (scoreboard.Board, error) {
 		standings, err := i.state.Briefs(ctx, scopes, tableKeys...)
 		var settings rules.SettingsByTable
 		if err == nil && len(standings) > 0 {
@@ -52,7 +53,7 @@ func (i *Insights) Get(ctx context.Context, caller rules.Caller, filter InsightF
 		return last.With(tableKeys, standings, settings, days), err
 	}
 	if !filter.Table.IsZero() {
-		board, err := sumUp(rules.Scoreboard{}, []string{filter.Table.Key()})
+		board, err := sumUp(scoreboard.Board{}, []string{filter.Table.Key()})
 		return board.Insights, err
 	}
 	board, err := allInsights.Mend(ctx, i.state, []any{scopes, filter.Domain, filter.Owner, days}, sumUp)

@@ -11,6 +11,7 @@ import (
 	"dqstudio/rules/contract"
 	"dqstudio/rules/contract/registry"
 	"dqstudio/rules/lists"
+	"dqstudio/rules/scoreboard"
 	"dqstudio/store"
 )
 
@@ -64,7 +65,7 @@ func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.T
 	shown := lists.Map(slices.Concat(tables, lineage.Upstream, lineage.Downstream), rules.TableName.Key)
 	standings, err := l.state.BriefsOn(ctx, caller.Scopes(rules.MaySeeRuns), lists.Set(shown))
 	lineage.Quality = map[string]rules.TableScore{}
-	for _, table := range rules.InsightsOf(standings, nil, nil).Tables {
+	for _, table := range scoreboard.Of(standings, nil, nil).Tables {
 		lineage.Quality[table.Table.Key()] = *table
 	}
 	return lineage, err

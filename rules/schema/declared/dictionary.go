@@ -6,6 +6,7 @@ import (
 
 	"dqstudio/rules"
 	"dqstudio/rules/schema"
+	"dqstudio/rules/scoreboard"
 )
 
 // Entry is one table of the dictionary.
@@ -40,7 +41,7 @@ func NewEntry(d rules.Document, t schema.Table, live []rules.RuleSummary, standi
 	}
 	entry, position := Entry{Document: d, Table: t}, map[string]int{}
 	if standing.RunID != "" {
-		entry.Quality = *rules.InsightsOf([]rules.Standing{standing}, nil, nil).Tables[0]
+		entry.Quality = *scoreboard.Of([]rules.Standing{standing}, nil, nil).Tables[0]
 	}
 	for i, c := range t.Columns {
 		entry.Columns, position[strings.ToLower(c.Name)] = append(entry.Columns, Column{Column: c}), i
