@@ -3,6 +3,8 @@ TESTFLAGS ?=
 BENCHFLAGS ?=
 TRIALFLAGS ?=
 FUZZTIME ?= 30s
+# These start first, so that none is left to run alone at the end.
+SLOWEST_TESTS := ./internal/e2e ./store ./internal/runner ./cmd/dqstudio
 
 .PHONY: help build run test lint generate verify bench app dist trials fuzz
 
@@ -29,7 +31,7 @@ dist: ## Write a release archive for this platform, and its checksum, to dist
 		$$(command -v sha256sum || echo shasum -a 256) $$name.tar.gz | tee $$name.tar.gz.sha256
 
 test: ## Run the tests. Those that need Postgres, Chromium or Spark are skipped without them
-	go test -count=1 -timeout 20m $(TESTFLAGS) ./...
+	go test -count=1 -timeout 20m $(TESTFLAGS) $(SLOWEST_TESTS) ./...
 
 lint: ## Run go vet and golangci-lint, and check the build without cgo
 	go vet ./...

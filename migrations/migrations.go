@@ -51,6 +51,9 @@ type Table struct {
 	Columns []Column
 }
 
+// IsLocal reports whether the table only tells processes what has changed, so that a copy of the state goes without it.
+func (t Table) IsLocal() bool { return t.Name == "dq_generations" || t.Name == "dq_changes" }
+
 // Column has the type TEXT, BIGINT, BOOLEAN or DOUBLE, and is never NULL.
 type Column struct{ Name, Type string }
 

@@ -58,7 +58,7 @@ func (s *Store) copyTables(ctx context.Context, to *Store, report func(Copied)) 
 			transfer := func() error { return copyTable(ctx, layout, source, destination, report) }
 			if layout.Name == documents.name {
 				last = transfer // no rule shows before its versions and its log
-			} else if isTable && layout.Name != "dq_generations" && layout.Name != "dq_changes" { // each state has its own
+			} else if isTable && !layout.IsLocal() {
 				if err := transfer(); err != nil {
 					return err
 				}

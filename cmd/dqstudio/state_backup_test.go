@@ -64,7 +64,7 @@ func whole(t *testing.T, state string) map[string]string {
 	found := map[string]string{}
 	for _, migration := range migrations.All() {
 		for _, statement := range migration.Statements {
-			if table, isTable := migrations.TableOf(statement); isTable {
+			if table, isTable := migrations.TableOf(statement); isTable && !table.IsLocal() {
 				var cells []string
 				for _, column := range table.Columns {
 					cells = append(cells, "quote("+column.Name+")")

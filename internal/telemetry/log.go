@@ -2,6 +2,7 @@ package telemetry
 
 import (
 	"context"
+	"errors"
 	"io"
 	"log/slog"
 )
@@ -32,7 +33,19 @@ type withRequest struct{ slog.Handler }
 
 func (h withRequest) Handle(ctx context.Context, record slog.Record) error {
 	if id := RequestID(ctx); id != "" {
+		if ctx.Err() != nil && tellsOfCancelling(record) {
+			return nil // someone has left a page before it came, which is no trouble
+		}
 		record.AddAttrs(slog.String("request_id", id))
 	}
 	return h.Handler.Handle(ctx, record)
+}
+
+func tellsOfCancelling(record slog.Record) bool {
+	for attr := range record.Attrs {
+		if err, ok := attr.Value.Any().(error); ok && errors.Is(err, context.Canceled) {
+			return true
+		}
+	}
+	return false
 }
