@@ -38,7 +38,11 @@ func (s *server) gather(c *crowd, schema string) (stop func()) {
 		if len(s.staff) > 1 {
 			p.colleague = s.staff[(i+1)%len(s.staff)]
 		}
+		// With a connection each, their number does not rise with the busiest moment so far, and look like a leak.
+		own := &http.Client{Transport: &http.Transport{}}
+		p.client.http, p.colleague.http = own, own
 		people.Go(func() {
+			defer own.CloseIdleConnections()
 			pause(working, rand.N(5*c.think)) // so that they are not all at the same step
 			p.work()
 		})
