@@ -17,12 +17,19 @@ import (
 )
 
 // eachOnce follows a page's "Next page" links that have an ending, and wants each of some names on one page only.
+// "Previous page" must lead back through the same pages.
 func (r *rig) eachOnce(as, path, ending, format string, count int) {
 	r.Helper()
 	next := regexp.MustCompile(`href="([^"#]+)` + ending + `">Next page`)
+	previous := regexp.MustCompile(`href="([^"#]+)` + ending + `">Previous page`)
 	var pages []string
+	var before string
 	for link := []string{"", path}; link != nil; link = next.FindStringSubmatch(pages[len(pages)-1]) {
 		pages = append(pages, r.page(as, "GET "+html.UnescapeString(link[1])).is(http.StatusOK).Body.String())
+		if back := append(previous.FindStringSubmatch(pages[len(pages)-1]), "", "")[1]; back != before {
+			r.Errorf("%s leads back to %q, not %q", link[1], back, before)
+		}
+		before = link[1]
 	}
 	for i := range count {
 		name := fmt.Sprintf(format, i)

@@ -80,6 +80,9 @@ func TestCoverageCountsTheColumnsOfAContract(t *testing.T) {
 	r.api(author, "POST /contracts", "contract: {id: c, version: 1.0.0, table: sales.customers, columns: [{name: id, nullable: false}]}").is(http.StatusOK)
 	r.approve("/contracts/c", "1")
 	r.api(viewer, "GET /coverage?of=columns", "").says(`"columns_without_rule":["country"]`)
+	r.page(viewer, "GET /insights/coverage?of=columns").says("1 of 2 columns covered").omits("Every column")
+	r.live("sales.customers", `{"check": {"function": "is_not_null", "arguments": {"column": "country"}}}`)
+	r.page(viewer, "GET /insights/coverage?of=columns").says("Every column has a rule in").omits("columns covered")
 }
 
 func TestRepairsAmongManyTablesFollowTheirFiles(t *testing.T) {
