@@ -10,7 +10,6 @@ import (
 
 	"dqstudio/internal/studio"
 	"dqstudio/rules"
-	"dqstudio/rules/contract/registry"
 	"dqstudio/static"
 )
 
@@ -35,30 +34,31 @@ func (s *site) findFixtures(ctx context.Context) error {
 	incident := first(b, func() (rules.Page[rules.Incident], error) {
 		return s.Incidents.List(ctx, b.admin, rules.IncidentFilter{Table: probedTable})
 	})
-	task := func(start func() (rules.Run, error)) string {
-		started := get(b, start)
-		return get(b, func() (rules.Run, error) { return s.await(ctx, b.admin, started) }).ID
-	}
-	profiling := studio.ProfileRequest{Tables: []rules.TableName{probedTable}}
 	names := []string{
 		"TABLE", probedTable.String(), "GONE", goneTable.String(), "ASSETS", static.Load().Version,
 		"RULE", rule.ID, "CONTRACT", contract.ID, "PIPELINE", pipeline.ID, "SCHEMA", document(rules.KindSchema, rules.DocumentFilter{}).ID,
 		"RUN", run(rules.RunFilter{Type: rules.ManualRun}).ID, "SCHEDULE", scheduled.ScheduleID, "BATCH", scheduled.BatchID, "INCIDENT", incident.ID,
 		"TARGET", first(b, asPage(func() ([]rules.ExportTarget, error) { return s.Exports.Targets(ctx, b.admin) })).ID,
 		"TEMPLATE", first(b, asPage(func() ([]rules.Template, error) { return s.Library.List(ctx, b.admin) })).ID,
-		"PROFILING", task(func() (rules.Run, error) { return s.Profiles.Start(ctx, b.admin, profiling) }),
-		"PROFILE", first(b, func() (rules.Page[rules.Profile], error) {
-			return s.Profiles.History(ctx, b.admin, probedTable, rules.Paging{})
-		}).ID,
-		"SUGGESTING", task(func() (rules.Run, error) { return s.Suggestions.FromProfiles(ctx, b.admin, profiling) }),
-		"DRAFTING", task(func() (rules.Run, error) { return s.Contracts.StartDraft(ctx, b.admin, probedTable) }),
-		"COUNTING", task(func() (rules.Run, error) { return s.Pipelines.Count(ctx, b.admin, pipeline.Current, "target") }),
-		"TRYING", task(func() (rules.Run, error) {
-			return s.Contracts.Try(ctx, b.admin, []registry.Registered{s.Contracts.Read(contract.Current)})
-		}),
 	}
 	s.fill = strings.NewReplacer(names...)
+	for _, task := range tasks {
+		names = append(names, task.name, get(b, func() (string, error) { return s.finish(ctx, s.send(ctx, admin, task.line, task.body)) }))
+	}
+	profile := first(b, func() (rules.Page[rules.Profile], error) {
+		return s.Profiles.History(ctx, b.admin, probedTable, rules.Paging{})
+	})
+	s.fill = strings.NewReplacer(append(names, "PROFILE", profile.ID)...)
 	return b.err
+}
+
+// tasks have results that only the process which ran them knows.
+var tasks = []struct{ name, line, body string }{
+	{"PROFILING", "POST /api/v1/profiles", `{"table_fqn": "TABLE"}`},
+	{"SUGGESTING", "POST /api/v1/suggestions/profile", `{"table_fqn": "TABLE"}`},
+	{"DRAFTING", "POST /api/v1/contracts/from-table", `{"table_fqn": "TABLE"}`},
+	{"COUNTING", "POST /api/v1/pipelines/PIPELINE/targets/target/counts", ""},
+	{"TRYING", "POST /contracts/CONTRACT/try", ""},
 }
 
 func first[T any](b *builder, list func() (rules.Page[T], error)) (item T) {

@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"os"
 	"regexp"
-	"runtime/pprof"
 	"slices"
 
 	"dqstudio/bench/harness"
@@ -20,7 +19,7 @@ import (
 
 type bench struct {
 	Dir      string   `type:"path" default:".cache/bench/workspace" help:"Where the workspaces are kept. They are made on first use."`
-	Binary   string   `type:"path" default:"bin/dqstudio" help:"The dqstudio whose commands are timed."`
+	Binary   string   `type:"path" default:"bin/dqstudio" help:"The dqstudio that is timed."`
 	Schemas  int      `default:"100" help:"The size of the large workspace, in schemas of 50 tables."`
 	Stores   []string `default:"sqlite,postgres,delta" enum:"sqlite,postgres,delta" help:"Where the state is. On delta, statements are counted and nothing is timed."`
 	Parts    []string `default:"reads,writes,commands,copies" enum:"reads,writes,commands,copies" help:"What to time."`
@@ -30,7 +29,6 @@ type bench struct {
 	Busy     bool     `help:"Before each read, approve a document of each kind, and save a standing, an export, a comment, settings and a schedule."`
 	All      bool     `help:"List every address, and not only the worst."`
 	Postgres string   `placeholder:"URL" help:"Keep the states in this database between runs, instead of starting a server."`
-	Profile  string   `type:"path" placeholder:"FILE" help:"Write a CPU profile of this process."`
 
 	only *regexp.Regexp
 }
@@ -44,15 +42,6 @@ func (b bench) Run(ctx context.Context) (err error) {
 		return errors.New("--rounds is at least 1, and --schemas at least 10")
 	} else if b.only, err = regexp.Compile(b.Only); err != nil {
 		return fmt.Errorf("--only: %w", err)
-	}
-	if b.Profile != "" {
-		file, err := os.Create(b.Profile)
-		if err != nil {
-			return err
-		} else if err := pprof.StartCPUProfile(file); err != nil {
-			return err
-		}
-		defer pprof.StopCPUProfile()
 	}
 	var built pair[workspace]
 	for size, schemas := range []int{b.Schemas / 10, b.Schemas} {
@@ -88,6 +77,14 @@ func (b bench) measure(ctx context.Context, kind string, built pair[workspace]) 
 			return err
 		}
 		defer sites[size].close() //nolint:errcheck // It is a copy, and about to go.
+		if kind != "delta" {      // in one process, two SQLite states would share a page cache and its lock
+			server, err := in.serve(ctx)
+			if err != nil {
+				return err
+			}
+			defer server.stop()
+			sites[size].url = server.url
+		}
 		if err := sites[size].findFixtures(ctx); err != nil {
 			return err
 		}

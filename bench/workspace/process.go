@@ -39,6 +39,33 @@ func (in installation) run(ctx context.Context, args ...string) (output string, 
 	return strings.TrimSpace(string(printed)), time.Since(began), err
 }
 
+// server is a `dqstudio serve` that answers.
+type server struct {
+	url  string
+	pid  int
+	stop func()
+}
+
+func (in installation) serve(ctx context.Context) (server, error) {
+	serving, interrupt := context.WithCancel(ctx)
+	process := in.command(serving, "serve", "--addr", "127.0.0.1:0", "--state", in.location, "--tables", in.tables(),
+		"--export-dir", exportsIn(in.scratch), "--rate-limit", "0")
+	printed, err := process.StdoutPipe()
+	if err = cmp.Or(err, process.Start()); err != nil {
+		interrupt()
+		return server{}, err
+	}
+	greeting, _ := bufio.NewReader(printed).ReadString('\n') // without one, the request fails
+	started := server{strings.TrimSpace(strings.TrimPrefix(greeting, "DQ Studio is at ")), process.Process.Pid, func() {
+		interrupt()
+		_ = process.Wait() // it ends by being interrupted
+	}}
+	if _, err = (client{site: started.url}).get(ctx, "/readyz", ""); err != nil {
+		started.stop()
+	}
+	return started, err
+}
+
 // commands are those that touch the state, apart from those that read or write all of it.
 var commands = []string{"token create", "serve, until it answers", "contract push"}
 
@@ -48,22 +75,15 @@ func (in installation) exercise(ctx context.Context, measure *footprint) (took [
 	if err != nil {
 		return nil, err
 	}
-	serving, stop := context.WithCancel(ctx)
-	defer stop()
-	server, began := in.command(serving, "serve", "--addr", "127.0.0.1:0", "--state", in.location, "--tables", in.tables()), time.Now()
-	printed, err := server.StdoutPipe()
-	if err = cmp.Or(err, server.Start()); err != nil {
+	began := time.Now()
+	server, err := in.serve(ctx)
+	if err != nil {
 		return nil, err
 	}
-	defer func() { stop(); _ = server.Wait() }()             // it ends by being interrupted
-	greeting, _ := bufio.NewReader(printed).ReadString('\n') // without one, the request fails
-	client := client{strings.TrimSpace(strings.TrimPrefix(greeting, "DQ Studio is at ")), token}
-	if _, err := client.get(ctx, "/readyz", ""); err != nil {
-		return nil, err
-	}
-	starting := time.Since(began)
+	defer server.stop()
+	starting, client := time.Since(began), client{server.url, token}
 	if measure != nil {
-		if *measure, err = client.footprint(ctx, server.Process.Pid); err != nil {
+		if *measure, err = client.footprint(ctx, server.pid); err != nil {
 			return nil, err
 		}
 	}

@@ -3,7 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -34,7 +37,9 @@ type site struct {
 	server *handlers.Server
 	// listener serves that on the loopback address.
 	listener *httptest.Server
-	scratch  string
+	// url is where requests go: to the listener, or to another process on the same state.
+	url     string
+	scratch string
 	// tokens holds each timed person's, by their address.
 	tokens map[string]string
 	// fill puts ids in place of a probe's names in capitals.
@@ -54,12 +59,15 @@ func openSite(w workspace, stored *store.Store, scratch string) (*site, error) {
 func (s site) on(stored *store.Store) *site {
 	s.stored, s.Studio = stored, studio.New(studio.Config{
 		State: stored.State, Results: stored.Results, AdminGroup: adminGroup, Engines: map[string]warehouse.Engine{rules.DefaultCatalog: s.engine},
-		Exports: export.Places{Folder: filepath.Join(s.scratch, "exports"), Getenv: os.Getenv},
+		Exports: export.Places{Folder: exportsIn(s.scratch), Getenv: os.Getenv},
 	})
 	s.server = handlers.New(handlers.Config{Studio: s.Studio})
 	s.listener = httptest.NewServer(s.server)
+	s.url = s.listener.URL
 	return &s
 }
+
+func exportsIn(scratch string) string { return filepath.Join(scratch, "exports") }
 
 func (s *site) stop() {
 	s.listener.Close()
@@ -80,6 +88,26 @@ func (s *site) await(ctx context.Context, caller rules.Caller, run rules.Run) (r
 	return run, err
 }
 
+// runID finds a run in an answer of the API, or in its panel.
+var runID = regexp.MustCompile(`(?:id":"|id="run-)(\w+)"`)
+
+// finish returns the id of the run that a request has started, once it has succeeded.
+func (s *site) finish(ctx context.Context, started reply) (string, error) {
+	found := runID.FindSubmatch(started.body)
+	if found == nil {
+		return "", cmp.Or(started.err, fmt.Errorf("no run was started: got %d: %.300q", started.code, started.body))
+	}
+	for id := string(found[1]); ; time.Sleep(10 * time.Millisecond) {
+		var run struct{ Status rules.RunStatus }
+		answer, err := client{s.url, s.tokens[admin.Email]}.get(ctx, "/api/v1/runs/"+id, "")
+		if err = cmp.Or(err, json.Unmarshal(answer, &run)); err != nil || run.Status == rules.RunSuccess {
+			return id, err
+		} else if run.Status != rules.RunRunning {
+			return id, fmt.Errorf("a run did not succeed: %.300s", answer)
+		}
+	}
+}
+
 // reply is an answer, and how long it took to come whole.
 type reply struct {
 	code int
@@ -91,7 +119,7 @@ type reply struct {
 // send makes a request that is given as "METHOD /path". A body is JSON for the API, and else a form.
 func (s *site) send(ctx context.Context, as rules.Person, line, body string) reply {
 	method, path, _ := strings.Cut(s.fill.Replace(line), " ")
-	request, err := http.NewRequestWithContext(ctx, method, s.listener.URL+path, strings.NewReader(s.fill.Replace(body)))
+	request, err := http.NewRequestWithContext(ctx, method, s.url+path, strings.NewReader(s.fill.Replace(body)))
 	if err != nil {
 		return reply{err: err}
 	}

@@ -19,6 +19,8 @@ type write struct {
 	byOther bool
 }
 
+const startRun = "POST /api/v1/runs"
+
 const newRule = `{"check": {"function": "is_not_greater_than", "arguments": {"column": "amount", "limit": 1ROUND}}}`
 
 var writes = []write{
@@ -30,7 +32,7 @@ var writes = []write{
 	{"submit an edit", "POST /api/v1/rules/ID/submit", `{"version": 2}`, false},
 	{"approve an edit", "POST /api/v1/rules/ID/approve", `{"version": 2}`, true},
 	{"export", "POST /api/v1/exports", `{"table_fqn": "TABLE", "target": "default"}`, false},
-	{"start a run", "POST /api/v1/runs", `{"table_fqn": "TABLE"}`, false},
+	{"start a run", startRun, `{"table_fqn": "TABLE"}`, false},
 	{"retire", "POST /api/v1/rules/ID/retire", `{"version": 2}`, false},
 	{"approve a retirement", "POST /api/v1/rules/ID/approve", `{"version": 3}`, true},
 }
@@ -51,8 +53,10 @@ func (s *site) live(ctx context.Context, author, other rules.Person, round int) 
 			return nil, err
 		}
 		took = append(took, answer.took)
-		if err := s.CatchUp(ctx); err != nil { // so that a run's end is not counted to the next step
-			return nil, err
+		if step.line == startRun { // so that its end is not counted to the next step
+			if _, err := s.finish(ctx, answer); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return took, nil
