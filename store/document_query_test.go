@@ -176,3 +176,20 @@ func TestNarrowReadsOfLiveDocuments(t *testing.T) {
 		}
 	})
 }
+
+func TestAMuchEditedRuleDoesNotMakeItsWordsCommon(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		var edited rules.Document
+		for n := range 40 {
+			edited = commit(t, s, propose(rules.Document{}, "ann", content(fmt.Sprint("t", n), "usual")))
+		}
+		for n := range 100 {
+			edited = commit(t, s, propose(edited, "ann", content("t39", fmt.Sprint("rare ", n))))
+		}
+		for word, want := range map[string]candidates{"usual": nil, "rare": {edited.Current.Table.Key()}} {
+			if got := must(versionTrigrams.candidates(t.Context(), s.State.db, []string{word})); !slices.Equal(got, want) {
+				t.Errorf("%s narrows a search to %q, want %q", word, got, want)
+			}
+		}
+	})
+}

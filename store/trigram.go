@@ -20,11 +20,13 @@ type trigramIndex struct {
 	key     string
 	// most is the number of rows above which it is quicker to read the list in its order.
 	most int
+	// listed selects the ids of the rows that a list shows. An edited rule leaves others behind.
+	listed string
 }
 
 var (
-	versionTrigrams = trigramIndex{"dq_quality_rules_history", []string{"words", "label_keys"}, "table_key", 20_000}
-	auditTrigrams   = trigramIndex{"dq_audit_log", []string{"words"}, "id", 2000}
+	versionTrigrams = trigramIndex{"dq_quality_rules_history", []string{"words", "label_keys"}, "table_key", 20_000, "SELECT version_id FROM dq_quality_rules"}
+	auditTrigrams   = trigramIndex{"dq_audit_log", []string{"words"}, "id", 2000, "SELECT id FROM dq_audit_log"}
 )
 
 func (t trigramIndex) text() string { return strings.Join(t.columns, " || ") }
@@ -80,14 +82,15 @@ func (t trigramIndex) candidates(ctx context.Context, db database, texts []strin
 }
 
 // areCommon reports whether a list would soon fill a page by itself, while the index takes as long as the
-// matches are many. It draws some rows, whose ids are random, and tries those that have the first keys.
+// matches are many. It draws some listed rows, whose ids are random, and tries those that have the first keys.
 func (t trigramIndex) areCommon(ctx context.Context, db database, texts []string) (bool, error) {
 	const drawn, tried, common = 128, 64, 5
 	var w where
 	for _, text := range texts {
 		w.contains("text", text)
 	}
-	sample := fmt.Sprintf("SELECT text FROM (SELECT %s AS row_key, %s AS text FROM %s ORDER BY id LIMIT %d) drawn ORDER BY row_key LIMIT %d", t.key, t.text(), t.table, drawn, tried)
+	sample := fmt.Sprintf("SELECT text FROM (SELECT %s AS row_key, %s AS text FROM %s WHERE id IN (%s ORDER BY 1 LIMIT %d)) drawn ORDER BY row_key LIMIT %d",
+		t.key, t.text(), t.table, t.listed, drawn, tried)
 	hits, err := query(ctx, db, itself[int], fmt.Sprint("SELECT 1 FROM (", sample, ") tried", w.String(), " LIMIT ", common), w.args...)
 	return len(hits) == common, err
 }
