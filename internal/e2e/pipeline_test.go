@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 const legacyRides = `dataFlowId: rides
@@ -85,6 +87,10 @@ func TestAPipelineIsImportedEditedReviewedAndExported(t *testing.T) {
 	b.click("Lineage")
 	b.sees("1 table upstream, 1 downstream")
 	b.inspect("lineage")
+	b.do(chromedp.EmulateViewport(240, 900))
+	b.visit(b.location())
+	await[bool](b, `document.querySelector(".graph").scrollLeft > 0 && document.querySelector(".node.own").getBoundingClientRect().right < 240`)
+	b.do(chromedp.EmulateViewport(1440, 900))
 	b.click("Pipelines")
 	b.inspect("pipelines")
 }

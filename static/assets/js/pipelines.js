@@ -11,6 +11,12 @@ on("click", ".pipeline-form [data-line]:not([data-line=''])", (place) => {
   spec.scrollTop = (lines.length - 3) * parseFloat(getComputedStyle(spec).lineHeight);
 });
 
+// Lineage that is wider than the window starts at the table whose page it is.
+for (const own of document.querySelectorAll(".graph .node.own")) {
+  const [node, graph] = [own, own.closest(".graph")].map((part) => part.getBoundingClientRect());
+  own.closest(".graph").scrollBy(node.left + node.width / 2 - graph.left - graph.width / 2, 0);
+}
+
 on("pointerover", ".graph *", (part) => {
   const node = part.closest(".node")?.dataset.node;
   for (const edge of part.closest(".graph").querySelectorAll(".edge")) edge.classList.toggle("lit", edge.dataset.ends.split(" ").includes(node));
