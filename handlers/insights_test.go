@@ -29,6 +29,7 @@ func TestInsights(t *testing.T) {
 		`{"name":"completeness","score":100}`, `"previous_status":"passed"`, `"measure":"row_count","value":4,"usual":2`)
 	r.api(salesAuthor, "GET /insights", "").says(`"score":50,`).omits("people")
 	r.page(viewer, "GET /insights?domain=sales").says("Newly failing", "Unusual").omits("people")
+	r.page(viewer, "GET /insights?domain=sales&cursor=100&cursor_trail=.").says(`compact" href="/insights">`)
 	r.page(viewer, "GET /tables/sales.orders/trends").says("which is unusual")
 	r.api(viewer, "GET /coverage", "").says(`"table_count":3,"covered_count":2`, `"items":[{"table_fqn":"local.sales.customers"`)
 	r.api(viewer, "GET /coverage?of=columns", "").says(`"columns_without_rule":["id","amount","customer","Unit Price"]`)

@@ -3,6 +3,7 @@
 package handlers_test
 
 import (
+	"encoding/base64"
 	"fmt"
 	"html"
 	"net/http"
@@ -119,4 +120,15 @@ func TestManyTablesAreOfferedBySearch(t *testing.T) {
 	r.page(runner, "GET /runs/new?q=T104+many&tables=local.many.t070").says("local.many.t104", "local.many.t070").omits("t000")
 	r.api(admin, "POST /role-mappings", `{"group": "stranger", "role": "runner", "scope": "local.sales"}`).is(http.StatusCreated)
 	r.page(stranger, "GET /runs/new?q=t104").is(http.StatusOK).omits("many.t104")
+}
+
+func TestAPagePastAListsEndDoesNotCallTheListEmpty(t *testing.T) {
+	r := newRig(t)
+	r.live("sales.orders", statusRule)
+	pastTheEnd := base64.RawURLEncoding.EncodeToString([]byte(`{"g": "zzz", "t": 1}`))
+	for path := range strings.FieldsSeq(`/reviews /rules /runs /incidents /inbox /admin/audit /contracts /schemas /pipelines`) {
+		r.page(admin, "GET "+path+"?cursor="+pastTheEnd).is(http.StatusOK).says("Nothing is left on this page", "First page")
+		r.page(admin, "GET "+path).omits("Nothing is left on this page")
+	}
+	r.page(admin, "GET /insights/coverage?of=columns&cursor=zzz").says("Nothing is left on this page")
 }

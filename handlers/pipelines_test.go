@@ -166,3 +166,16 @@ func TestATargetIsRemovedOnlyByThoseWhoHaveItsSchema(t *testing.T) {
 	r.api(author, "POST "+path+"/submit", `{"version": 2}`).is(http.StatusOK)
 	r.api(salesApprover, "POST "+path+"/approve", `{"version": 2}`).is(http.StatusForbidden)
 }
+
+func TestADraftDoesNotReorderLineage(t *testing.T) {
+	r := newRig(t)
+	model := func(name, alias, source string) string {
+		return strings.NewReplacer("model.s.people", "model.s."+name, `"name": "people", "alias": "people"`, `"name": "`+name+`", "alias": "`+alias+`"`, "totals", source).Replace(dbtManifest)
+	}
+	for name, source := range map[string]string{"m1": "a", "m2": "b"} {
+		r.api(author, "POST /contracts", model(name, "people", source)).is(http.StatusOK)
+		r.approve("/contracts/model.s."+name, "1")
+	}
+	r.api(author, "POST /contracts", model("m1", "z", "a")).is(http.StatusOK)
+	r.api(admin, "GET /lineage?table=local.hr.people", "").says(`"upstream":[{"table_fqn":"local.sales.a"},{"table_fqn":"local.sales.b"}]`)
+}

@@ -216,3 +216,40 @@ func TestALabelsTablesStayInOrderAndFew(t *testing.T) {
 		}
 	})
 }
+
+func TestAMendFollowsEachOfItsParts(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		derived := &Derivation[[]string]{From: []Part{AnyDocuments, TableSettings}}
+		changeBoth := func(ruled, owned string) string {
+			commit(t, s, propose(rules.Document{}, "ann", content(ruled, "x")))
+			assign(t, s, must(rules.ParseTableName(owned)), rules.Ownership{Owner: "ann"})
+			return fmt.Sprint(must(derived.Mend(t.Context(), s.State, nil, func(_, changed []string) ([]string, error) { return changed, nil })))
+		}
+		changeBoth("a.s.p", "a.s.q")
+		if got := changeBoth("a.s.x", "a.s.y"); got != "[a.s.x a.s.y]" {
+			t.Errorf("it was told of %s", got)
+		}
+	})
+}
+
+func TestAMendedListDoesNotRepeatAMovingRule(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		listing := ListingOf([]Part{AnyDocuments}, 1, func(key *string) string { return *key }, nil)
+		list := func() []*string {
+			return must(listing.Get(t.Context(), s.State, nil, func(tableKeys []string) (keys []string, err error) {
+				readings, err := s.State.RuleReadings(t.Context(), allScopes, tableKeys...)
+				for _, reading := range readings {
+					keys = append(keys, reading.Table.Key())
+				}
+				return keys, err
+			}))
+		}
+		live := commit(t, s, take(propose(rules.Document{}, "ann", content("a.s.old", "x")), "ann", rules.ActionSubmit, rules.ActionApprove))
+		commit(t, s, propose(live, "ann", content("a.s.new", "x")))
+		before := len(list())
+		commit(t, s, propose(rules.Document{}, "ann", content("a.s.old", "y")))
+		if after := len(list()); after != before+1 {
+			t.Errorf("one more rule took the list from %d to %d", before, after)
+		}
+	})
+}

@@ -193,3 +193,20 @@ func TestAMuchEditedRuleDoesNotMakeItsWordsCommon(t *testing.T) {
 		}
 	})
 }
+
+func TestALongQueueIsWholeAndHidesOnlyOnesOwnChanges(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		const length = 230
+		var all []rules.Document
+		for n := range length {
+			all = append(all, take(propose(rules.Document{}, "joann", content(fmt.Sprint("a.s.t", n), "x")), "joann", rules.ActionSubmit))
+		}
+		must(s.State.CommitDocuments(t.Context(), all))
+		for person, want := range map[string]int{"ann": length, "joann": 0} {
+			waiting := DocumentQuery{Scopes: allScopes, DocumentFilter: rules.DocumentFilter{Status: rules.StatusPending, NotHand: person}}
+			if got := len(must(s.State.Documents(t.Context(), waiting)).Items); got != want {
+				t.Errorf("%d wait on %s, want %d", got, person, want)
+			}
+		}
+	})
+}

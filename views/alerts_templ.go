@@ -789,7 +789,7 @@ func deliveries(p AlertsPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(p.Deliveries.Items) == 0 {
-			templ_7745c5c3_Err = empty("send", "No messages", "Each one shows here with whether it arrived. One that does not is tried again for a day.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyList(p.Query, "send", "No messages", "Each one shows here with whether it arrived. One that does not is tried again for a day.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

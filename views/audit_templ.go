@@ -127,7 +127,7 @@ func Audit(entries rules.Page[rules.AuditEntry], query url.Values) templ.Compone
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = empty("search", "No entry matches", "Try fewer words, or a wider span of days.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "search", "No entry matches", "Try fewer words, or a wider span of days.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -245,7 +245,7 @@ func Contracts(p ContractsPage) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if amended("", p.Query) != "" {
-				templ_7745c5c3_Err = empty("search", "No contract matches", "Try fewer words, or another status.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(p.Query, "search", "No contract matches", "Try fewer words, or another status.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -167,12 +167,12 @@ func Coverage(p rules.Coverage, query url.Values) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(p.Items) == 0 && ofColumns {
-				templ_7745c5c3_Err = empty("list-checks", "No table has a live rule yet", "Once one does, its columns that no rule reads are listed here.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "list-checks", "No table has a live rule yet", "Once one does, its columns that no rule reads are listed here.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else if len(p.Items) == 0 {
-				templ_7745c5c3_Err = empty("shield-check", "Every table has a rule", "The next tab lists the columns that no rule reads.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "shield-check", "Every table has a rule", "The next tab lists the columns that no rule reads.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -553,12 +553,12 @@ func exportListing(p ExportsPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if len(p.Items) == 0 && p.Query.Get("q")+p.Query.Get("state")+p.Query.Get("target") != "" {
-			templ_7745c5c3_Err = empty("search", "No export matches", "Try another search, state or target.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyList(p.Query, "search", "No export matches", "Try another search, state or target.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else if len(p.Items) == 0 {
-			templ_7745c5c3_Err = empty("search", "Nothing to export here", "A table is listed once it has a live rule and a target.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyList(p.Query, "search", "Nothing to export here", "A table is listed once it has a live rule and a target.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -90,7 +90,7 @@ func Inbox(p InboxPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(p.Items) == 0 {
-				templ_7745c5c3_Err = empty("inbox", "Nothing yet", "You hear of a table's incidents when you, or one of your groups, own it or one of its rules.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(p.Query, "inbox", "Nothing yet", "You hear of a table's incidents when you, or one of your groups, own it or one of its rules.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

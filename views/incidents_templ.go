@@ -156,7 +156,7 @@ func Incidents(p rules.Page[rules.Incident], tables []rules.TableName, query url
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = empty("shield-check", "No incidents here", "One opens when a live rule fails or cannot be evaluated, or a run breaks.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "shield-check", "No incidents here", "One opens when a live rule fails or cannot be evaluated, or a run breaks.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -304,7 +304,7 @@ func overallScore(p rules.Insights, query url.Values) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if query.Get("domain")+query.Get("owner") != "" {
-			templ_7745c5c3_Err = moreLink(amended("/insights", query, "domain", "", "owner", ""), "All tables").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = moreLink(placeIn("/insights", query, "cursor").first("domain", "", "owner", ""), "All tables").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -199,7 +199,7 @@ func Pipelines(list rules.Page[rules.Document], query url.Values) templ.Componen
 					return templ_7745c5c3_Err
 				}
 			} else if amended("", query) != "" {
-				templ_7745c5c3_Err = empty("search", "No pipeline matches", "Try fewer words, or another status.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "search", "No pipeline matches", "Try fewer words, or another status.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -314,12 +314,12 @@ func Quarantine(p rules.QuarantinePage, query url.Values) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else if kept.Capped() {
-				templ_7745c5c3_Err = empty("scan-search", "None of these rows was kept", "The cap was reached first. Try the rule again from its incident to see the rows that fail now.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "scan-search", "None of these rows was kept", "The cap was reached first. Try the rule again from its incident to see the rows that fail now.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = empty("circle-check", "No failing rows", "Every row that was judged passed.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(query, "circle-check", "No failing rows", "Every row that was judged passed.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

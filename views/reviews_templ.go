@@ -139,7 +139,7 @@ func Reviews(p ReviewsPage) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = empty("inbox", queue.nothing, queue.advice).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = emptyList(p.Query, "inbox", queue.nothing, queue.advice).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -247,7 +247,7 @@ func Rules(p RulesPage) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = empty("search", "No rule matches", "Loosen a filter, or start again.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(p.Query, "search", "No rule matches", "Loosen a filter, or start again.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

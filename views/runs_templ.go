@@ -307,7 +307,7 @@ func runListing(path string, p RunsPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if amended("", p.Query) != "" {
-			templ_7745c5c3_Err = empty("search", "No run matches", "Try fewer filters, or a wider span of days.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = emptyList(p.Query, "search", "No run matches", "Try fewer filters, or a wider span of days.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

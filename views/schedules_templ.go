@@ -617,7 +617,7 @@ func Reach(reach rules.Reach) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if len(reach.Suites) == 0 {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<p>It runs none of the tables that your role covers.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<p>It runs none of the tables that your role covers. One in its scope joins as soon as it has a live rule.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -278,7 +278,7 @@ func SchemaDictionary(p rules.Page[declared.Entry], query url.Values) templ.Comp
 					return templ_7745c5c3_Err
 				}
 				if amended("", query) != "" {
-					templ_7745c5c3_Err = empty("search", "No column matches", "Try fewer words. Only approved schemas are listed here.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = emptyList(query, "search", "No column matches", "Try fewer words. Only approved schemas are listed here.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

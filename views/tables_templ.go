@@ -249,7 +249,7 @@ func Tables(p TablesPage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = empty("search", "No table matches", "Try a shorter part of its name, or another schema.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = emptyList(p.Query, "search", "No table matches", "Try a shorter part of its name, or another schema.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

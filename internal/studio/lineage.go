@@ -1,6 +1,7 @@
 package studio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -48,9 +49,13 @@ func newLineage(state *store.State, pipelines *Pipelines, contracts *Contracts) 
 
 var (
 	builderParts     = []store.Part{store.LiveOf(rules.KindPipeline), store.LiveOf(rules.KindContract)}
-	everyDeclaration = store.ListingOf(builderParts, 1, func(d *declaration) string { return d.tableKey }, nil)
+	everyDeclaration = store.ListingOf(builderParts, 1, func(d *declaration) string { return d.tableKey }, byTableAndBuilder)
 	lineageGraph     = store.Derivation[rules.Graph]{From: builderParts, Kept: 1}
 )
+
+func byTableAndBuilder(a, b *declaration) int {
+	return cmp.Or(cmp.Compare(a.tableKey, b.tableKey), cmp.Compare(a.by.Title, b.by.Title), cmp.Compare(a.by.ID, b.by.ID))
+}
 
 // Of returns what some tables are built from and what is built from them, with how each stands.
 func (l *Lineage) Of(ctx context.Context, caller rules.Caller, tables ...rules.TableName) (rules.Lineage, error) {
