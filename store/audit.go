@@ -45,9 +45,9 @@ func (s *State) Audit(ctx context.Context, filter rules.AuditFilter) (rules.Page
 	} else if holding != nil {
 		w.startFromCandidates(s.db.dialect, "id", holding)
 		w.hasKey = true
-	} else if trigrams := trigramsOf(words); len(trigrams) > 0 && s.db.upToLast != nil {
+	} else if trigrams := trigramsOf(words); len(trigrams) > 0 && s.db.upToLast != nil && filter.Cursor == "" && filter.To.IsZero() { // a second bound could displace those
 		// A word can be common, and yet missing from thousands of entries that a bulk change has just made.
-		written := s.db.upToLast(auditTrigrams, trigrams)
+		written := s.db.upToLast(trigrams)
 		w.and(written.statement, written.args...)
 	} else if len(words) > 0 && filter.Subject == "" {
 		w.halves = []string{shortEntry, longEntry}

@@ -17,7 +17,7 @@ func tablesIn(column string, keys []string) selection {
 
 // diverging is in every selection of candidates, since the head's keys are those of the current version,
 // and a filter may be on the approved one.
-var diverging = tablesWhere("diverges = ?", true)
+var diverging = tablesWhere("diverges = TRUE")
 
 // narrow adds, by the query's narrowest filters, the tables under which a match can be listed. That
 // changes no result. Lists are ordered by table, so it lets an index skip all others.
@@ -38,7 +38,7 @@ func (q DocumentQuery) narrow(ctx context.Context, db database, w *where) error 
 		narrowed = append(narrowed, tablesIn("schema_key", schemas))
 	}
 	if q.CrossTable {
-		narrowed = append(narrowed, tablesWhere("cross_table = ?", true))
+		narrowed = append(narrowed, tablesWhere("cross_table = TRUE"))
 	}
 	if len(narrowed) == 0 && db.transactions {
 		if involved, err := q.tablesInvolved(ctx, db); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"dqstudio/rules"
 	"dqstudio/rules/lists"
@@ -206,6 +207,27 @@ func TestALongQueueIsWholeAndHidesOnlyOnesOwnChanges(t *testing.T) {
 			waiting := DocumentQuery{Scopes: allScopes, DocumentFilter: rules.DocumentFilter{Status: rules.StatusPending, NotHand: person}}
 			if got := len(must(s.State.Documents(t.Context(), waiting)).Items); got != want {
 				t.Errorf("%d wait on %s, want %d", got, person, want)
+			}
+		}
+	})
+}
+
+func TestACommonWordIsFoundWhateverOrderItsEntriesWereWrittenIn(t *testing.T) {
+	onIndexedBackends(t, func(t *testing.T, s *Store) {
+		random, start := rand.New(rand.NewPCG(1, 2)), tick()
+		var latest time.Time
+		for round := range 12 {
+			word, entries := []string{"usual", "other"}[round%2], make([]rules.AuditEntry, 150+random.IntN(64))
+			for n := range entries {
+				entries[n] = rules.AuditEntry{ID: rules.NewID(), At: start.Add(time.Duration(round*1000+random.IntN(3000)) * time.Second), Summary: word}
+				if word == "usual" && entries[n].At.After(latest) {
+					latest = entries[n].At
+				}
+			}
+			succeed(t, auditLog.insert(t.Context(), s.State.db, entries...))
+			found := must(s.State.Audit(t.Context(), rules.AuditFilter{Text: "usual", Paging: rules.Paging{Limit: 1}})).Items
+			if len(found) != 1 || !found[0].At.Equal(latest) {
+				t.Fatalf("after round %d the latest is %v, want the one of %s", round, found, latest)
 			}
 		}
 	})

@@ -119,7 +119,7 @@ func (s *State) LiveAround(ctx context.Context, kind rules.Kind, places []rules.
 	isWide := func(place rules.TableName) bool { return place.Schema == "" && !place.IsCrossTable() }
 	if len(places) > 0 && len(places) <= rowsPerStatement && !slices.ContainsFunc(places, isWide) && !s.db.warehouse {
 		keys := lists.Map(places, rules.TableName.Key)
-		near := union(tablesIn("table_key", keys), tablesIn("schema_key", keys), diverging, tablesWhere("spans = ?", true))
+		near := union(tablesIn("table_key", keys), tablesIn("schema_key", keys), diverging, tablesWhere("spans = TRUE"))
 		w.startFrom(s.db.dialect, "d.table_key", near)
 	}
 	return s.readDocuments(ctx, w.String()+" ORDER BY d.table_key, d.created_at, d.id", w.args...)

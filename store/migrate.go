@@ -41,7 +41,11 @@ func migrateSQL(ctx context.Context, pool *sql.DB, dialect goose.Dialect, held h
 	if err := migrate(ctx, provider); err != nil || !held.state {
 		return err
 	} else if dialect == goose.DialectSQLite3 {
-		return addTrigramIndexes(ctx, pool, indexInSQLite)
+		if err := addTrigramIndexes(ctx, pool, indexInSQLite); err != nil {
+			return err
+		}
+		_, err := pool.ExecContext(ctx, markAuditInSQLite)
+		return err
 	}
 	if err := addIndex(ctx, pool, "dq_audit_log_words", indexAuditWords); err != nil {
 		// It adds only speed, and a role that does not own the table may not make it.

@@ -56,7 +56,7 @@ func (s *State) CancelRuns(ctx context.Context, ids []string, now time.Time) err
 // UnsettledRuns returns, oldest first, the recorded runs that are under way or whose incidents and
 // alerts have not all been stored.
 func (s *State) UnsettledRuns(ctx context.Context) ([]rules.Run, error) {
-	return runs.read(ctx, s.db, "WHERE unsettled = ? ORDER BY started_at, id", true)
+	return runs.read(ctx, s.db, "WHERE unsettled = TRUE ORDER BY started_at, id")
 }
 
 // SettleRuns notes that all that follows from some runs has been stored.

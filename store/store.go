@@ -62,8 +62,8 @@ type dialect struct {
 	warehouse bool
 	// holding selects the keys of the rows that have some trigrams, where each trigramIndex is kept.
 	holding func(trigramIndex, []string) selection
-	// upToLast, if the index has an order, keeps the rows that were written no later than the last of those.
-	upToLast func(trigramIndex, []string) selection
+	// upToLast, if the index has an order, passes over most audit entries that are later than all of those.
+	upToLast func(trigrams []string) selection
 	// position is the function that finds one text in another, which is quicker than LIKE.
 	position string
 	// forBulk, if any, readies a connection for very many inserts.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"math"
 	"strings"
 
 	"dqstudio/rules/lists"
@@ -23,8 +24,17 @@ func holdingInSQLite(t trigramIndex, trigrams []string) selection {
 	return selection{fmt.Sprintf("SELECT row_key FROM %[1]s_trigrams WHERE %[1]s_trigrams MATCH ?", t.table), []any{strings.Join(terms, " AND ")}}
 }
 
-// upToLastInSQLite can be told from any index of the table, without reading the row.
-func upToLastInSQLite(t trigramIndex, trigrams []string) selection {
-	holding := holdingInSQLite(t, trigrams)
-	return selection{fmt.Sprintf("+rowid <= (SELECT rowid FROM %s WHERE %s = (%s ORDER BY rowid DESC LIMIT 1))", t.table, t.key, holding.statement), holding.args}
+// markAuditInSQLite notes, at every 64th entry, the latest time among all that the index then holds. Entries
+// need not be written in the order of their times.
+const markAuditInSQLite = `
+	CREATE TABLE IF NOT EXISTS dq_audit_log_marks (indexed_rows INTEGER PRIMARY KEY, latest INTEGER NOT NULL);
+	CREATE TRIGGER IF NOT EXISTS dq_audit_log_marking AFTER INSERT ON dq_audit_log WHEN new.rowid % 64 = 0
+	BEGIN INSERT OR REPLACE INTO dq_audit_log_marks SELECT rowid, (SELECT max(changed_at) FROM dq_audit_log)
+		FROM dq_audit_log_trigrams ORDER BY rowid DESC LIMIT 1; END`
+
+// upToLastInSQLite keeps the entries up to the first mark after the last that has some trigrams.
+func upToLastInSQLite(trigrams []string) selection {
+	return selection{`changed_at <= COALESCE((SELECT latest FROM dq_audit_log_marks WHERE indexed_rows >=
+		(SELECT rowid FROM dq_audit_log_trigrams WHERE dq_audit_log_trigrams MATCH ? ORDER BY rowid DESC LIMIT 1)
+		ORDER BY indexed_rows LIMIT 1), ?)`, append(holdingInSQLite(auditTrigrams, trigrams).args, int64(math.MaxInt64))}
 }

@@ -77,7 +77,7 @@ func (b bench) measure(ctx context.Context, kind string, built pair[workspace]) 
 			return err
 		}
 		defer sites[size].close() //nolint:errcheck // It is a copy, and about to go.
-		if kind != "delta" {      // in one process, two SQLite states would share a page cache and its lock
+		if kind != "delta" {
 			server, err := in.serve(ctx)
 			if err != nil {
 				return err
