@@ -16,6 +16,15 @@ func indexInSQLite(ctx context.Context, pool *sql.DB, t trigramIndex) error {
 			tokenize = 'trigram case_sensitive 1', content = '', contentless_unindexed = 1, detail = none);
 		CREATE TRIGGER IF NOT EXISTS %[1]s_indexing AFTER INSERT ON %[1]s
 		BEGIN INSERT INTO %[1]s_trigrams (text, row_key) VALUES (new.%[2]s, new.%[3]s); END`, t.table, strings.Join(t.columns, " || new."), t.key))
+	if err != nil {
+		return err
+	}
+	// A search walks through whole pages of a common trigram's rows, so they are an eighth of the usual size.
+	var isSet bool
+	if err := pool.QueryRowContext(ctx, "SELECT count(*) FROM "+t.table+"_trigrams_config WHERE k = 'pgsz'").Scan(&isSet); err != nil || isSet {
+		return err
+	}
+	_, err = pool.ExecContext(ctx, fmt.Sprintf("INSERT INTO %[1]s_trigrams (%[1]s_trigrams, rank) VALUES ('pgsz', 500)", t.table))
 	return err
 }
 
