@@ -21,7 +21,8 @@ func (b bench) stage(ctx context.Context, kind string, built pair[workspace]) (s
 		return staged, remove, err
 	}
 	if kind == "postgres" && b.Postgres == "" {
-		server, err := pgtest.Start("shared_buffers=1GB", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=4GB")
+		// Until a commit is flushed, VACUUM cannot mark its rows as visible to all.
+		server, err := pgtest.Start("synchronous_commit=on", "shared_buffers=1GB", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=4GB")
 		if err != nil {
 			return staged, remove, fmt.Errorf("%w (leave Postgres out with --stores)", err)
 		}
